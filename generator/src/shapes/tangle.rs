@@ -1,0 +1,87 @@
+//! Irregular knots.
+//!
+//! Take four cells in a square and toggle the four joints between them. Every cell keeps an even number of openings,
+//! so after any number of such twists the board holds one route from M to Z, and perhaps some rings, which are dropped.
+
+use super::Draft;
+use crate::Side;
+use crate::layout::code;
+
+impl Draft<'_> {
+    pub(super) fn tangle(&mut self) -> Option<()> {
+        self.seed_route()?;
+        let seed_length = self.pen.route.len();
+        // Twisting every other square crosses every cell, so a checkered start gives the dense tangles.
+        let checkered = u8::from(self.dice.one_in(2));
+        let noise = self.dice.between(16, 112) as u8;
+        let stride = self.pen.grid().stride();
+        let squares = &mut self.scratch.squares;
+        squares.resize(self.pen.grid().cells.len(), 0);
+        self.dice.fill(squares);
+        for (row, line) in squares.chunks_mut(stride).enumerate() {
+            for (col, square) in line.iter_mut().enumerate() {
+                *square = u8::from(*square < noise) ^ ((row as u8 ^ col as u8) & checkered);
+            }
+        }
+        self.twist();
+        (self.pen.route.len() > seed_length).then_some(())
+    }
+
+    /// Twists a few squares of a regular plan.
+    pub(super) fn knot(&mut self) {
+        let ((rows, cols), length) = (self.size(), self.pen.grid().cells.len());
+        self.scratch.squares.clear();
+        self.scratch.squares.resize(length, 0);
+        let most = self.dice.pick(&[2, (rows + cols) / 4]);
+        for _ in 0..self.dice.between(1, most) {
+            self.scratch.squares[self.dice.below(length)] = 1;
+        }
+        self.twist();
+    }
+
+    /// Twists each square that is marked 1, by the index of its top left cell, unless it would touch a city or a fence.
+    fn twist(&mut self) {
+        let grid = &mut self.pen.puzzle.grid;
+        let (stride, cells) = (grid.stride(), &grid.cells[..]);
+        let inner = cells.len() - stride - 1;
+        let (squares, field) = (&mut self.scratch.squares[..inner], &mut self.scratch.field);
+        let corner = |offset: usize| cells[offset..offset + inner].iter();
+        let corners = corner(0).zip(corner(1)).zip(corner(stride).zip(corner(stride + 1)));
+        for (square, ((a, b), (c, d))) in squares.iter_mut().zip(corners) {
+            *square &= u8::from(a | b | c | d <= code::CROSS);
+        }
+
+        field.clone_from(&grid.cells);
+        let square = |offset: usize| squares[offset..].iter();
+        let around = square(0).zip(square(1)).zip(square(stride).zip(square(stride + 1)));
+        for (cell, ((up_left, up_right), (down_left, down_right))) in field[stride + 1..].iter_mut().zip(around) {
+            *cell ^= (up_left ^ up_right)
+                | (up_right ^ down_right) << 1
+                | (down_right ^ down_left) << 2
+                | (down_left ^ up_left) << 3;
+        }
+        self.lay_from_field();
+    }
+
+    fn lay_from_field(&mut self) {
+        let ((rows, cols), m, z) = (self.size(), self.pen.grid().m, self.pen.grid().z);
+        self.pen.clear(rows, cols);
+        self.pen.start(m);
+        let (offsets, field) = (self.pen.offsets, &self.scratch.field[..]);
+        let (cells, route) = (&mut self.pen.puzzle.grid.cells[..], &mut self.pen.route);
+        let feeds_m = |side: &Side| field[offsets.beside(m, *side)] & side.opposite().bit() != 0;
+        let mut heading = Side::ALL.into_iter().find(feeds_m).expect("no twist touches M");
+        let mut at = offsets.beside(m, heading);
+        while at != z {
+            let entry = heading.opposite().bit();
+            if field[at] != code::CROSS {
+                heading = Side::numbered((field[at] ^ entry).trailing_zeros() as usize);
+            }
+            cells[at] |= entry | heading.bit();
+            route.push(at as u32);
+            at = offsets.beside(at, heading);
+        }
+        route.push(z as u32);
+        self.pen.puzzle.grid.set_cities(m, z);
+    }
+}
