@@ -1,0 +1,79 @@
+//! Running cases through contestants.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::Result;
+use pipefuzz_generator::Puzzle;
+
+use super::{Cases, Contestant, Ending, Facts, Numbering, Outcome, Schedule, Verdict, confirm};
+
+pub(crate) struct Job<'a> {
+    pub(crate) cases: &'a Cases,
+    pub(crate) numbering: Numbering,
+    pub(crate) slots: Range<u64>,
+    pub(crate) contestants: &'a [Contestant],
+    pub(crate) deadline: Option<Instant>,
+}
+
+/// Some consecutive cases, judged.
+#[derive(Default)]
+pub(crate) struct Batch {
+    cases: Vec<(u64, Facts, Option<Box<Puzzle>>)>,
+    outcomes: Vec<Option<Outcome>>,
+}
+
+pub(crate) struct Judged<'a> {
+    pub(crate) number: u64,
+    pub(crate) facts: Facts,
+    /// The puzzle, if anyone failed it.
+    pub(crate) failed: Option<&'a Puzzle>,
+    /// One for each contestant, or `None` if it had retired.
+    pub(crate) outcomes: &'a [Option<Outcome>],
+}
+
+impl Batch {
+    pub(crate) fn cases(&self) -> impl Iterator<Item = Judged<'_>> {
+        let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
+        let judged = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
+        judged.map(|((number, facts, failed), outcomes)| Judged {
+            number: *number,
+            facts: *facts,
+            failed: failed.as_deref(),
+            outcomes,
+        })
+    }
+}
+
+impl Job<'_> {
+    /// Gives `take` the judged cases in order.
+    pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
+        let cancel = &AtomicBool::new(false);
+        let one_by_one = self.contestants.iter().any(|contestant| contestant.program().is_some());
+        let new_worker = || {
+            let mut cases = self.cases.clone();
+            move |slots, batch: &mut Batch| self.judge(&mut cases, slots, batch, cancel)
+        };
+        Schedule { slots: self.slots.clone(), deadline: self.deadline, one_by_one, cancel }.run(new_worker, take)
+    }
+
+    fn judge(&self, cases: &mut Cases, slots: Range<u64>, batch: &mut Batch, cancel: &AtomicBool) -> Result<bool> {
+        batch.cases.clear();
+        batch.outcomes.clear();
+        for slot in slots {
+            let Some(number) = self.numbering.number(slot) else { return Ok(false) };
+            let Some(puzzle) = cases.case(number) else { return Ok(false) };
+            let mut anyone_failed = false;
+            for contestant in self.contestants {
+                let outcome =
+                    if contestant.is_retired() { None } else { Some(contestant.judge_unless(puzzle, cancel)?) };
+                anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
+                batch.outcomes.push(outcome);
+            }
+            let failed = if anyone_failed { Some(Box::new(confirm(puzzle)?)) } else { None };
+            batch.cases.push((number, Facts::of(puzzle), failed));
+        }
+        Ok(true)
+    }
+}

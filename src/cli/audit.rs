@@ -1,0 +1,71 @@
+//! `pipefuzz audit`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ArgMatches;
+use pipefuzz_generator::Profile;
+
+use super::Exit;
+use super::solver_flags::SolverFlags;
+use super::values::{self, FIXED_SEED, Jobs};
+use crate::interrupt;
+use crate::judge::{self, Format, Package, Rights};
+use crate::report::audit::for_person;
+use crate::report::terminal::{print, spinner};
+use crate::report::units;
+use crate::search::Searcher;
+
+/// Grade existing test data: its faults, the coverage that it lacks, and the wrong solvers that pass it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pipefuzz audit tests
+  pipefuzz audit tests solution.cpp --out more-tests")]
+pub(super) struct Audit {
+    /// A folder or zip archive of tests, in any layout that `export` writes or in the COCI naming
+    dir: PathBuf,
+    /// The reading of the task to grade by [default: statement, or what the tests themselves need]
+    #[arg(long, value_parser = values::profile())]
+    profile: Option<Profile>,
+    /// Write the tests that close the holes, to a new folder or .zip
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// How long to search for a counterexample to each program that passes every test
+    #[arg(long, default_value = "10s", value_parser = values::duration)]
+    time: Duration,
+    /// List everything that is missing, and not only a few examples
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    solvers: SolverFlags,
+}
+
+impl Audit {
+    pub(super) fn run(self, matches: &ArgMatches) -> Result<Exit> {
+        self.jobs.start()?;
+        interrupt::listen()?;
+        self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
+        let mut audit = judge::Audit::new(&self.dir, self.profile, FIXED_SEED)?;
+        let searcher = Searcher::new(FIXED_SEED, audit.profile, self.time);
+        for program in self.solvers.contestants(matches)? {
+            let _spinner = spinner(format!("Running {}", program.name()));
+            audit.try_program(&program, || searcher.inquire(&program))?;
+        }
+        interrupt::check()?;
+        print(for_person(&audit, self.all))?;
+        if let Some(out) = &self.out {
+            let closing = audit.closing_tests()?;
+            Format::Plain.package(&closing, &Rights::default())?.write(out)?;
+            print(format!(
+                "Wrote {} to {} to close the holes.",
+                units::counted(closing.tests.len() as u64, "test"),
+                out.display()
+            ))?;
+        }
+        Ok(Exit::finding_if(audit.has_findings()))
+    }
+}

@@ -1,0 +1,167 @@
+//! `pipefuzz fuzz`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::ArgMatches;
+
+use super::Exit;
+use super::case_flags::CaseFlags;
+use super::solver_flags::SolverFlags;
+use super::values::{self, Jobs};
+use crate::campaign::{Cases, Contestant, Tally};
+use crate::report::run::summary;
+use crate::report::terminal::{print, remark};
+use crate::run_folder::{self, Entrant, RunFolder, Settings, Shard, State};
+use crate::{files, interrupt, judge, solvers};
+
+/// With no --cases or --time, a run should take seconds.
+const DEFAULT_CASES: u64 = 1_000_000;
+const DEFAULT_CASES_WITH_PROGRAMS: u64 = 1_000;
+const DEFAULT_CELLS: u64 = 625_000_000;
+
+/// Run cases through the solvers and write a run folder
+///
+/// With no solver or program named, it runs trace-simulate and neighbor-inference. Programs run with your own rights.
+/// This is not a sandbox.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pipefuzz fuzz
+  pipefuzz fuzz solution.cpp --solver brute-force --time 2s
+  pipefuzz fuzz --exhaustive --rows 4 --cols 4 --profile loose
+  pipefuzz fuzz --seed 1 --cases 100000 --shard 0/2 --out shard-0 --resume")]
+pub(super) struct Fuzz {
+    /// How many, over all shards [default: a million, a thousand with programs, all with --exhaustive or --corpus]
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Stop after this long, such as 30s
+    #[arg(long, value_parser = values::duration)]
+    time: Option<Duration>,
+    /// Run the .in files of this folder, or this one file, in place of generated cases
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["exhaustive", "rows", "cols", "shape"])]
+    corpus: Option<PathBuf>,
+    /// Run only the K-th of N parts, from 0
+    #[arg(long, value_name = "K/N", default_value = "0/1")]
+    shard: Shard,
+    /// The run folder [default: a new folder under reports/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Go on with the run in the folder, or start it if nothing was saved
+    #[arg(long)]
+    resume: bool,
+    /// How many rows of disagreements.csv to keep for each solver
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    max_failures: u64,
+    /// Also write cases.csv, with a row for each case and solver
+    #[arg(long)]
+    per_case: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    solvers: SolverFlags,
+    #[command(flatten)]
+    choice: CaseFlags,
+}
+
+impl Fuzz {
+    pub(super) fn run(self, matches: &ArgMatches) -> Result<Exit> {
+        self.jobs.start()?;
+        interrupt::listen()?;
+        let is_random = self.corpus.is_none() && !self.choice.exhaustive;
+        let lacks_seed = is_random && self.choice.seed.is_none();
+        ensure!(
+            !lacks_seed || self.shard.count == 1,
+            "--shard needs --seed, so that every shard is part of one campaign"
+        );
+        let corpus = self.corpus.as_deref().map(|path| self.read_corpus(path, matches)).transpose()?;
+        let generated = |seed: u64| self.choice.cases(seed);
+        // Options with no puzzle are refused before anything is compiled or created.
+        generated(0)?;
+
+        let mut contestants = self.solvers.contestants(matches)?;
+        if contestants.is_empty() {
+            contestants.extend(solvers::FAST.map(Contestant::from_solver));
+        }
+        contestants.sort_by(|one, other| one.name().cmp(other.name()));
+        let settings = self.settings(&contestants, corpus.as_ref().map(|(_, entrant)| entrant.clone()))?;
+        let seed = if is_random { self.choice.seed.unwrap_or_else(CaseFlags::draw_seed) } else { 0 };
+        let mut run = self.open(State::new(seed, settings, Tally::new(&contestants)), lacks_seed)?;
+        if lacks_seed {
+            remark(format!("seed {}", run.state.seed));
+        }
+
+        let cases = corpus.map_or_else(|| generated(run.state.seed), |(cases, _)| Ok(cases))?;
+        run_folder::conduct(&mut run, &cases, &contestants, self.time)?;
+        print(summary(&run.state, &run.path))?;
+        if !run.state.progress.finished {
+            remark("Interrupted. The same command with --resume goes on from here.");
+            return Ok(Exit::Interrupted);
+        }
+        Ok(Exit::finding_if(run.state.tally.failures() > 0))
+    }
+
+    /// A corpus may hold puzzles of any profile, unless one was asked for.
+    fn read_corpus(&self, path: &Path, matches: &ArgMatches) -> Result<(Cases, Entrant)> {
+        let is_bound = matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
+        let mut puzzles = Vec::new();
+        for input in judge::inputs_under(path)? {
+            let (puzzle, profile) = (files::read_puzzle(&input)?, self.choice.profile);
+            ensure!(
+                !is_bound || puzzle.profile() <= profile,
+                "{} is not {profile}: it has {}",
+                input.display(),
+                puzzle.traits()
+            );
+            puzzles.push(puzzle);
+        }
+        let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
+        let name = files::input_name(path);
+        Ok((
+            Cases::Listed(puzzles.into()),
+            Entrant { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint },
+        ))
+    }
+
+    fn settings(&self, contestants: &[Contestant], corpus: Option<Entrant>) -> Result<Settings> {
+        let (choice, has_programs) =
+            (&self.choice, contestants.iter().any(|contestant| contestant.program().is_some()));
+        let usual = if has_programs { DEFAULT_CASES_WITH_PROGRAMS } else { DEFAULT_CASES };
+        let has_no_end = self.time.is_none() && corpus.is_none() && !choice.exhaustive;
+        let entrant = |contestant: &Contestant| Entrant {
+            name: contestant.name().into(),
+            arguments: contestant.arguments(),
+            fingerprint: contestant.program().map(|program| program.fingerprint.clone()),
+        };
+        Ok(Settings {
+            cases: self.cases.or(has_no_end.then(|| usual.min(DEFAULT_CELLS / (choice.rows.1 * choice.cols.1) as u64))),
+            time: self.time.map(|time| humantime::format_duration(time).to_string()),
+            start: choice.start,
+            rows: choice.rows.to_string(),
+            cols: choice.cols.to_string(),
+            profile: choice.profile.to_string(),
+            shape: choice.shape.map(|shape| shape.to_string()),
+            exhaustive: choice.exhaustive,
+            corpus,
+            shard: self.shard,
+            max_failures: self.max_failures,
+            per_case: self.per_case,
+            program_flags: if has_programs { self.solvers.running.changed()? } else { Vec::new() },
+            solvers: contestants.iter().map(entrant).collect(),
+        })
+    }
+
+    /// A resumed run whose seed was drawn keeps that seed.
+    fn open(&self, mut fresh: State, lacks_seed: bool) -> Result<RunFolder> {
+        let path = match &self.out {
+            Some(out) => Some(out.clone()),
+            None => self.resume.then(|| run_folder::latest_unfinished(&fresh, lacks_seed)).flatten(),
+        };
+        let path = path.map_or_else(run_folder::new_default_folder, Ok)?;
+        if self.resume && lacks_seed && State::is_saved_in(&path) {
+            fresh.seed = State::load(&path)?.seed;
+        }
+        RunFolder::open(&path, fresh, self.resume)
+    }
+}

@@ -1,0 +1,72 @@
+//! `pipefuzz generate`
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use super::case_flags::CaseFlags;
+use super::values::Jobs;
+use crate::production::{Layout, Order, distinct};
+use crate::report::terminal::remark;
+use crate::report::units;
+use crate::{files, interrupt};
+
+/// Print puzzles, or write them and their answers to a folder
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pipefuzz generate --seed 7 --rows 4 --cols 8
+  pipefuzz generate --cases 1000 --unique --format jsonl > puzzles.jsonl
+  pipefuzz generate --exhaustive --rows 2 --cols 3 --out small")]
+pub(super) struct Generate {
+    /// How many [default: 1, or all with --exhaustive]
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// How to print them
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "out")]
+    format: Layout,
+    /// Write NN.in and NN.out to this new or empty folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Repeat no puzzle
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    choice: CaseFlags,
+}
+
+impl Generate {
+    pub(super) fn run(self) -> Result<Exit> {
+        self.jobs.start()?;
+        self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
+        let (choice, seed) = (&self.choice, self.choice.seed.unwrap_or_else(CaseFlags::draw_seed));
+        let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
+        let cases = choice.cases(seed)?;
+        if choice.seed.is_none() && !choice.exhaustive {
+            remark(format!("seed {seed}"));
+        }
+        let order = if self.unique && !choice.exhaustive {
+            distinct(choice.options(seed), choice.start, count, choice.shape.is_none())?
+        } else {
+            Order::consecutive(cases, choice.start, count)
+        };
+        if let Some(out) = &self.out {
+            interrupt::listen()?;
+            let written = order.write_folder(out)?;
+            remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
+            return Ok(Exit::Clean);
+        }
+        match order.print(self.format) {
+            Err(error)
+                if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+            {
+                Ok(Exit::Clean)
+            }
+            printed => printed.map(|()| Exit::Clean),
+        }
+    }
+}

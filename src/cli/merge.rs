@@ -1,0 +1,31 @@
+//! `pipefuzz merge`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::report::run::summary;
+use crate::report::terminal::print;
+use crate::{interrupt, run_folder};
+
+/// Join the run folders of shards. It exits as the whole run would have
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pipefuzz merge shard-0 shard-1 --out whole")]
+pub(super) struct Merge {
+    /// The run folder of every shard, in any order
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+    /// A new or empty folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Merge {
+    pub(super) fn run(self) -> Result<Exit> {
+        interrupt::listen()?;
+        let state = run_folder::merge(&self.shards, &self.out)?;
+        print(summary(&state, &self.out))?;
+        Ok(Exit::finding_if(state.tally.failures() > 0))
+    }
+}

@@ -1,0 +1,120 @@
+//! The command line: a file for each command, with flags in, one call, and text out.
+
+mod audit;
+mod case_flags;
+mod check;
+mod export;
+mod fuzz;
+mod generate;
+mod merge;
+mod show;
+mod solve;
+mod solver_flags;
+mod solvers;
+mod validate;
+mod values;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::interrupt::Interrupted;
+use crate::report::terminal::{BAD, paint, print, remark};
+
+/// Fuzz and verify solvers of the pipe puzzle CIJEVI (Baekjoon 2931)
+#[derive(Parser)]
+#[command(
+    name = "pipefuzz",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  pipefuzz generate --cases 3                   Make puzzles
+  pipefuzz check solution.cpp                   Find the smallest input on which a program is wrong
+  pipefuzz export --format plain --out tests    Write judge test data
+
+Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Fuzz(fuzz::Fuzz),
+    Check(check::Check),
+    Generate(generate::Generate),
+    Solve(solve::Solve),
+    Validate(validate::Validate),
+    Show(show::Show),
+    /// List the built-in solvers, faulty ones too
+    #[command(after_help = "Examples:\n  pipefuzz solvers")]
+    Solvers,
+    Export(export::Export),
+    Audit(audit::Audit),
+    Merge(merge::Merge),
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  pipefuzz completions bash > pipefuzz.bash")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Clean = 0,
+    Finding = 1,
+    Trouble = 2,
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn finding_if(found: bool) -> Exit {
+        if found { Exit::Finding } else { Exit::Clean }
+    }
+}
+
+/// The whole of the `pipefuzz` binary. It is no part of the library's API.
+pub fn run_command_line() -> ExitCode {
+    let exit = dispatch().unwrap_or_else(|error| {
+        if error.is::<Interrupted>() {
+            return Exit::Interrupted;
+        }
+        complain(&error);
+        Exit::Trouble
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn complain(error: &anyhow::Error) {
+    remark(format!("{} {error:#}", paint(BAD, "error:")));
+}
+
+fn dispatch() -> Result<Exit> {
+    #[cfg(target_os = "linux")]
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::program::WARDEN_COMMAND) {
+        return crate::program::serve_as_warden().map(|()| Exit::Clean);
+    }
+    let matches = Cli::command().get_matches();
+    // The order of programs, --solver and --command among each other is known only to the matches.
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
+    match Cli::from_arg_matches(&matches)?.command {
+        Command::Fuzz(command) => command.run(given),
+        Command::Check(command) => command.run(given),
+        Command::Generate(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Validate(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Solvers => solvers::run(),
+        Command::Export(command) => command.run(),
+        Command::Audit(command) => command.run(given),
+        Command::Merge(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pipefuzz", &mut script);
+            print(String::from_utf8(script)?.trim_end()).map(|()| Exit::Clean)
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! `pipefuzz solve`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::Exit;
+use crate::campaign::judge_solver;
+use crate::files;
+use crate::report::terminal::print;
+use crate::solvers::{self, Builtin};
+
+/// Print the answer to a puzzle as a judge expects it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pipefuzz solve puzzle.in
+  pipefuzz generate --seed 1 | pipefuzz solve --solver brute-force")]
+pub(super) struct Solve {
+    /// The puzzle, or - for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// The strategy. `pipefuzz solvers` lists them
+    #[arg(long, value_name = "NAME", default_value = "trace-simulate", value_parser = solvers::named)]
+    solver: Builtin,
+}
+
+impl Solve {
+    pub(super) fn run(self) -> Result<Exit> {
+        let puzzle = files::read_puzzle(&self.file)?;
+        let (solver, input) = (self.solver.name, files::input_name(&self.file));
+        match judge_solver(&self.solver, &puzzle).evidence {
+            None => print(puzzle.answer())?,
+            Some(evidence) if !evidence.got.is_empty() => print(evidence.got)?,
+            Some(evidence) if evidence.ending.is_empty() => bail!("{solver} found no answer to {input}"),
+            Some(evidence) => bail!("on {input}, {solver} {}", evidence.ending),
+        }
+        Ok(Exit::Clean)
+    }
+}

@@ -1,0 +1,100 @@
+//! The flags that choose solvers, and say how programs are run.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::ArgMatches;
+
+use super::values;
+use crate::campaign::Contestant;
+use crate::program::{self, Limits, Toolchains, Wanted};
+use crate::report::terminal::spinner;
+use crate::solvers::{self, Builtin};
+
+const TIME_LIMIT: &str = "1s";
+const MEMORY_LIMIT: &str = "128M";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running programs")]
+pub(super) struct RunFlags {
+    /// CPU time for one case. Java gets twice this and a second more
+    #[arg(long, value_name = "TIME", default_value = TIME_LIMIT, value_parser = values::duration)]
+    time_limit: Duration,
+    /// Memory for one case. Java gets twice this and 16M more
+    #[arg(long, value_name = "SIZE", default_value = MEMORY_LIMIT, value_parser = values::memory)]
+    memory_limit: u64,
+    /// Start a new process for every case, and keep no program warm
+    #[arg(long)]
+    cold: bool,
+    #[command(flatten)]
+    toolchains: Toolchains,
+}
+
+impl RunFlags {
+    pub(super) fn prepare(&self, wanted: &[Wanted]) -> Result<Vec<Contestant>> {
+        let _spinner = (!wanted.is_empty()).then(|| spinner("Compiling".into()));
+        let limits = Limits { time: self.time_limit, memory: self.memory_limit };
+        Ok(program::prepare(wanted, &self.toolchains, limits, self.cold)?
+            .into_iter()
+            .map(Contestant::from_program)
+            .collect())
+    }
+
+    /// The flags that differ from their defaults, as words for a command line.
+    pub(super) fn changed(&self) -> Result<Vec<String>> {
+        let mut words = Vec::new();
+        if self.time_limit != values::duration(TIME_LIMIT)? {
+            words.push(format!("--time-limit={}", humantime::format_duration(self.time_limit)));
+        }
+        if self.memory_limit != values::memory(MEMORY_LIMIT)? {
+            words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
+        }
+        words.extend(self.cold.then(|| "--cold".into()));
+        words.extend(self.toolchains.changed());
+        Ok(words)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SolverFlags {
+    /// A source file (C, C++, Python, Java, JavaScript, Rust), an executable, or a folder of them
+    #[arg(value_name = "PROGRAM")]
+    programs: Vec<PathBuf>,
+    /// A built-in solver; repeatable. `pipefuzz solvers` lists them
+    #[arg(long, value_name = "NAME", value_parser = solvers::named)]
+    solver: Vec<Builtin>,
+    /// Any other command, split as a shell would but not run by one; repeatable
+    #[arg(long, value_name = "'CMD ARGS'")]
+    command: Vec<String>,
+    #[command(flatten)]
+    pub(super) running: RunFlags,
+}
+
+impl SolverFlags {
+    /// In the order given on the command line, each once.
+    pub(super) fn contestants(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
+        let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
+        let paths = positions("programs").zip(self.programs.iter().cloned().map(Wanted::Path));
+        let mut wanted: Vec<(usize, Wanted)> =
+            positions("command").zip(self.command.iter().cloned().map(Wanted::Command)).collect();
+        for (position, path) in paths {
+            wanted.extend(path.expanded()?.into_iter().map(|each| (position, each)));
+        }
+        let (places, wanted): (Vec<usize>, Vec<Wanted>) = wanted.into_iter().unzip();
+        let mut given: Vec<(usize, Contestant)> = places.into_iter().zip(self.running.prepare(&wanted)?).collect();
+        given.extend(positions("solver").zip(self.solver.iter().copied().map(Contestant::from_solver)));
+        given.sort_by_key(|&(position, _)| position);
+
+        let mut contestants: Vec<Contestant> = Vec::new();
+        for (_, contestant) in given {
+            match contestants.iter().find(|earlier| earlier.name() == contestant.name()) {
+                Some(earlier) => {
+                    ensure!(earlier.arguments() == contestant.arguments(), "two solvers are called {}", earlier.name())
+                }
+                None => contestants.push(contestant),
+            }
+        }
+        Ok(contestants)
+    }
+}

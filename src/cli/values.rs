@@ -1,0 +1,96 @@
+//! The values that flags take.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pipefuzz_generator::internal::MAX_SIDE;
+use pipefuzz_generator::{Profile, Shape};
+
+/// What `check`, `export` and `audit` use unless told otherwise. It is part of what their results mean.
+pub(super) const FIXED_SEED: u64 = 2931;
+
+/// A number of rows or columns, both ends included.
+#[derive(Clone, Copy)]
+pub(super) struct Span(pub(super) usize, pub(super) usize);
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 == self.1 { write!(f, "{}", self.0) } else { write!(f, "{}..{}", self.0, self.1) }
+    }
+}
+
+pub(super) fn span(text: &str) -> Result<Span> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let (low, high) = low.parse().ok().zip(high.parse().ok()).context("expected N or A..B, such as 25 or 1..25")?;
+    ensure!(low <= high, "the smaller number comes first");
+    ensure!(low >= 1 && high <= MAX_SIDE, "a side must be from 1 to {MAX_SIDE}");
+    Ok(Span(low, high))
+}
+
+/// With a unit, or else in seconds.
+pub(super) fn duration(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time =
+        seconds.or_else(|| humantime::parse_duration(text).ok()).context("expected a time such as 500ms, 30s or 2h")?;
+    ensure!(
+        !time.is_zero() && time.as_secs() < 1 << 28,
+        "the time must be more than nothing and less than eight years"
+    );
+    Ok(time)
+}
+
+/// In powers of 1024, as judges count. With no unit, megabytes.
+pub(super) fn memory(text: &str) -> Result<u64> {
+    let (number, unit) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.trim().to_ascii_lowercase().as_str() {
+        "k" | "kb" | "kib" => Some(10),
+        "" | "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let (number, shift) = number.parse::<u64>().ok().zip(shift).context("expected a size such as 128M or 1G")?;
+    let bytes = number.saturating_mul(1 << shift);
+    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
+    Ok(bytes)
+}
+
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let by_name = move |given: String| all.iter().copied().find(|&each| name(each) == given).ok_or("no such name");
+    PossibleValuesParser::new(all.iter().map(|&each| name(each))).try_map(by_name)
+}
+
+pub(super) fn profile() -> impl TypedValueParser<Value = Profile> {
+    one_of(Profile::ALL, Profile::name)
+}
+
+pub(super) fn shape() -> impl TypedValueParser<Value = Shape> {
+    one_of(Shape::ALL, Shape::name)
+}
+
+#[derive(clap::Args)]
+pub(super) struct Jobs {
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    pub(super) fn start(&self) -> Result<()> {
+        let Some(jobs) = self.jobs else { return Ok(()) };
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global().context("cannot start the threads")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_sizes_take_their_usual_spellings() {
+        assert_eq!(["1.5", "1.5s", "1500ms"].map(|text| duration(text).unwrap().as_millis()), [1500; 3]);
+        assert_eq!(["1G", "1024", "1024MB", "1048576k"].map(|text| memory(text).unwrap()), [1 << 30; 4]);
+        assert!(["0", "-1", "inf", "soon"].iter().all(|text| duration(text).is_err() && memory(text).is_err()));
+    }
+}

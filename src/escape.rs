@@ -1,0 +1,61 @@
+//! Making users' text safe to show: in a terminal, in a CSV and in a command.
+
+/// The bytes as text, with control characters and invalid bytes written as escapes. Line ends are kept on request.
+pub(crate) fn visible(bytes: &[u8], keep_lines: bool) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for symbol in chunk.valid().chars() {
+            match symbol {
+                '\n' | '\t' if keep_lines => text.push(symbol),
+                '\r' if keep_lines => {}
+                '\u{feff}' => text.push_str("\\ufeff"),
+                _ if symbol.is_control() => text += &format!("\\x{:02x}", u32::from(symbol)),
+                _ => text.push(symbol),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    text
+}
+
+/// A field that no spreadsheet takes for a formula, even one that splits at semicolons.
+pub(crate) fn csv_text(text: &str) -> String {
+    let guard = |part: &str| {
+        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{part}") } else { part.to_owned() }
+    };
+    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+/// A `pipefuzz` command line that a POSIX shell takes word for word.
+pub(crate) fn command_line(subcommand: &str, words: impl IntoIterator<Item = String>) -> String {
+    let quoted = |word: String| match shell_words::quote(&word) {
+        // The library leaves braces and history expansion to chance.
+        bare if bare == word && word.contains(['{', '!']) => format!("'{word}'"),
+        quoted => quoted.into_owned(),
+    };
+    words.into_iter().map(quoted).fold(format!("pipefuzz {subcommand}"), |line, word| line + " " + &word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_and_invalid_bytes_become_escapes() {
+        assert_eq!(visible(b"a\0\x1b[2J\xff\n\xea\xb0\x80", false), "a\\x00\\x1b[2J\\xff\\x0a가");
+        assert_eq!(visible(b"a\r\nb\0", true), "a\nb\\x00");
+    }
+
+    #[test]
+    fn formulas_get_a_leading_apostrophe() {
+        let fields = ["=1+1", "-2", "@a", "+", "1 3 -", "x;=1"].map(csv_text);
+        assert_eq!(fields, ["'=1+1", "'-2", "'@a", "'+", "1 3 -", "x;'=1"]);
+    }
+
+    #[test]
+    fn a_command_line_keeps_its_words() {
+        let line = command_line("fuzz", ["$(id) x.py", "{a,b}.c", "plain.py"].map(String::from));
+        assert_eq!(line, "pipefuzz fuzz '$(id) x.py' '{a,b}.c' plain.py");
+    }
+}

@@ -1,0 +1,152 @@
+//! Reading and writing files, with errors that name the path.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use pipefuzz_generator::{Grid, Puzzle, validate};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use crate::escape::visible;
+
+/// Far more than the largest puzzle takes in any encoding.
+const LARGEST_INPUT: u64 = 64 << 20;
+
+pub(crate) fn cannot(action: &str, path: &Path) -> String {
+    format!("cannot {action} {}", path.display())
+}
+
+/// The name of an input in messages.
+pub(crate) fn input_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { visible(path.as_os_str().as_encoded_bytes(), false) }
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
+        Ok(Box::new(io::stdin()))
+    } else {
+        File::open(path).map(|file| Box::new(file) as _)
+    };
+    let read = source.and_then(|source| source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {}", input_name(path)))?;
+    ensure!(bytes.len() as u64 <= LARGEST_INPUT, "{} is larger than any puzzle", input_name(path));
+    Ok(bytes)
+}
+
+/// A puzzle of any profile, as people save it.
+pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
+    let grid = Grid::read(&read_input(path)?).with_context(|| input_name(path))?;
+    validate(grid).with_context(|| format!("{} is no puzzle", input_name(path)))
+}
+
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    fs::write(path, contents).with_context(|| cannot("write", path))
+}
+
+/// Writes an input, and its answer beside it as `.out`.
+pub(crate) fn write_test(input: &Path, puzzle: &Puzzle) -> Result<()> {
+    write(input, puzzle.grid().to_string())?;
+    write(&input.with_extension("out"), format!("{}\n", puzzle.answer()))
+}
+
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).with_context(|| cannot("create the folder", path))
+}
+
+/// Where [`replace`] writes before it renames.
+pub(crate) fn partial_name(name: &str) -> String {
+    format!(".{name}.partial")
+}
+
+/// Writes a file so that, whatever happens, it is either all old or all new.
+pub(crate) fn replace(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+    let (partial, path) = (folder.join(partial_name(name)), folder.join(name));
+    let write = |mut file: File| file.write_all(contents.as_ref()).and_then(|()| file.sync_data());
+    let written = File::create(&partial).and_then(write).and_then(|()| fs::rename(&partial, &path));
+    written.inspect_err(|_| drop(fs::remove_file(&partial))).with_context(|| cannot("write", &path))
+}
+
+/// Fails unless the path is free, or is a folder with nothing in it.
+pub(crate) fn ensure_vacant(path: &Path) -> Result<()> {
+    match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
+        Ok(true) => Ok(()),
+        Ok(false) => bail!("{} is not empty, and pipefuzz overwrites nothing; choose another --out", path.display()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(_) if path.is_file() => ensure_absent(path),
+        Err(error) => Err(error).with_context(|| cannot("use the folder", path)),
+    }
+}
+
+/// The files under a folder, sorted by name, leaving out what is hidden.
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_shown =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let path = entry.with_context(|| cannot("read", folder))?.into_path();
+        if path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+/// A short digest of some byte strings.
+pub(crate) fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The stem of the `index`-th of `count` test files, counted from 1 and padded so that they sort as text.
+pub(crate) fn test_stem(index: u64, count: u64) -> String {
+    format!("{:0width$}", index + 1, width = count.to_string().len().max(2))
+}
+
+/// Builds a folder beside `out` and then renames it, so that a failure leaves nothing.
+pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    ensure_vacant(out)?;
+    let staging = staging_beside(out)?;
+    // A temporary folder is private, and one made inside it has the usual permissions.
+    let inner = staging.path().join("folder");
+    create_folder(&inner)?;
+    let built = build(&inner).with_context(|| cannot("write", out))?;
+    if out.is_dir() {
+        // An empty folder may be someone's working directory, or a mount point: fill it, and do not replace it.
+        for entry in fs::read_dir(&inner)?.collect::<io::Result<Vec<_>>>()? {
+            fs::rename(entry.path(), out.join(entry.file_name())).with_context(|| cannot("write", out))?;
+        }
+    } else {
+        fs::rename(&inner, out).with_context(|| cannot("write", out))?;
+    }
+    Ok(built)
+}
+
+/// Writes a new file whole or not at all.
+pub(crate) fn create_file(out: &Path, contents: &[u8]) -> Result<()> {
+    ensure_absent(out)?;
+    let staging = staging_beside(out)?;
+    let inner = staging.path().join("file");
+    let written = fs::write(&inner, contents)
+        .and_then(|()| Ok(tempfile::TempPath::try_from_path(&inner)?.persist_noclobber(out)?));
+    written.with_context(|| cannot("write", out))
+}
+
+pub(crate) fn ensure_absent(path: &Path) -> Result<()> {
+    ensure!(!path.exists(), "{} exists, and pipefuzz overwrites nothing; choose another --out", path.display());
+    Ok(())
+}
+
+fn staging_beside(out: &Path) -> Result<tempfile::TempDir> {
+    let parent = if out.is_dir() { Some(out) } else { out.parent() };
+    let parent = parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    create_folder(parent)?;
+    tempfile::Builder::new().prefix(".pipefuzz-").tempdir_in(parent).with_context(|| cannot("write", out))
+}

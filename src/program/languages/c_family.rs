@@ -1,0 +1,61 @@
+//! C and C++.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::first_that_compiles;
+use crate::program::cache::{self, Compiled, Workshop};
+use crate::program::protocol::{Launch, Limits};
+use crate::program::source::Source;
+use crate::program::toolchain::{Kind, Tool, Toolchains};
+
+const FORK_SERVER: &str = include_str!("../hosts/fork_server.c");
+
+pub(super) fn build_c(source: &Source, tools: &Toolchains, limits: Limits) -> Result<Compiled<Launch>> {
+    let as_c = build(source, &*tools.find(Kind::Cc)?, "main.c", &["-std=gnu11"], limits)?;
+    // Some files called .c are C++.
+    if as_c.is_err() && tools.find(Kind::Cxx).is_ok() {
+        let as_cpp = build_cpp(source, tools, limits)?;
+        let looks_like_cpp = source.text.contains("using namespace") || source.text.contains("std::");
+        if as_cpp.is_ok() || looks_like_cpp {
+            return Ok(as_cpp);
+        }
+    }
+    Ok(as_c)
+}
+
+pub(super) fn build_cpp(source: &Source, tools: &Toolchains, limits: Limits) -> Result<Compiled<Launch>> {
+    // A global called `visit` or `size` compiles only before C++17.
+    build(source, &*tools.find(Kind::Cxx)?, "main.cpp", &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20"], limits)
+}
+
+fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], limits: Limits) -> Result<Compiled<Launch>> {
+    let folder = cache::built(&[&source.text, &tool.identity, file, FORK_SERVER], |workshop| {
+        let (copy, object) = (workshop.write(file, &source.text)?, workshop.path("main.o"));
+        let compiled = first_that_compiles(standards, |standard| {
+            let mut command = tool.command();
+            command.args([standard, "-O2", "-w", "-DONLINE_JUDGE"]).args(&tool.flags);
+            workshop.compile(command.arg("-c").arg(&copy).arg("-o").arg(&object), &copy, &source.name)
+        })?;
+        if compiled.is_err() { Ok(compiled) } else { link(workshop, tool, &object, &source.name) }
+    })?;
+    Ok(folder.map(|folder| {
+        let executable = vec![folder.join("main").into_os_string()];
+        Launch { plain: executable.clone(), warm: Some(executable), limits }
+    }))
+}
+
+/// Statically if it can be, as judges do: it starts twice as fast. With no fork server, the program runs cold.
+fn link(workshop: &Workshop, tool: &Tool, object: &Path, name: &str) -> Result<Compiled<()>> {
+    let (server, server_object) = (workshop.write("fork_server.c", FORK_SERVER)?, workshop.path("fork_server.o"));
+    let mut command = tool.command();
+    command.args(["-O2", "-w", "-x", "c", "-c"]).arg(&server).arg("-o").arg(&server_object);
+    let has_server = workshop.compile(&mut command, &server, name)?.is_ok();
+    first_that_compiles([(true, has_server), (false, has_server), (false, false)], |(is_static, with_server)| {
+        let mut command = tool.command();
+        command.args(with_server.then_some(&server_object)).arg(object).args(is_static.then_some("-static"));
+        command.args(["-pthread", "-lm"]).args(&tool.flags).arg("-o").arg(workshop.path("main"));
+        workshop.compile(&mut command, object, name)
+    })
+}

@@ -1,0 +1,97 @@
+//! The warden: a small copy of pipefuzz that runs one program's cases, one at a time.
+//!
+//! A child's peak memory starts from that of its parent, so the parent must be small. The warden also adopts whatever
+//! the program orphans, and cleans up when its input closes, which happens even if pipefuzz is killed outright.
+
+mod host;
+mod scratch;
+mod watch;
+
+use std::io::{self, BufRead, Write};
+use std::os::fd::AsFd;
+
+use anyhow::{Context, Result};
+use host::Host;
+use scratch::Scratch;
+use watch::Watch;
+
+use super::protocol::{Launch, Reply, Request, Run};
+use crate::{interrupt, platform};
+
+pub(crate) fn serve() -> Result<()> {
+    // A scheduler may signal every process of a job. Pipefuzz then closes our input, and we leave in good order.
+    interrupt::listen()?;
+    let mut lines = io::stdin().lock().lines();
+    let Some(first) = lines.next() else { return Ok(()) };
+    let launch: Launch = serde_json::from_str(&first?)?;
+    let mut warden = Warden::new(launch);
+    for line in lines {
+        let request = serde_json::from_str(&line?)?;
+        let reply = match &mut warden {
+            Ok(warden) => warden.run(&request).unwrap_or_else(|error| Reply::Error(format!("{error:#}"))),
+            Err(error) => Reply::Error(format!("{error:#}")),
+        };
+        if send(&reply).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn send(reply: &Reply) -> Result<()> {
+    let mut line = serde_json::to_vec(reply)?;
+    line.push(b'\n');
+    Ok(io::stdout().write_all(&line)?)
+}
+
+struct Warden {
+    launch: Launch,
+    scratch: Scratch,
+    host: Option<Host>,
+}
+
+impl Warden {
+    fn new(launch: Launch) -> Result<Warden> {
+        // Twice the memory limit, so that runaway recursion always meets that limit first.
+        platform::become_warden(launch.limits.memory.saturating_mul(2), scratch::LARGEST_FILE)?;
+        Ok(Warden { launch, scratch: Scratch::new()?, host: None })
+    }
+
+    fn run(&mut self, request: &Request) -> Result<Reply> {
+        if self.scratch.reset(&request.input)? {
+            self.host = None;
+        }
+        if request.warm { self.run_warm() } else { self.spawn().map(Reply::Done) }
+    }
+
+    fn spawn(&mut self) -> Result<Run> {
+        let program = &self.launch.plain;
+        let spawned = self.scratch.command(program)?.spawn();
+        let child = spawned.with_context(|| format!("cannot start {}", program[0].display()))?.id();
+        let spared = self.host.as_ref().map(Host::pid);
+        let breach =
+            Watch::plain(&self.scratch, self.launch.limits, spared).until(platform::exit_signal(child)?.as_fd())?;
+        let usage = platform::kill_and_reap(child)?;
+        platform::kill_descendants(spared);
+        self.scratch.collect(breach, usage)
+    }
+
+    fn run_warm(&mut self) -> Result<Reply> {
+        let mut host = match self.host.take() {
+            Some(host) => host,
+            None => match Host::start(&self.launch, &self.scratch)? {
+                Ok(host) => host,
+                Err(reason) => return Ok(Reply::NoHost(reason)),
+            },
+        };
+        let (run, is_reusable) = host.run(&self.scratch, self.launch.limits)?;
+        self.host = is_reusable.then_some(host);
+        Ok(Reply::Done(run))
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        platform::kill_descendants(None);
+    }
+}

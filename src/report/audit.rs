@@ -1,0 +1,79 @@
+//! What `audit` found.
+
+use super::terminal::{BAD, GOOD, STRONG, indented, paint, table};
+use super::{check, units};
+use crate::campaign::Verdict;
+use crate::judge::Audit;
+
+/// Of each family of missing features, and of each program's failed tests.
+const EXAMPLES_SHOWN: usize = 4;
+
+pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
+    let limit = if list_all { usize::MAX } else { EXAMPLES_SHOWN };
+    let mut sections = vec![tests(audit), coverage(audit, limit)];
+    let faults = audit.files.iter().flat_map(|file| file.faults.iter().map(|fault| format!("{}: {fault}", file.name)));
+    sections.extend(section("Faults", faults.collect()));
+    let (solvers, faulty_count) = audit.surviving_solvers();
+    let title = format!("Faulty solvers that pass every test ({} of {faulty_count})", solvers.len());
+    sections
+        .extend(section(&title, solvers.iter().map(|solver| format!("{}: {}", solver.name, solver.about)).collect()));
+    let killed = audit.killed.iter().map(|(name, tests)| format!("{name} fails {}", some_of(tests, limit, ", ")));
+    sections.extend(section("Programs that the tests catch", killed.collect()));
+    for inquiry in &audit.survivors {
+        let title = match inquiry.verdict() {
+            Verdict::CompileError => "cannot be tested",
+            Verdict::Ok => "passes every test, and may be right",
+            _ => "passes every test, and is wrong",
+        };
+        sections.push(format!("{} {title}.\n{}", paint(STRONG, &inquiry.name), check::for_person(inquiry)));
+    }
+    let wrong_programs = audit.survivors.iter().filter(|inquiry| inquiry.finding.is_some()).count();
+    let [tests, faults, survivors] =
+        [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (solvers.len() + wrong_programs, "survivor")]
+            .map(|(count, noun)| units::counted(count as u64, noun));
+    let conclusion = paint(if audit.has_findings() { BAD } else { GOOD }, format!("{faults}, {survivors}"));
+    sections.push(format!("{tests}, graded as {}: {conclusion}.", audit.profile));
+    sections.join("\n\n")
+}
+
+fn section(title: &str, lines: Vec<String>) -> Option<String> {
+    (!lines.is_empty()).then(|| format!("{}\n{}", paint(STRONG, title), indented(&lines.join("\n"))))
+}
+
+fn some_of(items: &[String], limit: usize, separator: &str) -> String {
+    let more = (items.len() > limit).then(|| format!("and {} more", items.len() - limit));
+    items.iter().take(limit).cloned().chain(more).collect::<Vec<_>>().join(separator)
+}
+
+fn tests(audit: &Audit) -> String {
+    let mut rows = vec![["test", "board", "steps", "answer", "profile", "traits"].map(String::from).to_vec()];
+    for file in &audit.files {
+        let invalid = || ["", "", "", "invalid", ""].map(String::from);
+        let facts = file.puzzle.as_ref().map_or_else(invalid, |puzzle| {
+            let board = format!("{}x{}", puzzle.grid().rows(), puzzle.grid().cols());
+            [
+                board,
+                puzzle.steps().to_string(),
+                puzzle.answer().to_string(),
+                puzzle.profile().to_string(),
+                puzzle.traits().to_string(),
+            ]
+        });
+        rows.push([file.name.clone()].into_iter().chain(facts).collect());
+    }
+    table(&rows, |column| column == 2)
+}
+
+fn coverage(audit: &Audit, limit: usize) -> String {
+    let features = audit.coverage();
+    let mut lines = Vec::new();
+    for family in features.chunk_by(|(one, _), (next, _)| one.family() == next.family()) {
+        let missing: Vec<String> =
+            family.iter().filter(|(_, is_covered)| !is_covered).map(|(feature, _)| feature.to_string()).collect();
+        let (name, covered, all) = (family[0].0.family(), family.len() - missing.len(), family.len());
+        lines.push(format!("{name}: {covered} of {all}{}", if missing.is_empty() { "" } else { ". Missing:" }));
+        lines.extend((!missing.is_empty()).then(|| indented(&some_of(&missing, limit, "\n"))));
+    }
+    let covered = features.iter().filter(|(_, is_covered)| *is_covered).count();
+    section(&format!("Coverage: {covered} of {} situations", features.len()), lines).unwrap_or_default()
+}

@@ -1,0 +1,72 @@
+//! Time against size: a small chart for each solver, so that fifty of them stay readable.
+
+use maud::{Markup, html};
+
+use crate::campaign::{SIZE_CLASSES, Standing, Timing};
+use crate::report::{units, words};
+use crate::run_folder::State;
+
+const LEFT: f64 = 52.0;
+const RIGHT: f64 = 240.0;
+const TOP: f64 = 8.0;
+const BOTTOM: f64 = 100.0;
+
+pub(super) fn section(state: &State) -> Markup {
+    let classes: Vec<usize> = (0..SIZE_CLASSES.len()).filter(|&class| state.tally.sizes[class] > 0).collect();
+    html! {
+        h2 { "Time against size" }
+        p.faint {
+            "The median time for a case by the cells on its board, with the 99th percentile dashed. "
+            (words::clock_note(state).unwrap_or_default())
+        }
+        div.cards style="--least:15rem" {
+            @for standing in state.tally.solvers.iter().filter(|standing| standing.timings.iter().any(|timing| timing.cases() > 0)) {
+                div.card { h3 { (standing.name) } (chart(standing, &classes)) }
+            }
+        }
+    }
+}
+
+/// The time axis is logarithmic, and spans the whole powers of ten around this solver's times.
+fn chart(standing: &Standing, classes: &[usize]) -> Markup {
+    let x = |column: usize| LEFT + (RIGHT - LEFT) * (column as f64 + 0.5) / classes.len() as f64;
+    let timings = classes.iter().map(|&class| &standing.timings[class]).enumerate();
+    let timings: Vec<(usize, &Timing)> = timings.filter(|(_, timing)| timing.cases() > 0).collect();
+    let powers = |quantile: f64| timings.iter().map(move |(_, timing)| timing.quantile_ns(quantile).max(1).ilog10());
+    let (low, high) = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
+    let y = |nanos: u64| {
+        (BOTTOM - (BOTTOM - TOP) * ((nanos.max(1) as f64).log10() - f64::from(low)) / f64::from(high - low)).round()
+    };
+    let points = |quantile: f64| -> String {
+        timings
+            .iter()
+            .map(|&(column, timing)| format!("{:.0},{} ", x(column), y(timing.quantile_ns(quantile))))
+            .collect()
+    };
+    html! {
+        svg.chart role="img" viewBox="0 0 244 128" {
+            title { "Time against size for " (standing.name) }
+            @for nanos in (low..=high).map(|power| 10_u64.saturating_pow(power)) {
+                line x1=(LEFT) x2=(RIGHT) y1=(y(nanos)) y2=(y(nanos)) {}
+                text x=(LEFT - 5.0) y=(y(nanos) + 3.0) text-anchor="end" { (units::nanos(nanos)) }
+            }
+            @for (column, &class) in classes.iter().enumerate() {
+                text x=(x(column).round()) y=(BOTTOM + 13.0) text-anchor="middle" { (short(SIZE_CLASSES[class])) }
+            }
+            text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 25.0) text-anchor="middle" { "cells, at most" }
+            polyline.tail points=(points(0.99)) {}
+            polyline points=(points(0.5)) {}
+            @for &(column, timing) in &timings {
+                circle cx=(x(column).round()) cy=(y(timing.quantile_ns(0.5))) r="3" { title { (units::nanos(timing.quantile_ns(0.5))) } }
+            }
+        }
+    }
+}
+
+fn short(cells: usize) -> String {
+    match cells {
+        1_000_000.. => format!("{}M", cells / 1_000_000),
+        1000.. => format!("{}k", cells / 1000),
+        _ => cells.to_string(),
+    }
+}

@@ -1,0 +1,63 @@
+//! Each solver's smallest counterexamples.
+
+use maud::{Markup, html};
+
+use super::standings::worst_first;
+use crate::campaign::Specimen;
+use crate::report::window::{LARGEST_DRAWN, is_drawn_whole};
+use crate::report::{svg, words};
+use crate::run_folder::{State, failure_file};
+
+pub(super) fn section(state: &State) -> Markup {
+    let mut solvers = worst_first(state);
+    solvers.retain(|(_, standing)| standing.failures() > 0 || !standing.notes.is_empty());
+    html! { @if !solvers.is_empty() {
+        h2 { "Smallest counterexamples" }
+        p.faint {
+            "The shaded cell is the gap, with " span.good { "the right block" } " in it. "
+            span.bad { "The solver's answer" } " is dashed. Run the commands where the campaign ran, with RUN set to this folder."
+        }
+        div.cards style="--least:26rem" { @for (solver, standing) in solvers {
+            article.card id={ "solver-" (solver) } {
+                h3 { (standing.name) }
+                @for note in words::notes(standing) { @if note.contains('\n') { pre { (note) } } @else { p { (note) } } }
+                @if let Some(smallest) = standing.smallest() {
+                    p { (caption(smallest)) }
+                    (specimen(state, solver, smallest))
+                    @for other in standing.specimens.iter().filter(|&other| !std::ptr::eq(other, smallest)) {
+                        details { summary { (caption(other)) } (specimen(state, solver, other)) }
+                    }
+                }
+            }
+        } }
+    } }
+}
+
+fn caption(specimen: &Specimen) -> Markup {
+    let puzzle = &specimen.failure.puzzle;
+    html! {
+        strong.bad { (specimen.failure.verdict) } " on " (words::measures(puzzle))
+        @for member in puzzle.traits().iter() { ", " abbr title=(words::meaning(member)) { (member.name()) } }
+    }
+}
+
+fn specimen(state: &State, solver: usize, specimen: &Specimen) -> Markup {
+    let (puzzle, evidence) = (&specimen.failure.puzzle, &specimen.failure.evidence);
+    let file = failure_file(state, solver, &specimen.failure);
+    html! {
+        div.specimen {
+            (svg::picture(puzzle, &evidence.got, LARGEST_DRAWN, html! {}))
+            div {
+                @if is_drawn_whole(puzzle) { pre { (puzzle.grid()) } } @else { p { "Drawn in part. The input is in " (file) "." } }
+                p { "expected " code.good { (puzzle.answer()) } }
+                p { "got " @if evidence.got.is_empty() { span.bad { "nothing" } } @else { code.bad { (evidence.got) } } }
+                @if !evidence.ending.is_empty() { p { "It " (evidence.ending) "." } }
+            }
+        }
+        @if !evidence.stderr.is_empty() { pre { (evidence.stderr) } }
+        pre.wrap {
+            (state.options.command(solver, ["--corpus".into()])) " \"$RUN/" (file) "\"\n"
+            span.faint { "# shrunk from\n" (state.options.case_command(solver, state.seed, specimen.case)) }
+        }
+    }
+}

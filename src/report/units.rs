@@ -1,0 +1,58 @@
+//! Numbers with their units.
+
+use std::time::Duration;
+
+/// With commas between the thousands.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A number and a noun that agrees with it.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn duration(time: Duration) -> String {
+    nanos(time.as_nanos() as u64)
+}
+
+/// To three significant digits.
+pub(crate) fn nanos(nanos: u64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let (scale, unit) = units.into_iter().find(|&(scale, _)| nanos as f64 >= scale).unwrap_or((1.0, "ns"));
+    let value = nanos as f64 / scale;
+    let precision = if value >= 100.0 {
+        1.0
+    } else if value >= 10.0 {
+        10.0
+    } else {
+        100.0
+    };
+    format!("{} {unit}", (value * precision).round() / precision)
+}
+
+pub(crate) fn bytes(bytes: u64) -> String {
+    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} KB", bytes >> 10) }
+}
+
+/// Never rounds some to none, or most to all.
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    match 100.0 * part as f64 / whole.max(1) as f64 {
+        _ if part == 0 => "0%".into(),
+        _ if part == whole => "100%".into(),
+        share if share < 0.1 => "<0.1%".into(),
+        share if share < 9.95 => format!("{share:.1}%"),
+        share => format!("{:.0}%", share.min(99.0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_short_and_never_misleading() {
+        assert_eq!([7, 1234, 56_789_000, 1_000_000_000].map(nanos), ["7 ns", "1.23 µs", "56.8 ms", "1 s"]);
+        assert_eq!([0, 1, 250, 9999, 10_000].map(|part| percent(part, 10_000)), ["0%", "<0.1%", "2.5%", "99%", "100%"]);
+    }
+}

@@ -1,0 +1,64 @@
+//! Sentences that the terminal and the page share.
+
+use std::time::Duration;
+
+use pipefuzz_generator::{Puzzle, Trait};
+
+use super::units;
+use crate::campaign::{Standing, Verdict};
+use crate::run_folder::{Shard, State};
+
+pub(super) fn meaning(member: Trait) -> &'static str {
+    match member {
+        Trait::CitiesTouch => "M is right beside Z, with no pipe between them.",
+        Trait::GapBesideCity => "The gap is beside a city, but the missing block does not connect to that city.",
+        Trait::GapFeedsCity => "The missing block connects to a city, so the input shows that city with no pipe.",
+        _ => "A block lies beside a city without connecting to it.",
+    }
+}
+
+/// The size, the route and the profile.
+pub(super) fn measures(puzzle: &Puzzle) -> String {
+    let steps = units::counted(puzzle.steps() as u64, "step");
+    format!("{}x{}, {steps}, {}", puzzle.grid().rows(), puzzle.grid().cols(), puzzle.profile())
+}
+
+/// What a run was, and how far it came.
+pub(super) fn run_headline(state: &State) -> String {
+    let (options, cases) = (&state.options, units::counted(state.tally.cases, "case"));
+    let sizes = format!("{} rows, {} columns, {}", options.rows, options.cols, options.profile);
+    let source = match (&options.corpus, &options.shape) {
+        (Some(corpus), _) => format!("from {}", corpus.name),
+        _ if options.exhaustive => format!("exhaustive, {sizes}"),
+        (None, Some(shape)) => format!("seed {}, {sizes}, {shape}", state.seed),
+        (None, None) => format!("seed {}, {sizes}", state.seed),
+    };
+    let shard = if options.shard == Shard::WHOLE { String::new() } else { format!(", shard {}", options.shard) };
+    let time = units::duration(Duration::from_millis(state.progress.elapsed_ms.max(1)));
+    format!("{cases} in {time} ({source}{shard}){}", if state.progress.finished { "" } else { ", unfinished" })
+}
+
+pub(super) fn run_conclusion(state: &State) -> String {
+    let solvers = &state.tally.solvers;
+    match solvers.iter().filter(|standing| standing.failures() > 0).count() {
+        0 => "No disagreement".into(),
+        wrong => format!("{wrong} of {} failed", units::counted(solvers.len() as u64, "solver")),
+    }
+}
+
+pub(super) fn clock_note(state: &State) -> Option<String> {
+    let has_builtin = state.options.solvers.iter().any(|entrant| entrant.fingerprint.is_none());
+    has_builtin.then(|| format!("A built-in solver's times include {} ns for reading the clock.", state.clock_ns))
+}
+
+/// `ok`, and each other verdict that someone got.
+pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
+    let is_seen = |verdict: Verdict| state.tally.solvers.iter().any(|standing| standing.count(verdict) > 0);
+    Verdict::ALL.into_iter().filter(|&verdict| verdict == Verdict::Ok || is_seen(verdict)).collect()
+}
+
+pub(super) fn notes(standing: &Standing) -> impl Iterator<Item = String> {
+    let (limits, cases) = (standing.count(Verdict::TimeLimit), units::counted(standing.cases(), "case"));
+    let stopped = standing.is_retired().then(|| format!("Stopped running it after {limits} time limits in {cases}."));
+    stopped.into_iter().chain(standing.notes.iter().cloned())
+}

@@ -1,0 +1,156 @@
+//! Taking a folder for a run, and saving progress in it.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+
+use super::rows::{CASES, DISAGREEMENTS, Rows, is_listed};
+use super::{State, results, state};
+use crate::campaign::{Batch, Judged, Outcome, Standing, Verdict};
+use crate::escape::csv_text;
+use crate::files::{self, cannot};
+use crate::platform::{FolderLock, lock_folder};
+
+const DEFAULT_PARENT: &str = "reports";
+const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// On a slow disk saves grow rarer, so that they take one part in this many of the time.
+const SAVE_SHARE: u32 = 100;
+
+pub(crate) struct RunFolder {
+    pub(crate) path: PathBuf,
+    pub(crate) state: State,
+    disagreements: Rows,
+    cases: Option<Rows>,
+    /// Time up to here is counted in the saved progress.
+    timed_until: Instant,
+    next_save: Instant,
+    _lock: FolderLock,
+}
+
+impl RunFolder {
+    /// Starts `fresh` in an empty or new folder, or with `resume` goes on with the same campaign if it is saved there.
+    pub(crate) fn open(path: &Path, fresh: State, resume: bool) -> Result<RunFolder> {
+        files::create_folder(path)?;
+        let lock = lock_folder(path).with_context(|| format!("another run is writing to {}", path.display()))?;
+        let state = if State::is_saved_in(path) {
+            ensure!(
+                resume,
+                "{} holds a run already; add --resume to go on with it, or choose another --out",
+                path.display()
+            );
+            let saved = State::load(path)?;
+            let differences = saved.differences(&fresh);
+            ensure!(differences.is_empty(), "cannot resume {}: {}", path.display(), differences.join("; "));
+            saved
+        } else {
+            if resume {
+                // All that a run can leave if it is killed before its first save.
+                drop(fs::remove_file(path.join(files::partial_name(state::FILE))));
+            }
+            files::ensure_vacant(path)?;
+            fresh.save(path).map(|()| fresh)?
+        };
+        let disagreements = Rows::open(path, &DISAGREEMENTS, state.progress.disagreements_bytes)?;
+        let cases = state.options.per_case.then(|| Rows::open(path, &CASES, state.progress.cases_bytes)).transpose()?;
+        let (timed_until, next_save) = (Instant::now(), Instant::now() + SAVE_INTERVAL);
+        Ok(RunFolder { path: path.into(), state, disagreements, cases, timed_until, next_save, _lock: lock })
+    }
+
+    /// Counts the cases and writes their rows. Breaks once no solver is left running.
+    pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
+        let State { tally, options, progress, .. } = &mut self.state;
+        for case in batch.cases() {
+            tally.record(&case, |standing, outcome| {
+                if let Some(cases) = &mut self.cases {
+                    let (name, verdict) = (csv_text(&standing.name), outcome.verdict.name().into());
+                    cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
+                }
+                let is_failure = outcome.verdict != Verdict::Ok;
+                if is_failure && is_listed(standing.failures(), outcome.verdict.name(), options.max_failures) {
+                    self.disagreements.append(disagreement(&case, standing, outcome)?)?;
+                }
+                Ok(())
+            })?;
+            progress.cases += 1;
+            if case.failed.is_some() && !tally.solvers.iter().any(Standing::is_running) {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    pub(crate) fn is_save_due(&self) -> bool {
+        Instant::now() >= self.next_save
+    }
+
+    /// Saves the progress, with the time spent since the last save.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        let began = Instant::now();
+        self.state.progress.elapsed_ms += (began - self.timed_until).as_millis() as u64;
+        self.write_state()?;
+        (self.timed_until, self.next_save) = (began, Instant::now() + SAVE_INTERVAL.max(began.elapsed() * SAVE_SHARE));
+        Ok(())
+    }
+
+    /// Writes the reports. The run counts as finished only once they all stand.
+    pub(crate) fn conclude(&mut self, finished: bool) -> Result<()> {
+        self.state.progress.finished = finished;
+        results::write(&self.path, &self.state)?;
+        self.write_state()
+    }
+
+    pub(super) fn tables(&mut self) -> (&mut Rows, Option<&mut Rows>) {
+        (&mut self.disagreements, self.cases.as_mut())
+    }
+
+    /// The rows reach the disk before the state that counts them.
+    fn write_state(&mut self) -> Result<()> {
+        self.state.progress.disagreements_bytes = self.disagreements.sync()?;
+        self.state.progress.cases_bytes = self.cases.as_mut().map_or(Ok(0), Rows::sync)?;
+        self.state.save(&self.path)
+    }
+}
+
+fn disagreement(case: &Judged, standing: &Standing, outcome: &Outcome) -> Result<[String; 8]> {
+    let puzzle = case.failed.context("a failed case came without its puzzle")?;
+    Ok([
+        case.number.to_string(),
+        csv_text(&standing.name),
+        outcome.verdict.to_string(),
+        puzzle.answer().to_string(),
+        csv_text(outcome.got()),
+        puzzle.profile().to_string(),
+        puzzle.traits().to_string(),
+        puzzle.grid().to_string().trim_end().replace('\n', "/"),
+    ])
+}
+
+/// Makes a new folder under `reports/`, named for the time in UTC.
+pub(crate) fn new_default_folder() -> Result<PathBuf> {
+    files::create_folder(Path::new(DEFAULT_PARENT))?;
+    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "");
+    let mut path = Path::new(DEFAULT_PARENT).join(&time);
+    for attempt in 2.. {
+        match fs::create_dir(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{time}-{attempt}"))
+            }
+            created => return created.with_context(|| cannot("create the folder", &path)).map(|()| path),
+        }
+    }
+    Ok(path)
+}
+
+/// The newest unfinished run under `reports/` that is the campaign `wanted`.
+pub(crate) fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
+    let mut folders: Vec<PathBuf> = fs::read_dir(DEFAULT_PARENT).ok()?.flatten().map(|entry| entry.path()).collect();
+    folders.sort();
+    folders.into_iter().rev().find_map(|folder| {
+        let saved = State::load(&folder).ok().filter(|saved| !saved.progress.finished)?;
+        let is_same = (any_seed || saved.seed == wanted.seed) && saved.options.differences(&wanted.options).is_empty();
+        is_same.then_some(folder)
+    })
+}

@@ -1,0 +1,126 @@
+//! Joining the run folders of shards into the folder that one plain run would have made.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use csv::StringRecord;
+
+use super::rows::{CASES, DISAGREEMENTS, Table, ensure_whole, is_listed};
+use super::state::Progress;
+use super::{RunFolder, Shard, State};
+use crate::files::{self, cannot};
+use crate::{interrupt, platform};
+
+const MISSING_SHARDS_NAMED: usize = 20;
+
+pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> Result<State> {
+    let (whole, shards) = sum(folders)?;
+    platform::allow_many_open_files();
+    files::build_folder(out, |staging| {
+        let mut run = RunFolder::open(staging, whole, false)?;
+        let max_failures = run.state.options.max_failures;
+        let (disagreements, cases) = run.tables();
+        let mut failures: HashMap<String, u64> = HashMap::new();
+        in_case_order(
+            &shards,
+            &DISAGREEMENTS,
+            |progress| progress.disagreements_bytes,
+            |row| {
+                let nth = failures.entry(row[1].into()).and_modify(|nth| *nth += 1).or_insert(1);
+                if is_listed(*nth, &row[2], max_failures) { disagreements.append(row) } else { Ok(()) }
+            },
+        )?;
+        if let Some(cases) = cases {
+            in_case_order(&shards, &CASES, |progress| progress.cases_bytes, |row| cases.append(row))?;
+        }
+        run.conclude(true)?;
+        Ok(run.state)
+    })
+}
+
+/// The state of the whole campaign, if these are exactly its shards, and how far each shard came.
+fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Progress)>)> {
+    let mut whole: Option<State> = None;
+    let mut shards: BTreeMap<u64, (&Path, Progress)> = BTreeMap::new();
+    for folder in folders {
+        let (mut state, name) = (State::load(folder)?, folder.display());
+        let (shard, progress) = (state.options.shard, state.progress.clone());
+        ensure!(progress.finished, "shard {shard} in {name} is unfinished; run its command again with --resume");
+        match &mut whole {
+            None => whole = Some(state),
+            Some(whole) => {
+                if shard.count == whole.options.shard.count {
+                    state.options.shard = whole.options.shard;
+                }
+                let (differences, first) = (whole.differences(&state).join("; "), folders[0].display());
+                ensure!(differences.is_empty(), "{name} is from another campaign than {first}: {differences}");
+                whole.tally.absorb(&state.tally);
+            }
+        }
+        if let Some((earlier, _)) = shards.insert(shard.index, (folder, progress)) {
+            bail!("shard {shard} is repeated: it is in {} and in {name}", earlier.display());
+        }
+    }
+    let mut whole = whole.context("no run folder was given")?;
+    let count = std::mem::replace(&mut whole.options.shard, Shard::WHOLE).count;
+    let missing = (0..count).filter(|index| !shards.contains_key(index)).take(MISSING_SHARDS_NAMED);
+    let missing: Vec<String> = missing.map(|index| Shard { index, count }.to_string()).collect();
+    ensure!(missing.is_empty(), "{} of {count} shards missing: {}", count - shards.len() as u64, missing.join(", "));
+    let elapsed_ms = shards.values().map(|(_, progress)| progress.elapsed_ms).sum();
+    whole.progress = Progress { cases: whole.tally.cases, elapsed_ms, ..Progress::default() };
+    Ok((whole, shards.into_values().collect()))
+}
+
+/// Streams the shards' rows by case. Each shard's rows are sorted already, and no case is in two shards.
+fn in_case_order(
+    shards: &[(&Path, Progress)],
+    table: &Table,
+    length: impl Fn(&Progress) -> u64,
+    mut take: impl FnMut(&StringRecord) -> Result<()>,
+) -> Result<()> {
+    let mut sources = Vec::new();
+    let mut next = BinaryHeap::new();
+    for (index, (folder, progress)) in shards.iter().enumerate() {
+        let mut source = Source::open(folder.join(table.file), table, length(progress))?;
+        next.extend(source.advance()?.map(|case| Reverse((case, index))));
+        sources.push(source);
+    }
+    while let Some(Reverse((_, index))) = next.pop() {
+        interrupt::check()?;
+        take(&sources[index].row)?;
+        next.extend(sources[index].advance()?.map(|case| Reverse((case, index))));
+    }
+    Ok(())
+}
+
+struct Source {
+    path: PathBuf,
+    reader: csv::Reader<File>,
+    row: StringRecord,
+}
+
+impl Source {
+    fn open(path: PathBuf, table: &Table, length: u64) -> Result<Source> {
+        let file = File::open(&path).with_context(|| cannot("read", &path))?;
+        ensure_whole(&file, &path, length)?;
+        let mut reader = csv::Reader::from_reader(file);
+        let header = reader.headers().with_context(|| cannot("read", &path))?;
+        ensure!(header.iter().eq(table.header.iter().copied()), "{}, line 1: the header was changed", path.display());
+        Ok(Source { path, reader, row: StringRecord::new() })
+    }
+
+    /// Reads the next row, and returns its case.
+    fn advance(&mut self) -> Result<Option<u64>> {
+        if !self.reader.read_record(&mut self.row).with_context(|| cannot("read", &self.path))? {
+            return Ok(None);
+        }
+        let line = self.row.position().map_or(0, csv::Position::line);
+        self.row[0]
+            .parse()
+            .map(Some)
+            .with_context(|| format!("{}, line {line}: the case is no number", self.path.display()))
+    }
+}

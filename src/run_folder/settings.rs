@@ -1,0 +1,148 @@
+//! The options that decide a run's results. Two runs are the same campaign if these and the seed agree.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::escape::command_line;
+
+/// Each field is saved under the name of its flag.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) struct Settings {
+    pub(crate) cases: Option<u64>,
+    pub(crate) time: Option<String>,
+    pub(crate) start: u64,
+    pub(crate) rows: String,
+    pub(crate) cols: String,
+    pub(crate) profile: String,
+    pub(crate) shape: Option<String>,
+    pub(crate) exhaustive: bool,
+    pub(crate) corpus: Option<Entrant>,
+    pub(crate) shard: Shard,
+    pub(crate) max_failures: u64,
+    pub(crate) per_case: bool,
+    /// The flags about running programs that differ from their defaults.
+    pub(crate) program_flags: Vec<String>,
+    pub(crate) solvers: Vec<Entrant>,
+}
+
+/// A solver or a corpus.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub(crate) name: String,
+    /// The words that name it on a command line.
+    pub(crate) arguments: Vec<String>,
+    /// A digest of its files. A built-in solver has none.
+    pub(crate) fingerprint: Option<String>,
+}
+
+impl Settings {
+    /// Each way in which `other` differs from these, in words.
+    pub(super) fn differences(&self, other: &Settings) -> Vec<String> {
+        let [ours, theirs] = [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+        let mut differences = Vec::new();
+        for (key, value) in ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value) {
+            let change = format!("was {}, and is now {}", shown(value), shown(&theirs[key]));
+            match key.as_str() {
+                "solvers" => differences.extend(changed_entrants(&self.solvers, &other.solvers)),
+                "corpus" => differences.extend(changed_entrants(self.corpus.as_slice(), other.corpus.as_slice())),
+                "program-flags" => differences.push(format!("the way to run programs {change}")),
+                _ => differences.push(format!("--{key} {change}")),
+            }
+        }
+        differences
+    }
+
+    /// The command that runs one solver on one case of this campaign.
+    pub(crate) fn case_command(&self, solver: usize, seed: u64, case: u64) -> String {
+        let mut source = match &self.corpus {
+            Some(corpus) => corpus.arguments.clone(),
+            None if self.exhaustive => vec!["--exhaustive".into()],
+            None => vec!["--seed".into(), seed.to_string()],
+        };
+        let choices = [("--rows", &self.rows), ("--cols", &self.cols), ("--profile", &self.profile)];
+        let choices = choices.into_iter().chain(self.shape.as_ref().map(|shape| ("--shape", shape)));
+        for (flag, value) in
+            choices.filter(|(_, value)| self.corpus.is_none() && !["1..25", "statement"].contains(&value.as_str()))
+        {
+            source.extend([flag.into(), value.clone()]);
+        }
+        source.extend(["--start".into(), case.to_string(), "--cases".into(), "1".into()]);
+        self.command(solver, source)
+    }
+
+    /// The command that runs one solver on the cases that the words of `source` choose.
+    pub(crate) fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
+        let entrant = &self.solvers[solver];
+        let flags = self.program_flags.iter().filter(|_| entrant.fingerprint.is_some());
+        command_line("fuzz", entrant.arguments.iter().chain(flags).cloned().chain(source))
+    }
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null | Value::Bool(false) => "not given".into(),
+        Value::Bool(true) => "given".into(),
+        Value::String(text) => text.clone(),
+        Value::Array(words) if words.is_empty() => "the default".into(),
+        Value::Array(words) => format!("`{}`", words.iter().map(shown).collect::<Vec<_>>().join(" ")),
+        other => other.to_string(),
+    }
+}
+
+fn changed_entrants(before: &[Entrant], after: &[Entrant]) -> Vec<String> {
+    let has = |list: &[Entrant], name: &str| list.iter().any(|entrant| entrant.name == name);
+    let gone = before.iter().filter(|entrant| !after.contains(entrant));
+    let gone = gone
+        .map(|Entrant { name, .. }| format!("{name} {}", if has(after, name) { "has changed" } else { "is missing" }));
+    gone.chain(
+        after.iter().filter(|entrant| !has(before, &entrant.name)).map(|entrant| format!("{} is new", entrant.name)),
+    )
+    .collect()
+}
+
+/// Part `index` of `count`: every `count`-th case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Shard = Shard { index: 0, count: 1 };
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
+            Some((index, count)) if index < count => Ok(Shard { index, count }),
+            _ => Err("expected K/N with K from 0 to N-1, such as 0/4"),
+        }
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> String {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Shard, Self::Error> {
+        text.parse()
+    }
+}

@@ -1,0 +1,154 @@
+//! Looking for one solver's smallest counterexample within a time budget.
+
+mod hunt;
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+pub(crate) use hunt::Covered;
+use hunt::Hunt;
+use pipefuzz_generator::Profile;
+
+use crate::campaign::{Cases, Contestant, Failure, Verdict};
+use crate::judge;
+
+/// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
+const HUNT_SHARE: f64 = 0.9;
+/// The most of the budget that goes to asking whether it also fails on a strict puzzle.
+const STRICT_SHARE: f64 = 0.2;
+/// How many more times a counterexample is run, to see whether the result changes.
+const RERUNS: usize = 5;
+
+pub(crate) struct Searcher {
+    seed: u64,
+    profile: Profile,
+    budget: Duration,
+    /// The opening sets of the profile and of `strict`, built when first needed.
+    openings: [OnceLock<Cases>; 2],
+}
+
+/// All that was learned about one solver.
+pub(crate) struct Inquiry {
+    pub(crate) name: String,
+    pub(crate) profile: Profile,
+    pub(crate) compile_error: Option<String>,
+    pub(crate) finding: Option<Finding>,
+    pub(crate) covered: Covered,
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) struct Finding {
+    pub(crate) failure: Failure,
+    /// It passed every puzzle of the profile with fewer cells.
+    pub(crate) is_proved: bool,
+    /// What else it did on the same input.
+    pub(crate) other_results: Vec<String>,
+    pub(crate) on_strict: OnStrict,
+}
+
+pub(crate) enum OnStrict {
+    /// The counterexample is strict itself.
+    Same,
+    Fails(Box<Failure>),
+    Passes(Covered),
+}
+
+impl Inquiry {
+    pub(crate) fn verdict(&self) -> Verdict {
+        let found = self.finding.as_ref().map_or(Verdict::Ok, |finding| finding.failure.verdict);
+        if self.compile_error.is_some() { Verdict::CompileError } else { found }
+    }
+
+    /// The cases that it passed, and the one that it failed.
+    pub(crate) fn cases(&self) -> u64 {
+        self.covered.cases() + u64::from(self.finding.is_some())
+    }
+}
+
+impl Finding {
+    pub(crate) fn fails_strict(&self) -> bool {
+        !matches!(self.on_strict, OnStrict::Passes(_))
+    }
+}
+
+impl Searcher {
+    pub(crate) fn new(seed: u64, profile: Profile, budget: Duration) -> Searcher {
+        Searcher { seed, profile, budget, openings: Default::default() }
+    }
+
+    pub(crate) fn inquire(&self, contestant: &Contestant) -> Result<Inquiry> {
+        let program = contestant.program();
+        let compile_error = program.and_then(|program| program.compile_error()).map(str::to_owned);
+        let (mut finding, mut covered) = (None, Covered::default());
+        if compile_error.is_none() {
+            let mut hunt = self.hunt(contestant, self.profile)?;
+            let end = Instant::now() + self.budget;
+            if let Some((failure, is_proved)) = hunt.smallest_failure(self.budget.mul_f64(HUNT_SHARE), end)? {
+                let other_results = other_results(contestant, &failure, end)?;
+                let on_strict = self.on_strict(contestant, &failure, hunt.strict_failure.take(), end)?;
+                finding = Some(Finding { failure, is_proved, other_results, on_strict });
+            }
+            covered = hunt.covered();
+        }
+        program.inspect(|program| program.rest());
+        let notes = program.map(|program| program.notes(finding.is_some())).unwrap_or_default();
+        Ok(Inquiry { name: contestant.name().into(), profile: self.profile, compile_error, finding, covered, notes })
+    }
+
+    fn hunt<'a>(&self, contestant: &'a Contestant, profile: Profile) -> Result<Hunt<'a>> {
+        let slot = &self.openings[usize::from(profile != self.profile)];
+        let opening = match slot.get() {
+            Some(opening) => opening,
+            None => judge::opening_set(self.seed, profile)
+                .map(|puzzles| slot.get_or_init(|| Cases::Listed(puzzles.into())))?,
+        };
+        Hunt::new(contestant, self.seed, profile, opening.clone())
+    }
+
+    fn on_strict(
+        &self,
+        contestant: &Contestant,
+        failure: &Failure,
+        known: Option<Failure>,
+        end: Instant,
+    ) -> Result<OnStrict> {
+        if failure.puzzle.profile() == Profile::Strict {
+            return Ok(OnStrict::Same);
+        }
+        // The question deserves an answer even when the budget is spent.
+        let most = self.budget.mul_f64(STRICT_SHARE);
+        let time = end.saturating_duration_since(Instant::now()).clamp(most / 4, most);
+        let mut hunt = self.hunt(contestant, Profile::Strict)?;
+        let end = Instant::now() + time;
+        let found = match known {
+            Some(known) => Some(known),
+            None => hunt.first_failure(end)?,
+        };
+        Ok(match found {
+            Some(found) => {
+                OnStrict::Fails(found.shrunk(contestant, |puzzle| puzzle.profile() == Profile::Strict, end)?.into())
+            }
+            None => OnStrict::Passes(hunt.covered()),
+        })
+    }
+}
+
+fn other_results(contestant: &Contestant, failure: &Failure, end: Instant) -> Result<Vec<String>> {
+    let mut results = Vec::new();
+    // A time limit has been met twice already, and what a stopped program had printed is a matter of chance.
+    let reruns = if failure.verdict == Verdict::TimeLimit { 0 } else { RERUNS };
+    for _ in (0..reruns).take_while(|&rerun| rerun == 0 || Instant::now() < end) {
+        let outcome = contestant.judge(&failure.puzzle)?;
+        let result = match outcome.verdict {
+            Verdict::WrongAnswer if outcome.got() != failure.evidence.got => format!("`{}`", outcome.got()),
+            same if same == failure.verdict => continue,
+            Verdict::Ok => "the right answer".into(),
+            other => other.to_string(),
+        };
+        if !results.contains(&result) {
+            results.push(result);
+        }
+    }
+    Ok(results)
+}
