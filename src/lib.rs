@@ -28,4 +28,4 @@ pub use pipefuzz_generator::{
     Answer, Block, Cell, Flaw, Generator, Grid, Options, OptionsError, Profile, Puzzle, ReadError, Shape, Side, Trait,
     Traits, validate,
 };
-pub use solvers::Solver;
+pub use solvers::{Solver, builtin};

@@ -66,7 +66,7 @@ impl Pen {
     }
 
     /// Moves the head one free cell that way, crossing any pipes between. False if there is no such cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self, side: Side) -> bool {
         let landing = self.landing(side);
         let free = self.cell(landing) == code::EMPTY;
@@ -76,7 +76,7 @@ impl Pen {
         free
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lay(&mut self, side: Side, landing: usize) {
         self.set(self.head, self.cell(self.head) | side.bit());
         let mut at = self.offsets.beside(self.head, side);
@@ -92,9 +92,28 @@ impl Pen {
 
     /// Goes straight for `distance` cells or until blocked, and returns how far it got.
     pub(crate) fn run(&mut self, side: Side, distance: usize) -> usize {
-        let before = self.route.len();
-        while self.route.len() - before < distance && self.advance(side) {}
-        self.route.len() - before
+        let (cells, offsets) = (&mut self.puzzle.grid.cells[..], self.offsets);
+        let through = side.bit() | side.opposite().bit();
+        let (mut at, mut seen, mut covered) = (self.head, 0, 0);
+        while covered < distance {
+            (at, seen) = (offsets.beside(at, side), seen + 1);
+            // Only an empty cell and a pipe lying across the path have nothing but side openings.
+            if cells[at] & !(code::CROSS ^ through) != 0 {
+                break;
+            }
+            covered = if cells[at] == code::EMPTY { seen } else { covered };
+        }
+        if covered > 0 {
+            let mut at = self.head;
+            cells[at] |= side.bit();
+            self.route.extend((0..covered).map(|_| {
+                at = offsets.beside(at, side);
+                cells[at] |= through;
+                at as u32
+            }));
+            (cells[at], self.head) = (side.opposite().bit(), at);
+        }
+        covered
     }
 
     /// Undoes the last advance and returns its direction, unless the head is at M.

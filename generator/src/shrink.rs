@@ -34,6 +34,8 @@ pub fn shrink(puzzle: Puzzle, mut still_fails: impl FnMut(&Puzzle) -> bool, go_o
 }
 
 const OTHER_GAPS: usize = 12;
+/// A dense route has thousands, and each costs a run of the solver.
+const SHORTCUTS_TRIED: usize = 128;
 
 #[derive(Clone)]
 struct Plan {
@@ -53,8 +55,6 @@ fn neighbors((row, col): Place) -> [Place; 4] {
 impl Plan {
     /// The boldest cuts come first. Many of these are no plans at all, and the validator drops them.
     fn smaller_plans(&self, gap: Place) -> impl Iterator<Item = (Plan, Place)> {
-        let rerouted =
-            self.moved_cities(gap).chain(self.shortcuts()).chain(self.turned_ends()).map(move |plan| (plan, gap));
         let narrowed = move |by_rows: bool| {
             let size = if by_rows { self.size.0 } else { self.size.1 };
             let bands =
@@ -62,12 +62,14 @@ impl Plan {
             bands.map(move |(first, width)| self.without_band(by_rows, first, width, gap))
         };
         // A fault may need the empty rows, or the empty columns, to show.
-        let cropped = |(plan, gap): (Plan, Place)| {
+        let cropped = move |plan: Plan| {
             [(true, true), (true, false), (false, true), (false, false)]
                 .into_iter()
                 .map(move |sides| plan.cropped(sides, gap))
         };
-        [(self.clone(), gap)].into_iter().chain(rerouted).flat_map(cropped).chain(narrowed(true)).chain(narrowed(false))
+        let trimmed = [self.clone()].into_iter().chain(self.moved_cities(gap)).flat_map(cropped);
+        let rerouted = self.shortcuts().chain(self.turned_ends()).flat_map(cropped);
+        trimmed.chain(narrowed(true)).chain(narrowed(false)).chain(rerouted)
     }
 
     /// The puzzles with the gap where it was, and then with it spread along the route.
@@ -112,7 +114,10 @@ impl Plan {
                 cuts.extend(rejoin.filter(|&&to| to > from + 1).map(|&to| (from, to)));
             }
             cuts.sort_by_key(|&(from, to)| std::cmp::Reverse(to - from));
-            cuts.into_iter().map(|(from, to)| plan.with_places(&[&plan.places[..=from], &plan.places[to..]]))
+            let stride = cuts.len().div_ceil(SHORTCUTS_TRIED).max(1);
+            cuts.into_iter()
+                .step_by(stride)
+                .map(|(from, to)| plan.with_places(&[&plan.places[..=from], &plan.places[to..]]))
         })
     }
 

@@ -98,5 +98,8 @@ fn a_seed_gives_the_same_puzzles_in_every_release() {
     };
     let first = draw(Options::new(2931).rows(4..=4).cols(6..=6), 1).next().unwrap();
     let digests: Vec<u64> = Profile::ALL.iter().map(|&profile| fnv(Options::new(2931).profile(profile))).collect();
-    assert_eq!(format!("{:?} {digests:x?}", first.grid()), "4 6/1-41-4/.423.Z/13..../2-M... [38ad5ece006d93ea, cc4db002bfe3c9a9, f205e5abaf4e2e37]");
+    assert_eq!(
+        format!("{:?} {digests:x?}", first.grid()),
+        "4 6/1-41-4/.423.Z/13..../2-M... [38ad5ece006d93ea, cc4db002bfe3c9a9, f205e5abaf4e2e37]"
+    );
 }

@@ -8,7 +8,7 @@ use super::pool::{Goal, Test, pool};
 use crate::campaign::{Contestant, Verdict, confirm, judge_solver};
 use crate::solvers::{self, Builtin};
 
-pub(super) const POOL_SIZE: u64 = 48_000;
+pub(super) const POOL_SIZE: u64 = 32_000;
 /// `check` should start at once, so it makes do with less.
 const OPENING_POOL_SIZE: u64 = 12_000;
 const OPENING_TESTS: usize = 48;

@@ -25,6 +25,16 @@ pub(super) struct Launch {
     pub(super) limits: Limits,
 }
 
+impl Launch {
+    /// Our copy of the source, if that is what gets started. A traceback names it.
+    pub(super) fn script(&self) -> Option<&str> {
+        self.plain
+            .last()?
+            .to_str()
+            .filter(|last| ["/main.py", "/main.cjs", "/main.mjs"].iter().any(|end| last.ends_with(end)))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
     pub(super) input: String,

@@ -90,7 +90,10 @@ impl Trial<'_> {
 
     /// A time limit counts only when it is met twice.
     fn spawn(&mut self, timed_out_before: bool) -> Result<Outcome> {
-        let run = self.run(false)?.map_err(|reason| anyhow!(reason))?;
+        let mut run = self.run(false)?.map_err(|reason| anyhow!(reason))?;
+        if let Some(script) = self.runner.launch.script() {
+            run.stderr = run.stderr.replace(script, &self.runner.name);
+        }
         let outcome = outcome(&run, self.runner.launch.limits, self.puzzle);
         if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(true) } else { Ok(outcome) }
     }

@@ -62,6 +62,11 @@ pub(crate) fn all() -> impl Iterator<Item = Builtin> {
     FAST.into_iter().chain([BRUTE_FORCE]).chain(faulty::ALL.iter().copied())
 }
 
+/// The built-in solver with that name, as `pipefuzz solvers` lists it.
+pub fn builtin(name: &str) -> Option<impl Solver + use<>> {
+    named(name).ok()
+}
+
 pub(crate) fn wrong_on(profile: Profile) -> impl Iterator<Item = Builtin> {
     all().filter(move |solver| solver.wrong_from.is_some_and(|narrowest| narrowest <= profile))
 }

@@ -41,6 +41,14 @@ impl Draft<'_> {
         if replaced != code::EMPTY && replaced != code::FENCE {
             return false;
         }
+        // A dense route is taken back a long way, and this spares most steps the full test.
+        let around = [0, 1, 3].map(|turn| self.pen.cell(self.pen.offsets.beside(z, side.turned(turn))));
+        let bystanders: usize = around.into_iter().map(|cell| usize::from(code::is_block(cell))).sum();
+        if !self.aim.contains(Trait::BlockBesideCity)
+            && bystanders > usize::from(self.aim.contains(Trait::GapBesideCity))
+        {
+            return false;
+        }
         self.pen.lay(side, z);
         if !Vicinity::of(self.pen, m, z).admits(self.aim) {
             self.pen.retreat();

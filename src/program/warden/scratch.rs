@@ -58,6 +58,8 @@ impl Scratch {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(&self.folder).process_group(0);
         command.env("TMPDIR", self.folder.path()).env("LC_ALL", "C.UTF-8");
+        // Loading these certificates can triple the time that Node.js takes to start.
+        command.env_remove("NODE_EXTRA_CA_CERTS");
         command.stdin(self.stdin.try_clone()?).stdout(self.stdout.try_clone()?).stderr(self.stderr.try_clone()?);
         Ok(command)
     }

@@ -77,9 +77,11 @@ impl<'a> Board<'a> {
     pub(super) fn moves(self, first: Move) -> impl Iterator<Item = Move> {
         successors(Some(first), move |&(place, heading)| {
             let block = self.block(place).filter(|block| block.opens(heading.opposite()))?;
-            let exit =
-                [heading].into_iter().chain(Side::ALL).find(|&side| side != heading.opposite() && block.opens(side));
-            exit.map(|side| step(place, side))
+            if block.opens(heading) {
+                return Some(step(place, heading));
+            }
+            let turn = Side::ALL[(heading as usize + 1) % 4];
+            Some(step(place, if block.opens(turn) { turn } else { turn.opposite() }))
         })
     }
 
