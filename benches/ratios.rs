@@ -43,7 +43,10 @@ fn main() -> Result<()> {
     let source = |name: &str| Path::new(PROGRAMS).join(name).display().to_string();
     run(Command::new("g++").args(["-O2", "-o", "trace", &source("trace.cpp")]))?;
     run(Command::new("javac").args(["-d", ".", &source("Right.java")]))?;
-    let python = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output()?.stdout;
+    let python = Command::new(std::env::var("PYTHON").unwrap_or("python3".into()))
+        .args(["-c", "import sys; print(sys.executable, end='')"])
+        .output()?
+        .stdout;
     let programs = [
         ("trace.cpp", 15_000, vec!["./trace".into()], 1000, "5"),
         ("neighbors.py", 4000, vec![String::from_utf8(python)?, source("neighbors.py")], 100, "15"),

@@ -1,0 +1,2 @@
+const blocks = [];
+for (;;) blocks.push(Buffer.alloc(1 << 24, 1));

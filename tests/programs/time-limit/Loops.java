@@ -1,0 +1,1 @@
+public class Loops { public static void main(String[] args) { while (true) {} } }

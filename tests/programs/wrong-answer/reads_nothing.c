@@ -1,0 +1,1 @@
+int main(void) { /* scanf("%d", &rows); */ return 0; }
