@@ -46,6 +46,10 @@ impl Generator {
     }
 
     fn size(&self, dice: &mut Dice) -> (usize, usize) {
+        // Arrays and stacks overflow on the largest board, which even odds would hardly ever give.
+        if dice.one_in(12) {
+            return (*self.options.rows.end(), *self.options.cols.end());
+        }
         loop {
             let [rows, cols] =
                 [&self.options.rows, &self.options.cols].map(|range| dice.between(*range.start(), *range.end()));

@@ -36,7 +36,10 @@ pub(crate) fn failure_file(state: &State, solver: usize, failure: &Failure) -> S
 }
 
 /// The end of a solver's name, in characters that need no care in a path.
-fn file_stem(name: &str) -> String {
+fn file_stem(mut name: &str) -> String {
+    while let Some((_, rest)) = name.split_once('/').filter(|_| name.chars().count() > NAME_CHARACTERS_KEPT) {
+        name = rest;
+    }
     let safe = name.chars().map(|symbol| if symbol.is_alphanumeric() || ".-".contains(symbol) { symbol } else { '_' });
     let kept: String = safe.skip(name.chars().count().saturating_sub(NAME_CHARACTERS_KEPT)).collect();
     Some(kept.trim_start_matches(['.', '-', '_'])).filter(|stem| !stem.is_empty()).unwrap_or("program").into()

@@ -17,7 +17,7 @@ fn each_profile_gets_distinct_valid_ordered_tests_that_fail_every_faulty_solver_
         let output = sandbox.run(&format!("export --format plain --profile {profile} --out {profile}")).exits(0);
         output.says(&format!("fail {faulty} of {faulty} faulty solvers"));
         sandbox.shell(&format!("pipefuzz validate --profile {profile} {profile}/*.in")).exits(0);
-        let rows = sandbox.rows(&format!("{profile}/manifest.csv"));
+        let rows = sandbox.rows(&format!("{profile}/info/manifest.csv"));
         assert!(rows.is_sorted_by_key(|row| row["rows"].parse::<u32>().unwrap() * row["cols"].parse::<u32>().unwrap()));
         let inputs: Vec<String> = rows.iter().map(|row| sandbox.read(&format!("{profile}/{}", row["test"]))).collect();
         assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), 50);
@@ -89,7 +89,7 @@ fn a_program_to_kill_gets_its_own_test_or_an_honest_word() {
     let output =
         sandbox.run("export --format plain --cases 5 --kill wrong.sh --kill right.sh --time 2s --out tests").exits(0);
     output.says("wrong.sh: fails 1 test").says("right.sh: found no test that it fails");
-    let row = &sandbox.rows("tests/manifest.csv")[0];
+    let row = &sandbox.rows("tests/info/manifest.csv")[0];
     assert_eq!((sandbox.read("tests/01.in").as_str(), row["origin"].as_str()), ("1 5\nZ-.-M\n", "fails wrong.sh"));
     assert!(row["alone_kills"].ends_with("wrong.sh"));
 }

@@ -11,6 +11,7 @@ pub(super) fn package(set: &TestSet) -> Result<Package> {
     let stems = (0..).map(|index| test_stem(index, set.tests.len() as u64));
     let paths: Vec<String> =
         set.tests.iter().zip(stems).map(|(test, stem)| package.add_test(&stem, "out", &test.puzzle)).collect();
-    package.add(manifest::FILE, manifest::manifest(set, &paths)?);
+    // oj refuses a folder of tests with any other file in it, but looks into no subfolder.
+    package.add(format!("info/{}", manifest::FILE), manifest::manifest(set, &paths)?);
     Ok(package)
 }

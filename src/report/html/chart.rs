@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::standings::breakable;
 use crate::campaign::{SIZE_CLASSES, Standing, Timing};
 use crate::report::{units, words};
 use crate::run_folder::State;
@@ -21,7 +22,7 @@ pub(super) fn section(state: &State) -> Markup {
         }
         div.cards style="--least:15rem" {
             @for standing in state.tally.solvers.iter().filter(|standing| standing.timings.iter().any(|timing| timing.cases() > 0)) {
-                div.card { h3 { (standing.name) } (chart(standing, &classes)) }
+                div.card { h3 { (breakable(&standing.name)) } (chart(standing, &classes)) }
             }
         }
     }

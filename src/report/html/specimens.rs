@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::standings::worst_first;
+use super::standings::{breakable, worst_first};
 use crate::campaign::Specimen;
 use crate::report::window::{LARGEST_DRAWN, is_drawn_whole};
 use crate::report::{svg, words};
@@ -19,7 +19,7 @@ pub(super) fn section(state: &State) -> Markup {
         }
         div.cards style="--least:26rem" { @for (solver, standing) in solvers {
             article.card id={ "solver-" (solver) } {
-                h3 { (standing.name) }
+                h3 { (breakable(&standing.name)) }
                 @for note in words::notes(standing) { @if note.contains('\n') { pre { (note) } } @else { p { (note) } } }
                 @if let Some(smallest) = standing.smallest() {
                     p { (caption(smallest)) }

@@ -70,9 +70,14 @@ fn columns(counts: &Breakdown) -> Vec<(String, u64)> {
     [by_trait(counts), by_answer(counts)].concat()
 }
 
+/// A name that wraps at its slashes before it wraps anywhere else.
+pub(super) fn breakable(name: &str) -> Markup {
+    html! { @for part in name.split_inclusive('/') { (part) wbr; } }
+}
+
 fn name(solver: usize, standing: &Standing) -> Markup {
     html! { th scope="row" {
-        @if standing.failures() > 0 { a href={ "#solver-" (solver) } { (standing.name) } } @else { (standing.name) }
+        @if standing.failures() > 0 { a href={ "#solver-" (solver) } { (breakable(&standing.name)) } } @else { (breakable(&standing.name)) }
     } }
 }
 

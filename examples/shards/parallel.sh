@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Runs a campaign as N shards under GNU parallel, and merges them. After a crash, run it again to go on.
+# Usage: parallel.sh N FUZZ-ARGUMENTS...
+count=$1
+shift
+campaign=$(printf '%q ' "$@")
+
+# A shard that exits 1 has found something, and is complete. merge refuses one that is not.
+seq 0 $((count - 1)) |
+    parallel -I @K@ "pipefuzz fuzz $campaign --jobs 1 --shard @K@/$count --out shards/@K@ --resume > /dev/null"
+pipefuzz merge shards/* --out merged

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs a campaign as a Slurm job array of N shards, and merges them. Every node must see this folder and pipefuzz.
+# After a failure, run it again to go on.
+# Usage: slurm.sh N FUZZ-ARGUMENTS...
+count=$1
+shift
+campaign=$(printf '%q ' "$@")
+
+# A shard that exits 1 has found something, which is no failure of the job.
+sbatch --wait --array "0-$((count - 1))" --requeue --output 'shard-%a.log' <<SCRIPT
+#!/usr/bin/env bash
+pipefuzz fuzz $campaign --jobs "\$SLURM_CPUS_ON_NODE" --resume \\
+    --shard "\$SLURM_ARRAY_TASK_ID/$count" --out "shards/\$SLURM_ARRAY_TASK_ID" || [ \$? = 1 ]
+SCRIPT
+pipefuzz merge shards/* --out merged
