@@ -100,6 +100,6 @@ fn a_seed_gives_the_same_puzzles_in_every_release() {
     let digests: Vec<u64> = Profile::ALL.iter().map(|&profile| fnv(Options::new(2931).profile(profile))).collect();
     assert_eq!(
         format!("{:?} {digests:x?}", first.grid()),
-        "4 6/1-41-4/.423.Z/13..../2-M... [38ad5ece006d93ea, cc4db002bfe3c9a9, f205e5abaf4e2e37]"
+        "4 6/1-M.../|...../|...../2.-Z.. [bef0d01d5716e556, 6c1c1462e98ec16f, 784198a5e9a131a2]"
     );
 }

@@ -34,7 +34,7 @@ impl Met {
     }
 }
 
-/// What meeting a goal once more is worth. It falls steeply but stays above nothing, so a large set stays varied.
+/// What meeting a goal once more is worth. Repeats count for little but never for nothing, so a large set stays varied.
 pub(super) fn worth(goal: Goal, times: u64) -> u64 {
     let (weight, repeats) = match goal {
         Goal::Kill(_) if times == 0 => (1000, 0),
@@ -42,7 +42,7 @@ pub(super) fn worth(goal: Goal, times: u64) -> u64 {
         Goal::Kill(_) => (10, times),
         Goal::Cover(feature) => (feature.weight(), times),
     };
-    (weight << 40) / (repeats + 1).saturating_pow(5)
+    if repeats == 0 { weight << 44 } else { (weight << 34) / repeats.pow(3) }
 }
 
 /// The tests of the pool that are worth anything, each the best addition to those before it. Ties go to the smaller.

@@ -89,7 +89,9 @@ fn unzip(archive: &[u8], entries: &mut BTreeMap<String, Vec<u8>>) -> Result<()> 
         let file = archive.by_index(index)?;
         let name = visible(file.name_raw(), false);
         if file.is_file() && is_relevant(&name) {
-            file.take(LARGEST_ARCHIVED_FILE).read_to_end(entries.entry(name).insert_entry(Vec::new()).into_mut())?;
+            let mut contents = Vec::new();
+            file.take(LARGEST_ARCHIVED_FILE).read_to_end(&mut contents)?;
+            entries.insert(name, contents);
         }
     }
     Ok(())

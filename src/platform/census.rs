@@ -44,8 +44,7 @@ impl Census {
         let ticks: u64 = family.iter().map(|stat| stat.ticks).sum();
         Sample {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            // A forked process shares its parent's pages, so a sum would count them twice.
-            memory: family.iter().map(|stat| stat.pages).max().unwrap_or(0) * rustix::param::page_size() as u64,
+            memory: memory(&family),
             is_busy: family.iter().any(|process| process.is_busy || has_busy_thread(process)),
         }
     }
@@ -68,6 +67,16 @@ impl Census {
         self.strangers.extend(others.iter().map(|stat| stat.pid));
         family
     }
+}
+
+/// Forked processes share pages, so several are summed by their proportional sizes, which take longer to read.
+fn memory(family: &[Stat]) -> u64 {
+    let proportional = |process: &Stat| {
+        let sizes = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.pid)).ok()?;
+        sizes.split_once("\nPss:")?.1.split_whitespace().next()?.parse::<u64>().ok()
+    };
+    let largest = family.iter().map(|stat| stat.pages).max().unwrap_or(0) * rustix::param::page_size() as u64;
+    if family.len() < 2 { largest } else { largest.max(1024 * family.iter().filter_map(proportional).sum::<u64>()) }
 }
 
 fn numbered(folder: &str) -> impl Iterator<Item = u32> + use<> {

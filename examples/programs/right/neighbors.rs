@@ -8,7 +8,8 @@ fn main() -> std::io::Result<()> {
     for (row, line) in grid.iter().enumerate() {
         for (col, _) in line.iter().enumerate().filter(|(_, cell)| **cell == '.') {
             let opens = |&(down, right, blocks): &(isize, isize, &str)| {
-                let next = grid.get(row.wrapping_add_signed(down)).and_then(|line| line.get(col.wrapping_add_signed(right)));
+                let next =
+                    grid.get(row.wrapping_add_signed(down)).and_then(|line| line.get(col.wrapping_add_signed(right)));
                 next.is_some_and(|&cell| blocks.contains(cell))
             };
             let sides = SIDES.iter().rev().fold(0, |sum, side| 2 * sum + usize::from(opens(side)));

@@ -3,6 +3,9 @@
 A forked child must start and end as `python program.py` would, at a fraction of the cost.
 """
 
+# Running a program and catching whatever it raises is the whole job.
+# ruff: noqa: S102, BLE001
+
 import atexit
 import builtins
 import gc
@@ -102,13 +105,15 @@ probed: "dict[str, int]" = {}
 exec(PROBE, probed)
 hide_frames(depth() - probed["room"])
 
+# Held, so that our own globals outlive the swap.
 host = sys.modules["__main__"]
 program = sys.modules["__main__"] = type(sys)("__main__")
 vars(program).update(__file__=sys.argv[0], __builtins__=builtins, __annotations__={})
 
 # Keeps the collector in each child from touching, and so copying, the host's pages.
 gc.collect()
-gc.freeze()
+if hasattr(gc, "freeze"):
+    gc.freeze()
 serve()
 
 exit_status = 0

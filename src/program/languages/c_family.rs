@@ -26,8 +26,14 @@ pub(super) fn build_c(source: &Source, tools: &Toolchains, limits: Limits) -> Re
 }
 
 pub(super) fn build_cpp(source: &Source, tools: &Toolchains, limits: Limits) -> Result<Compiled<Launch>> {
-    // A global called `visit` or `size` compiles only before C++17.
-    build(source, &*tools.find(Kind::Cxx)?, "main.cpp", &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20"], limits)
+    // A global called `visit` or `size` compiles only before C++17, and `gets` only before C++14.
+    build(
+        source,
+        &*tools.find(Kind::Cxx)?,
+        "main.cpp",
+        &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11"],
+        limits,
+    )
 }
 
 fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], limits: Limits) -> Result<Compiled<Launch>> {
