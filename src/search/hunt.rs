@@ -14,8 +14,11 @@ use crate::campaign::{Cases, Contestant, Failure, Job, Numbering};
 
 /// Nearly every fault that is not about size shows on a board of this many cells, so these come first.
 const SMALL_BOARDS: usize = 12;
-/// A program that fails everything meets its smallest counterexample before any large board.
-const FIRST_TURN: u64 = 32;
+/// A program that fails everything does so on the smallest board, and a very slow one still meets the hardest.
+const FIRST_TURNS: [(Stream, u64); 4] =
+    [(Stream::Enumerated, 2), (Stream::Opening, 12), (Stream::Enumerated, 30), (Stream::Opening, u64::MAX)];
+/// Running the smallest puzzles is cheaper than shrinking, and often makes it needless.
+const TRIED_BEFORE_SHRINKING: u64 = 32;
 const LONGEST_EARLY_TURN: u64 = 256;
 const SMALL_CASES_PER_RANDOM_CASE: u64 = 8;
 /// Counting the puzzles that a proof needs stops here.
@@ -71,11 +74,19 @@ impl<'a> Hunt<'a> {
 
     /// A failure found within `hunting`, made as small as it can be by `end`, and whether it is proved smallest.
     pub(super) fn smallest_failure(&mut self, hunting: Duration, end: Instant) -> Result<Option<(Failure, bool)>> {
-        let Some(mut failure) = self.first_failure(Instant::now() + hunting)? else { return Ok(None) };
+        let hunt_end = Instant::now() + hunting;
+        let Some(mut failure) = self.first_failure(hunt_end)? else { return Ok(None) };
         if !self.is_proved(&failure) {
-            let halfway = Instant::now() + end.saturating_duration_since(Instant::now()) / 2;
+            let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.passed(Stream::Enumerated));
+            let small = self.take(Stream::Enumerated, untried, end)?;
+            failure = small.filter(|small| small.size() < failure.size()).unwrap_or(failure);
+        }
+        let halfway = Instant::now() + end.saturating_duration_since(Instant::now()) / 2;
+        if !self.is_proved(&failure) {
             failure = failure.shrunk(self.contestant, |puzzle| puzzle.profile() <= self.profile, halfway)?;
         }
+        // What is left after this goes to running it again, and to the strict puzzles.
+        let end = hunt_end.max(halfway);
         while !self.is_proved(&failure) {
             let wanted = self.proof_length(&failure, end).saturating_sub(self.passed(Stream::Enumerated));
             let had_started_over = self.has_started_over;
@@ -90,7 +101,7 @@ impl<'a> Hunt<'a> {
     }
 
     pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
-        let mut turns = [(Stream::Enumerated, FIRST_TURN), (Stream::Opening, u64::MAX)];
+        let mut turns = FIRST_TURNS.to_vec();
         let mut random = 8;
         while Instant::now() < deadline {
             for (stream, count) in turns {
@@ -101,7 +112,7 @@ impl<'a> Hunt<'a> {
             let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
             random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { 2 * random };
             let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
-            turns = [(Stream::Enumerated, enumerated), (Stream::Random, random)];
+            turns = vec![(Stream::Enumerated, enumerated), (Stream::Random, random)];
         }
         Ok(None)
     }

@@ -1,5 +1,5 @@
-/* Linked into a C or C++ program. Under a warden it forks once for each case, before any of the program's own code has
- * run; anywhere else it does nothing. warden/host.rs has the protocol.
+/* Linked into a C or C++ program, it forks once for each case, before any of the program's own code has run.
+ * warden/host.rs has the protocol.
  *
  * It calls as few functions as it can, since a program may have its own `read` or `write`. */
 #ifndef _GNU_SOURCE
@@ -19,7 +19,7 @@ static int64_t nanoseconds(struct timeval time) { return time.tv_sec * INT64_C(1
 __attribute__((constructor(101))) static void pipefuzz_serve(void) {
     int64_t report[4] = {0, 0, 0, 0};
     char command;
-    if (syscall(SYS_write, REPORTS, report, sizeof report) != (long)sizeof report) return;
+    syscall(SYS_write, REPORTS, report, sizeof report);
     while (syscall(SYS_read, COMMANDS, &command, 1) == 1) {
         struct rusage usage;
         int status;

@@ -47,21 +47,28 @@ fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], limits: L
         if compiled.is_err() { Ok(compiled) } else { link(workshop, tool, &object, &source.name) }
     })?;
     Ok(folder.map(|folder| {
-        let executable = vec![folder.join("main").into_os_string()];
-        Launch { plain: executable.clone(), warm: Some(executable), limits }
+        let warm = Some(folder.join("warm")).filter(|warm| warm.exists()).map(|warm| vec![warm.into()]);
+        Launch { plain: vec![folder.join("main").into()], warm, limits }
     }))
 }
 
-/// Statically if it can be, as judges do: it starts twice as fast. With no fork server, the program runs cold.
+/// Links twice, so that the executable which can fail a program holds none of our code. Both are static if they can
+/// be, as on judges, which starts twice as fast.
 fn link(workshop: &Workshop, tool: &Tool, object: &Path, name: &str) -> Result<Compiled<()>> {
+    let link = |objects: &[&Path], executable: &str| {
+        first_that_compiles([Some("-static"), None], |linkage| {
+            let mut command = tool.command();
+            command.args(objects).args(linkage).args(["-pthread", "-lm"]).args(&tool.flags);
+            workshop.compile(command.arg("-o").arg(workshop.path(executable)), object, name)
+        })
+    };
+    let plain = link(&[object], "main")?;
     let (server, server_object) = (workshop.write("fork_server.c", FORK_SERVER)?, workshop.path("fork_server.o"));
     let mut command = tool.command();
     command.args(["-O2", "-w", "-x", "c", "-c"]).arg(&server).arg("-o").arg(&server_object);
-    let has_server = workshop.compile(&mut command, &server, name)?.is_ok();
-    first_that_compiles([(true, has_server), (false, has_server), (false, false)], |(is_static, with_server)| {
-        let mut command = tool.command();
-        command.args(with_server.then_some(&server_object)).arg(object).args(is_static.then_some("-static"));
-        command.args(["-pthread", "-lm"]).args(&tool.flags).arg("-o").arg(workshop.path("main"));
-        workshop.compile(&mut command, object, name)
-    })
+    if plain.is_ok() && workshop.compile(&mut command, &server, name)?.is_ok() {
+        // If this fails, the program runs cold.
+        drop(link(&[object, &server_object], "warm")?);
+    }
+    Ok(plain)
 }
