@@ -126,7 +126,12 @@ impl<'a> Hunt<'a> {
     }
 
     fn is_proved(&self, failure: &Failure) -> bool {
-        self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
+        !self.must_start_over() && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
+    }
+
+    /// No proof may rest on warm passes once one of them has turned out false.
+    fn must_start_over(&self) -> bool {
+        !self.has_started_over && self.contestant.program().is_some_and(|program| program.passes_are_in_doubt())
     }
 
     /// How far to go in the enumeration: to the failure's size if there may be time, and else through the small boards.
@@ -164,8 +169,7 @@ impl<'a> Hunt<'a> {
         if failure.as_ref().is_some_and(|failure| failure.puzzle.profile() == Profile::Strict) {
             self.strict_failure.clone_from(&failure);
         }
-        // No proof may rest on warm passes once one of them has turned out false.
-        if !self.has_started_over && self.contestant.program().is_some_and(|program| program.passes_are_in_doubt()) {
+        if self.must_start_over() {
             (self.has_started_over, self.streams[Stream::Enumerated as usize].1) = (true, 0);
         }
         Ok(failure)
