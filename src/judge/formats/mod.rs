@@ -65,7 +65,13 @@ impl Format {
         let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.rights_owner.is_some();
         ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
         let is_short_name = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+        let needs_owner =
+            rights.license.is_some_and(|license| !matches!(license, License::Unknown | License::PublicDomain));
         let warnings = [
+            (
+                needs_owner && rights.rights_owner.is_none(),
+                "With no --rights-owner, judges take the task's source, COCI, for the owner.",
+            ),
             (
                 !is_short_name,
                 "Judges want a package's name to be lower-case letters and digits: rename it to cijevi, say.",
