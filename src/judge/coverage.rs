@@ -100,9 +100,15 @@ impl View<'_> {
             features.push(Feature::OnLargest(subject, zone));
         }
         for (side, far) in Side::ALL.into_iter().zip([(rows, col), (row, 1), (1, col), (row, cols)]) {
-            if self.cell(beside((row, col), side)).is_none() && matches!(self.cell(far), Some(Cell::Block(_))) {
-                features.push(Feature::AcrossEdge(subject, side));
+            if self.cell(beside((row, col), side)).is_some() {
+                continue;
             }
+            features.extend(match (subject, self.cell(far)) {
+                (_, Some(Cell::Block(_))) => Some(Feature::AcrossEdge(subject, side)),
+                (Subject::Gap, Some(Cell::M)) => Some(Feature::CityAcrossEdge(Subject::M, side)),
+                (Subject::Gap, Some(Cell::Z)) => Some(Feature::CityAcrossEdge(Subject::Z, side)),
+                _ => None,
+            });
         }
     }
 

@@ -22,6 +22,8 @@ pub(crate) enum Feature {
     OnLargest(Subject, Zone),
     /// It is on that edge, and a block is on the opposite edge of the same row or column.
     AcrossEdge(Subject, Side),
+    /// The gap is on that edge, and the city is on the opposite one, where an index that wraps around finds it.
+    CityAcrossEdge(Subject, Side),
     /// The side of a city that its pipe is on, and that pipe's first block.
     CityPipe(Subject, Side, Block),
     /// What is on one side of the gap. `None` is the edge.
@@ -71,6 +73,7 @@ impl Feature {
             Feature::Extreme(_) | Feature::Traits(_) | Feature::Cells(_) => 40,
             Feature::Answer(..) | Feature::CityAtGap(..) | Feature::OnLargest(Subject::Gap, _) => 20,
             Feature::Touch(_) | Feature::Bystander(..) | Feature::Position(Subject::Gap, _) => 12,
+            Feature::CityAcrossEdge(..) => 12,
             Feature::OnLargest(..) | Feature::AcrossEdge(..) | Feature::Position(..) => 6,
             Feature::CityPipe(..) | Feature::BesideGap(..) => 4,
             Feature::GapSides(..) => 2,
@@ -85,6 +88,7 @@ impl Feature {
             Feature::Extreme(_) => "extremes",
             Feature::CityAtGap(..) | Feature::Touch(_) | Feature::Bystander(..) => "beside the cities",
             Feature::Position(..) | Feature::OnLargest(..) | Feature::AcrossEdge(..) => "places on the board",
+            Feature::CityAcrossEdge(..) => "places on the board",
             Feature::CityPipe(..) => "pipes at the cities",
             Feature::BesideGap(..) | Feature::GapSides(..) => "sides of the gap",
             Feature::Cells(_) => "sizes",
@@ -122,6 +126,9 @@ impl fmt::Display for Feature {
             Feature::OnLargest(what, place) => write!(f, "{} {} of 25x25", subject(what), zone(place)),
             Feature::AcrossEdge(what, side) => {
                 write!(f, "{} on the {} edge with a block on the far edge", subject(what), edge(side))
+            }
+            Feature::CityAcrossEdge(city, side) => {
+                write!(f, "the gap on the {} edge with {} on the far edge", edge(side), subject(city))
             }
             Feature::CityPipe(city, side, block) => write!(f, "pipe {block} {} {}", beside(side), subject(city)),
             Feature::BesideGap(side, None) => write!(f, "the edge {} the gap", beside(side)),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use pipefuzz::{Generator, Options, Profile};
+use pipefuzz::{Cell, Generator, Grid, Options, Profile, validate};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -39,12 +39,33 @@ fn coverage_alone_fails_every_faulty_solver() {
     }
 }
 
+/// Python reads index -1 as the last row or column, so a solution with no bounds check sees such a city beside the gap.
+#[test]
+fn each_city_lies_on_the_edge_opposite_the_gap_in_some_test() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export --format plain --out tests").exits(0);
+    let mut seen = HashSet::new();
+    for name in sandbox.names("tests").iter().filter(|name| name.ends_with(".in")) {
+        let puzzle = validate(Grid::read(sandbox.read(&format!("tests/{name}")).as_bytes()).unwrap()).unwrap();
+        let (grid, gap) = (puzzle.grid(), puzzle.answer());
+        let wraps = [
+            ("up", gap.row, grid.rows(), (grid.rows(), gap.col)),
+            ("left", gap.col, grid.cols(), (gap.row, grid.cols())),
+        ];
+        for (way, line, lines, (row, col)) in wraps {
+            let city = grid.cell(row, col).filter(|cell| line == 1 && lines > 2 && matches!(cell, Cell::M | Cell::Z));
+            seen.extend(city.map(|city| (way, city)));
+        }
+    }
+    assert_eq!(seen.len(), 4, "{seen:?}");
+}
+
 /// Users publish these sets. If the digest changes, mend the change and not the digest.
 #[test]
 fn the_same_options_give_the_same_tests_in_every_release() {
     let sandbox = Sandbox::new();
     sandbox.run("export --format plain --out tests").exits(0);
-    assert_eq!(sandbox.shell("cat tests/*.in | cksum").out, "1951948862 19310\n");
+    assert_eq!(sandbox.shell("cat tests/*.in | cksum").out, "3445469545 19765\n");
 }
 
 #[test]
