@@ -1,5 +1,7 @@
 //! Making users' text safe to show: in a terminal, in a CSV and in a command.
 
+use std::path::Path;
+
 /// The bytes as text, with control characters and invalid bytes written as escapes. Line ends are kept on request.
 pub(crate) fn visible(bytes: &[u8], keep_lines: bool) -> String {
     let mut text = String::new();
@@ -16,6 +18,15 @@ pub(crate) fn visible(bytes: &[u8], keep_lines: bool) -> String {
         text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     text
+}
+
+pub(crate) fn visible_path(path: &Path) -> String {
+    visible(path.as_os_str().as_encoded_bytes(), false)
+}
+
+/// An answer as a judge compares it: up to `most` tokens, with single spaces between.
+pub(crate) fn spaced_tokens(bytes: &[u8], most: usize) -> Vec<u8> {
+    bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(most).collect::<Vec<_>>().join(&b' ')
 }
 
 /// A field that no spreadsheet takes for a formula, even one that splits at semicolons.

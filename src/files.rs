@@ -9,7 +9,7 @@ use pipefuzz_generator::{Grid, Puzzle, validate};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use crate::escape::visible;
+use crate::escape::visible_path;
 
 /// Far more than the largest puzzle takes in any encoding.
 const LARGEST_INPUT: u64 = 64 << 20;
@@ -20,7 +20,7 @@ pub(crate) fn cannot(action: &str, path: &Path) -> String {
 
 /// The name of an input in messages.
 pub(crate) fn input_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { visible(path.as_os_str().as_encoded_bytes(), false) }
+    if path == Path::new("-") { "standard input".into() } else { visible_path(path) }
 }
 
 /// The bytes of a file, or of standard input for `-`.

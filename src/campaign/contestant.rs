@@ -46,6 +46,15 @@ impl Contestant {
         }
     }
 
+    pub(crate) fn compile_error(&self) -> Option<&str> {
+        self.program()?.compile_error()
+    }
+
+    /// Ends the processes that are kept ready for a program.
+    pub(crate) fn rest(&self) {
+        self.program().inspect(|program| program.rest());
+    }
+
     /// The words that name it on a command line.
     pub(crate) fn arguments(&self) -> Vec<String> {
         self.program().map_or_else(|| vec!["--solver".into(), self.name().into()], |program| program.arguments.clone())

@@ -65,22 +65,14 @@ impl Export {
         let wanted = self.kill.iter().map(|path| Wanted::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
         let programs = self.running.prepare(&wanted.concat())?;
 
-        let (searcher, mut pinned, mut exit) =
-            (Searcher::new(self.seed, self.profile, self.time), Vec::new(), Exit::Clean);
+        let (searcher, mut exit) = (Searcher::new(self.seed, self.profile, self.time), Exit::Clean);
         let mut searched = Vec::new();
         for program in &programs {
             let _spinner = spinner(format!("Searching for a test that fails {}", program.name()));
-            let inquiry = searcher.inquire(program)?;
-            pinned.extend(
-                inquiry
-                    .finding
-                    .as_ref()
-                    .map(|finding| (finding.failure.puzzle.clone(), format!("fails {}", inquiry.name))),
-            );
-            searched.push((program, inquiry));
+            searched.push(searcher.inquire(program)?);
         }
-        let mut set = TestSet::choose(self.seed, self.profile, self.cases.into(), pinned, self.coverage_only)?;
-        for (program, inquiry) in searched {
+        let mut set = TestSet::choose(self.seed, self.profile, self.cases.into(), &searched, self.coverage_only)?;
+        for (program, inquiry) in programs.iter().zip(searched) {
             if inquiry.compile_error.is_some() {
                 exit = Exit::Finding;
                 print(check::for_person(&inquiry))?;

@@ -13,9 +13,9 @@ use super::cover::{Met, best_first, worth};
 use super::feature::Feature;
 use super::pool::{Goal, Test, pool};
 use super::test_files::{self, TestFile};
-use super::test_set::{POOL_SIZE, TestSet};
+use super::test_set::{POOL_SIZE, TestSet, counterexamples};
 use crate::campaign::{Cases, Contestant, Job, Numbering, Standing, Tally, Verdict};
-use crate::escape::visible;
+use crate::escape::{spaced_tokens, visible};
 use crate::search::Inquiry;
 use crate::solvers::{self, Builtin};
 
@@ -66,7 +66,7 @@ impl Audit {
     /// Runs a program on the tests. If it passes them all, `search` says whether it should have.
     pub(crate) fn try_program(&mut self, program: &Contestant, search: impl FnOnce() -> Result<Inquiry>) -> Result<()> {
         let failed = failed_tests(program, self.tests.iter().map(|test| &test.puzzle))?;
-        if failed.is_empty() || program.program().is_some_and(|program| program.compile_error().is_some()) {
+        if failed.is_empty() || program.compile_error().is_some() {
             self.survivors.push(search()?);
         } else {
             self.killed.push((
@@ -105,13 +105,7 @@ impl Audit {
 
     /// As few tests as greed finds that fail every wrong survivor and cover what is missing.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
-        let mut tests: Vec<Test> = Vec::new();
-        for inquiry in &self.survivors {
-            let puzzle = inquiry.finding.as_ref().map(|finding| &finding.failure.puzzle);
-            if let Some(puzzle) = puzzle.filter(|&puzzle| tests.iter().all(|test| test.puzzle != *puzzle)) {
-                tests.push(Test::new(puzzle.clone(), format!("fails {}", inquiry.name), &self.faulty));
-            }
-        }
+        let mut tests = counterexamples(&self.survivors, &self.faulty);
         let first_time_only = |goal: Goal, times: u64| if times == 0 { worth(goal, 0) } else { 0 };
         let chosen = best_first(&self.pool, Met::by(self.tests.iter().chain(&tests)), first_time_only);
         tests.extend(chosen.cloned());
@@ -129,8 +123,7 @@ fn grade(file: &TestFile) -> Graded {
     match (&puzzle, &file.answer) {
         (_, None) => faults.push("missing answer".into()),
         (Some(puzzle), Some(answer)) => {
-            let tokens = answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
-            let given = visible(&tokens.take(8).collect::<Vec<_>>().join(&b' '), false);
+            let given = visible(&spaced_tokens(answer, 8), false);
             if given != puzzle.answer().to_string() {
                 faults.push(format!(
                     "wrong answer: the file says `{given:.60}`, and the answer is `{}`",
@@ -158,6 +151,6 @@ pub(super) fn failed_tests<'a>(program: &Contestant, puzzles: impl Iterator<Item
             ControlFlow::Break(())
         })
     })?;
-    program.program().inspect(|program| program.rest());
+    program.rest();
     Ok(failed)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::manifest;
-use crate::escape::visible;
+use crate::escape::{visible, visible_path};
 use crate::files::{self, cannot};
 
 const LARGEST_ARCHIVED_FILE: u64 = 64 << 20;
@@ -53,7 +53,7 @@ pub(super) fn read(path: &Path) -> Result<TestData> {
             .with_context(|| format!("{} is neither a folder nor a zip archive", path.display()))?;
     } else {
         for file in files::files_under(path)? {
-            let name = visible(file.strip_prefix(path)?.as_os_str().as_encoded_bytes(), false);
+            let name = visible_path(file.strip_prefix(path)?);
             if is_relevant(&name) {
                 entries.insert(name, files::read_input(&file)?);
             }

@@ -6,6 +6,7 @@ use pipefuzz_generator::{Profile, Puzzle};
 use super::cover::{Met, best_first, worth};
 use super::pool::{Goal, Test, pool};
 use crate::campaign::{Contestant, Verdict, confirm, judge_solver};
+use crate::search::Inquiry;
 use crate::solvers::{self, Builtin};
 
 pub(super) const POOL_SIZE: u64 = 32_000;
@@ -22,21 +23,16 @@ pub(crate) struct TestSet {
 }
 
 impl TestSet {
-    /// `pinned` puzzles, with their origins, are part of the `count`. With `coverage_only`, no solver guides the choice.
+    /// The counterexamples of `pinned` are part of the `count`. With `coverage_only`, no solver guides the choice.
     pub(crate) fn choose(
         seed: u64,
         profile: Profile,
         count: usize,
-        pinned: Vec<(Puzzle, String)>,
+        pinned: &[Inquiry],
         coverage_only: bool,
     ) -> Result<TestSet> {
         let faulty: Vec<Builtin> = solvers::wrong_on(profile).collect();
-        let mut tests: Vec<Test> = Vec::new();
-        for (puzzle, origin) in pinned {
-            if tests.iter().all(|test| test.puzzle != puzzle) {
-                tests.push(Test::new(puzzle, origin, &faulty));
-            }
-        }
+        let mut tests = counterexamples(pinned, &faulty);
         ensure!(tests.len() <= count, "the programs to kill need {} tests; raise --cases", tests.len());
         let mut pool = pool(seed, profile, POOL_SIZE, if coverage_only { &[] } else { &faulty })?;
         pool.retain(|candidate| tests.iter().all(|test| test.puzzle != candidate.puzzle));
@@ -79,6 +75,18 @@ impl TestSet {
             .filter(|test| test.goals.iter().any(|goal| matches!(goal, Goal::Kill(name) if *name == solver)))
             .count()
     }
+}
+
+/// A test for each distinct puzzle that these searches found.
+pub(super) fn counterexamples(inquiries: &[Inquiry], faulty: &[Builtin]) -> Vec<Test> {
+    let mut tests: Vec<Test> = Vec::new();
+    for inquiry in inquiries {
+        let puzzle = inquiry.finding.as_ref().map(|finding| &finding.failure.puzzle);
+        if let Some(puzzle) = puzzle.filter(|&puzzle| tests.iter().all(|test| test.puzzle != *puzzle)) {
+            tests.push(Test::new(puzzle.clone(), format!("fails {}", inquiry.name), faulty));
+        }
+    }
+    tests
 }
 
 /// The cases that `check` gives a program early, the most telling first.

@@ -14,7 +14,7 @@ use super::runner::Runner;
 use super::source::Source;
 use super::toolchain::{Toolchains, words};
 use super::{Program, hints};
-use crate::escape::visible;
+use crate::escape::{visible, visible_path};
 use crate::files::{self, cannot};
 use crate::platform;
 
@@ -68,7 +68,7 @@ struct Preparer<'a> {
 
 impl Preparer<'_> {
     fn file(&self, path: &Path) -> Result<Program> {
-        let name = visible(path.as_os_str().as_encoded_bytes(), false);
+        let name = visible_path(path);
         let given = path.to_string_lossy();
         let arguments = vec![if given.starts_with('-') { format!("./{given}") } else { given.into() }];
         let Some(language) = Language::of(path) else {

@@ -1,7 +1,7 @@
 //! What `audit` found.
 
 use super::terminal::{BAD, GOOD, STRONG, indented, paint, table};
-use super::{check, units};
+use super::{check, units, words};
 use crate::campaign::Verdict;
 use crate::judge::Audit;
 
@@ -50,9 +50,8 @@ fn tests(audit: &Audit) -> String {
     for file in &audit.files {
         let invalid = || ["", "", "", "invalid", ""].map(String::from);
         let facts = file.puzzle.as_ref().map_or_else(invalid, |puzzle| {
-            let board = format!("{}x{}", puzzle.grid().rows(), puzzle.grid().cols());
             [
-                board,
+                words::board(puzzle),
                 puzzle.steps().to_string(),
                 puzzle.answer().to_string(),
                 puzzle.profile().to_string(),

@@ -69,8 +69,7 @@ pub(crate) fn overview(inquiries: &[Inquiry]) -> String {
         let mut row = vec![inquiry.name.clone(), painted(inquiry.verdict()), units::count(inquiry.cases())];
         row.extend(inquiry.finding.as_ref().map_or_else(Default::default, |finding| {
             let (puzzle, strict) = (&finding.failure.puzzle, if finding.fails_strict() { "yes" } else { "no" });
-            let board = format!("{}x{}", puzzle.grid().rows(), puzzle.grid().cols());
-            [board, smallest(finding).into(), strict.into(), puzzle.traits().to_string()]
+            [words::board(puzzle), smallest(finding).into(), strict.into(), puzzle.traits().to_string()]
         }));
         rows.push(row);
     }

@@ -17,10 +17,14 @@ pub(super) fn meaning(member: Trait) -> &'static str {
     }
 }
 
+pub(super) fn board(puzzle: &Puzzle) -> String {
+    format!("{}x{}", puzzle.grid().rows(), puzzle.grid().cols())
+}
+
 /// The size, the route and the profile.
 pub(super) fn measures(puzzle: &Puzzle) -> String {
     let steps = units::counted(puzzle.steps() as u64, "step");
-    format!("{}x{}, {steps}, {}", puzzle.grid().rows(), puzzle.grid().cols(), puzzle.profile())
+    format!("{}, {steps}, {}", board(puzzle), puzzle.profile())
 }
 
 /// What a run was, and how far it came.

@@ -24,7 +24,7 @@ pub(crate) fn conduct(
         return run.conclude(true);
     }
     for (standing, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
-        if let Some(message) = contestant.program().and_then(|program| program.compile_error()) {
+        if let Some(message) = contestant.compile_error() {
             remark(format!("{} does not compile.", contestant.name()));
             standing.note(format!("compile-error\n{message}"));
         }
@@ -93,7 +93,7 @@ fn shrink(state: &mut State, contestants: &[Contestant]) -> Result<()> {
     for (standing, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
         let _spinner = spinner(format!("Shrinking the failures of {}", standing.name));
         standing.shrink(contestant)?;
-        contestant.program().inspect(|program| program.rest());
+        contestant.rest();
     }
     Ok(())
 }

@@ -78,8 +78,7 @@ impl Searcher {
     }
 
     pub(crate) fn inquire(&self, contestant: &Contestant) -> Result<Inquiry> {
-        let program = contestant.program();
-        let compile_error = program.and_then(|program| program.compile_error()).map(str::to_owned);
+        let compile_error = contestant.compile_error().map(str::to_owned);
         let (mut finding, mut covered) = (None, Covered::default());
         if compile_error.is_none() {
             let mut hunt = self.hunt(contestant, self.profile)?;
@@ -91,8 +90,8 @@ impl Searcher {
             }
             covered = hunt.covered();
         }
-        program.inspect(|program| program.rest());
-        let notes = program.map(|program| program.notes(finding.is_some())).unwrap_or_default();
+        contestant.rest();
+        let notes = contestant.program().map(|program| program.notes(finding.is_some())).unwrap_or_default();
         Ok(Inquiry { name: contestant.name().into(), profile: self.profile, compile_error, finding, covered, notes })
     }
 

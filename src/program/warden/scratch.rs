@@ -11,7 +11,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::escape::visible;
+use crate::escape::{spaced_tokens, visible};
 use crate::files::cannot;
 use crate::platform::{self, Usage};
 use crate::program::protocol::{End, Run};
@@ -72,9 +72,7 @@ impl Scratch {
     pub(super) fn collect(&self, breach: Option<End>, usage: Usage) -> Result<Run> {
         let mut output = vec![0; self.stdout.metadata()?.len().min(LARGEST_OUTPUT) as usize];
         self.stdout.read_exact_at(&mut output, 0)?;
-        let tokens: Vec<&[u8]> =
-            output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(TOKEN_BYTES_KEPT).collect();
-        let tokens = tokens.join(&b' ');
+        let tokens = spaced_tokens(&output, TOKEN_BYTES_KEPT);
         let mut shown = visible(&tokens[..tokens.len().min(TOKEN_BYTES_KEPT)], false);
         if tokens.len() > TOKEN_BYTES_KEPT {
             shown.push_str("...");
