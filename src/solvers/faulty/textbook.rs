@@ -98,9 +98,12 @@ impl<'a> Board<'a> {
     /// The first move out of a city, which is into the gap if the city has no pipe.
     pub(super) fn leave(self, city: Cell) -> Option<Move> {
         let city = self.find(city)?;
-        let mut ways = Side::ALL.into_iter().map(|side| step(city, side));
-        let is_gap = |&(place, _): &Move| self.at(place) == Some(Cell::Empty) && self.fill(place).is_some();
-        self.pipe_from(city).or_else(|| ways.find(is_gap))
+        let ways = Side::ALL.into_iter().map(|side| step(city, side));
+        let gaps = ways.filter(|&(place, _)| self.at(place) == Some(Cell::Empty) && self.fill(place).is_some());
+        // Two empty cells can lie beside both cities. The gap is then the one that pipes open onto.
+        let pipe_ends =
+            |&(place, _): &Move| Side::ALL.into_iter().filter(|&side| self.enters(step(place, side))).count();
+        self.pipe_from(city).or_else(|| gaps.max_by_key(pipe_ends))
     }
 
     pub(super) fn reach_gap(self, city: Cell) -> Option<Move> {
@@ -109,5 +112,22 @@ impl<'a> Board<'a> {
 
     pub(super) fn solve(self) -> Option<Answer> {
         self.fill(self.reach_gap(Cell::M)?.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pipefuzz_generator::internal::Enumerator;
+    use pipefuzz_generator::{Options, Profile};
+
+    use super::*;
+
+    /// A mistake here would pass for each faulty solver's own.
+    #[test]
+    fn the_parts_are_right_on_every_small_loose_puzzle() {
+        let mut all = Enumerator::new(Options::new(0).rows(1..=4).cols(1..=4).profile(Profile::Loose)).unwrap();
+        for puzzle in (0..).map_while(|case| all.case(case).cloned()) {
+            assert_eq!(Board::new(puzzle.grid()).solve(), Some(puzzle.answer()), "{puzzle:?}");
+        }
     }
 }
