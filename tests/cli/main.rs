@@ -9,6 +9,7 @@ mod fuzz;
 mod generate;
 mod inputs;
 mod programs;
+mod released;
 mod report;
 mod resume;
 mod sandbox;
