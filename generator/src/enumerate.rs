@@ -1,8 +1,8 @@
 //! Every puzzle of some sizes, once each, in a fixed order.
 
+use crate::city_neighbors::CityNeighbors;
 use crate::layout::code;
-use crate::pen::Pen;
-use crate::vicinity::Vicinity;
+use crate::route_builder::RouteBuilder;
 use crate::{Options, OptionsError, Profile, Puzzle, Side};
 
 /// Numbers all puzzles by cell count, then rows, then the place of M, then a depth-first search of the routes, then
@@ -10,10 +10,10 @@ use crate::{Options, OptionsError, Profile, Puzzle, Side};
 #[derive(Clone)]
 pub struct Enumerator {
     options: Options,
-    pen: Pen,
+    builder: RouteBuilder,
     /// The route's cells after M, each once. The last is the head, which stands for Z.
     laid: Vec<usize>,
-    vicinity: Vicinity,
+    city_neighbors: CityNeighbors,
     /// The numbers of the puzzles that the current route gives.
     first: u64,
     end: u64,
@@ -30,8 +30,10 @@ impl Enumerator {
     }
 
     fn at_start(options: Options) -> Enumerator {
-        let (pen, laid, vicinity, changed) = (Pen::new(), Vec::new(), Vicinity::default(), Vec::new());
-        let mut enumerator = Enumerator { options, pen, laid, vicinity, first: 0, end: 0, changed, exhausted: false };
+        let (builder, laid, city_neighbors, changed) =
+            (RouteBuilder::new(), Vec::new(), CityNeighbors::default(), Vec::new());
+        let mut enumerator =
+            Enumerator { options, builder, laid, city_neighbors, first: 0, end: 0, changed, exhausted: false };
         enumerator.exhausted = !enumerator.next_size();
         enumerator
     }
@@ -40,11 +42,11 @@ impl Enumerator {
     pub fn case(&mut self, number: u64) -> Option<&Puzzle> {
         self.seek(number).then_some(())?;
         let gap = self.gap((number - self.first) as usize);
-        let (m, z) = (self.pen.grid().m, self.pen.head);
-        self.changed.extend([m, z, gap].map(|at| (at, self.pen.cell(at))));
-        self.pen.puzzle.grid.set_cities(m, z);
-        self.pen.erase(gap, self.vicinity.traits(gap));
-        Some(&self.pen.puzzle)
+        let (m, z) = (self.builder.grid().m, self.builder.head);
+        self.changed.extend([m, z, gap].map(|at| (at, self.builder.cell(at))));
+        self.builder.puzzle.grid.set_cities(m, z);
+        self.builder.erase(gap, self.city_neighbors.traits(gap));
+        Some(&self.builder.puzzle)
     }
 
     /// How many puzzles there are, counting no further than `limit`.
@@ -55,7 +57,7 @@ impl Enumerator {
 
     fn seek(&mut self, number: u64) -> bool {
         for (at, cell) in self.changed.drain(..) {
-            self.pen.set(at, cell);
+            self.builder.set(at, cell);
         }
         if number < self.first {
             *self = Enumerator::at_start(self.options.clone());
@@ -73,22 +75,22 @@ impl Enumerator {
     }
 
     fn gap_count(&self) -> usize {
-        let [from_m, into_z] = self.vicinity.feeders;
+        let [from_m, into_z] = self.city_neighbors.feeders;
         match self.options.profile {
-            _ if self.pen.is_too_short() => 0,
+            _ if self.builder.is_too_short() => 0,
             Profile::Loose => self.blocks().len(),
-            profile if !self.vicinity.admits(profile.traits()) => 0,
-            _ if !self.vicinity.bystanders().is_empty() => 1,
+            profile if !self.city_neighbors.admits(profile.traits()) => 0,
+            _ if !self.city_neighbors.bystanders().is_empty() => 1,
             _ => self.blocks().len() - if from_m == into_z { 1 } else { 2 },
         }
     }
 
     fn gap(&self, which: usize) -> usize {
-        match (self.options.profile, self.vicinity.bystanders()) {
+        match (self.options.profile, self.city_neighbors.bystanders()) {
             (Profile::Loose, _) => self.blocks()[which],
             (_, &[bystander]) => bystander,
             _ => {
-                let mut gaps = self.blocks().iter().filter(|block| !self.vicinity.feeders.contains(block));
+                let mut gaps = self.blocks().iter().filter(|block| !self.city_neighbors.feeders.contains(block));
                 *gaps.nth(which).expect("gap_count counted this block")
             }
         }
@@ -100,37 +102,37 @@ impl Enumerator {
             Profile::Statement => 1,
             Profile::Loose => usize::MAX,
         };
-        let mut untried = if self.vicinity.beside_m > tolerated { 4 } else { 0 };
-        while !Side::ALL[untried..].iter().any(|&side| self.pen.advance(side)) {
-            untried = match self.pen.retreat() {
+        let mut untried = if self.city_neighbors.beside_m > tolerated { 4 } else { 0 };
+        while !Side::ALL[untried..].iter().any(|&side| self.builder.advance(side)) {
+            untried = match self.builder.retreat() {
                 Some(side) => side as usize + 1,
                 None if self.next_m() || self.next_size() => 0,
                 None => return false,
             };
             self.laid.pop();
         }
-        self.laid.push(self.pen.head);
-        self.vicinity = Vicinity::of(&self.pen, self.pen.grid().m, self.pen.head);
+        self.laid.push(self.builder.head);
+        self.city_neighbors = CityNeighbors::of(&self.builder, self.builder.grid().m, self.builder.head);
         true
     }
 
     fn next_m(&mut self) -> bool {
-        let m = self.pen.grid().m;
-        self.pen.set(m, code::EMPTY);
-        let next = (m + 1..self.pen.grid().cells.len()).find(|&at| self.pen.cell(at) == code::EMPTY);
-        next.map(|at| self.pen.start(at)).is_some()
+        let m = self.builder.grid().m;
+        self.builder.set(m, code::EMPTY);
+        let next = (m + 1..self.builder.grid().cells.len()).find(|&at| self.builder.cell(at) == code::EMPTY);
+        next.map(|at| self.builder.start(at)).is_some()
     }
 
     /// For each number of rows, the fewest columns that come after the current size; the least of those is next.
     fn next_size(&mut self) -> bool {
-        let current = (self.pen.puzzle.cells(), self.pen.grid().rows());
+        let current = (self.builder.puzzle.cells(), self.builder.grid().rows());
         let next = self.options.rows.clone().filter_map(|rows| {
             let fewest = (current.0 / rows).max(*self.options.cols.start());
             (fewest..=*self.options.cols.end()).map(|cols| (rows * cols, rows)).find(|&size| size > current)
         });
         let Some((cells, rows)) = next.min() else { return false };
-        self.pen.clear(rows, cells / rows);
-        self.pen.start(self.pen.grid().index(1, 1));
+        self.builder.clear(rows, cells / rows);
+        self.builder.start(self.builder.grid().index(1, 1));
         true
     }
 }

@@ -1,80 +1,80 @@
 //! Choosing the block to erase, so that rare situations are common.
 
-use crate::dice::Dice;
+use crate::city_neighbors::CityNeighbors;
 use crate::layout::code;
-use crate::pen::Pen;
-use crate::vicinity::Vicinity;
+use crate::rng::CaseRng;
+use crate::route_builder::RouteBuilder;
 use crate::{Block, Side, Trait, Traits};
 
 /// Turns a complete plan into a puzzle with no trait outside `aim`. False if no block allows that.
-pub(crate) fn erase_one(pen: &mut Pen, dice: &mut Dice, aim: Traits) -> bool {
-    if pen.is_too_short() {
+pub(crate) fn erase_one(builder: &mut RouteBuilder, rng: &mut CaseRng, aim: Traits) -> bool {
+    if builder.is_too_short() {
         return false;
     }
-    let vicinity = Vicinity::of(pen, pen.grid().m, pen.grid().z);
-    let choice = Choice { pen, vicinity, aim };
-    let Some(gap) = choice.beside_city(dice).or_else(|| choice.rare(dice)).or_else(|| choice.any(dice, |_| true))
-    else {
+    let city_neighbors = CityNeighbors::of(builder, builder.grid().m, builder.grid().z);
+    let choice = Choice { builder, city_neighbors, aim };
+    let Some(gap) = choice.beside_city(rng).or_else(|| choice.rare(rng)).or_else(|| choice.any(rng, |_| true)) else {
         return false;
     };
-    pen.erase(gap, vicinity.traits(gap));
+    builder.erase(gap, city_neighbors.traits(gap));
     true
 }
 
 struct Choice<'a> {
-    pen: &'a Pen,
-    vicinity: Vicinity,
+    builder: &'a RouteBuilder,
+    city_neighbors: CityNeighbors,
     aim: Traits,
 }
 
 impl Choice<'_> {
     fn allows(&self, gap: usize) -> bool {
-        let holds_block = self.pen.grid().cells.get(gap).is_some_and(|&cell| code::is_block(cell));
-        holds_block && self.vicinity.traits(gap).is_within(self.aim)
+        let holds_block = self.builder.grid().cells.get(gap).is_some_and(|&cell| code::is_block(cell));
+        holds_block && self.city_neighbors.traits(gap).is_within(self.aim)
     }
 
-    fn beside_city(&self, dice: &mut Dice) -> Option<usize> {
-        let bystanders = self.vicinity.bystanders();
-        let gap = if !bystanders.is_empty() && (!self.aim.contains(Trait::BlockBesideCity) || dice.one_in(4)) {
-            dice.pick(bystanders)
-        } else if self.aim.contains(Trait::GapFeedsCity) && !dice.one_in(3) {
-            dice.pick(&self.vicinity.feeders)
+    fn beside_city(&self, rng: &mut CaseRng) -> Option<usize> {
+        let bystanders = self.city_neighbors.bystanders();
+        let gap = if !bystanders.is_empty() && (!self.aim.contains(Trait::BlockBesideCity) || rng.one_in(4)) {
+            rng.pick(bystanders)
+        } else if self.aim.contains(Trait::GapFeedsCity) && !rng.one_in(3) {
+            rng.pick(&self.city_neighbors.feeders)
         } else {
             return None;
         };
         self.allows(gap).then_some(gap)
     }
 
-    fn rare(&self, dice: &mut Dice) -> Option<usize> {
-        let (pen, grid) = (self.pen, self.pen.grid());
-        match dice.below(16) {
+    fn rare(&self, rng: &mut CaseRng) -> Option<usize> {
+        let (builder, grid) = (self.builder, self.builder.grid());
+        match rng.below(16) {
             0 => {
-                let (rows, cols, first) = (grid.rows(), grid.cols(), dice.below(4));
+                let (rows, cols, first) = (grid.rows(), grid.cols(), rng.below(4));
                 let corners = [(1, 1), (1, cols), (rows, cols), (rows, 1)].map(|(row, col)| grid.index(row, col));
                 (0..4).map(|turn| corners[(first + turn) % 4]).find(|&corner| self.allows(corner))
             }
             1 | 2 => {
-                let border = dice.side();
-                self.any(dice, |at| pen.cell(pen.offsets.beside(at, border)) == code::FRAME)
+                let border = rng.side();
+                self.any(rng, |at| builder.cell(builder.offsets.beside(at, border)) == code::FRAME)
             }
             3 => {
-                let (feeder, first) = (dice.pick(&self.vicinity.feeders), dice.side());
-                let openings = (0..4).map(|turn| first.turned(turn)).filter(|side| pen.cell(feeder) & side.bit() != 0);
-                openings.map(|side: Side| pen.offsets.beside(feeder, side)).find(|&next| self.allows(next))
+                let (feeder, first) = (rng.pick(&self.city_neighbors.feeders), rng.side());
+                let openings =
+                    (0..4).map(|turn| first.turned(turn)).filter(|side| builder.cell(feeder) & side.bit() != 0);
+                openings.map(|side: Side| builder.offsets.beside(feeder, side)).find(|&next| self.allows(next))
             }
             // Many routes have no crossing, so it is asked for more often than the other blocks.
-            4 | 5 => self.any(dice, |at| pen.cell(at) == code::CROSS),
+            4 | 5 => self.any(rng, |at| builder.cell(at) == code::CROSS),
             6 => None,
             _ => {
-                let wanted = code::of(dice.pick(&Block::ALL));
-                self.any(dice, |at| pen.cell(at) == wanted)
+                let wanted = code::of(rng.pick(&Block::ALL));
+                self.any(rng, |at| builder.cell(at) == wanted)
             }
         }
     }
 
     /// The first wanted block from a random point of the route on.
-    fn any(&self, dice: &mut Dice, wanted: impl Fn(usize) -> bool) -> Option<usize> {
-        let (before, after) = self.pen.route.split_at(dice.below(self.pen.route.len()));
+    fn any(&self, rng: &mut CaseRng, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let (before, after) = self.builder.route.split_at(rng.below(self.builder.route.len()));
         after.iter().chain(before).map(|&at| at as usize).find(|&at| wanted(at) && self.allows(at))
     }
 }

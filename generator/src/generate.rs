@@ -1,8 +1,8 @@
 //! Random puzzles, each a pure function of the options and its number.
 
-use crate::dice::Dice;
-use crate::pen::Pen;
-use crate::shapes::{Draft, SMALL_BOARD, Scratch};
+use crate::rng::CaseRng;
+use crate::route_builder::RouteBuilder;
+use crate::shapes::{Attempt, Buffers, SMALL_BOARD};
 use crate::{Options, OptionsError, Profile, Puzzle, Shape, Trait, Traits, gap};
 
 /// After this many failures the board is taken to have no room for the shape, and gets a walk.
@@ -14,45 +14,45 @@ const ATTEMPTS_PER_AIM: usize = 4;
 #[derive(Clone)]
 pub struct Generator {
     options: Options,
-    pen: Pen,
-    scratch: Scratch,
+    builder: RouteBuilder,
+    buffers: Buffers,
 }
 
 impl Generator {
     /// Fails if the options admit no puzzle.
     pub fn new(options: Options) -> Result<Generator, OptionsError> {
         options.check()?;
-        Ok(Generator { options, pen: Pen::new(), scratch: Scratch::default() })
+        Ok(Generator { options, builder: RouteBuilder::new(), buffers: Buffers::default() })
     }
 
     /// The puzzle with that number. Cases can be asked for in any order.
     pub fn case(&mut self, number: u64) -> &Puzzle {
-        let mut dice = Dice::new(self.options.seed, number);
-        let (rows, cols) = self.size(&mut dice);
-        let shape = self.options.shape.unwrap_or_else(|| dice.pick(Shape::MIX));
+        let mut rng = CaseRng::new(self.options.seed, number);
+        let (rows, cols) = self.size(&mut rng);
+        let shape = self.options.shape.unwrap_or_else(|| rng.pick(Shape::MIX));
         let mut aim = Traits::default();
         for attempt in 0.. {
             if attempt % ATTEMPTS_PER_AIM == 0 {
-                aim = draw_aim(self.options.profile, rows * cols, &mut dice);
+                aim = draw_aim(self.options.profile, rows * cols, &mut rng);
             }
-            self.pen.clear(rows, cols);
-            let mut draft = Draft { pen: &mut self.pen, scratch: &mut self.scratch, dice: &mut dice, aim };
+            self.builder.clear(rows, cols);
+            let mut next = Attempt { builder: &mut self.builder, buffers: &mut self.buffers, rng: &mut rng, aim };
             let shape = if attempt < ATTEMPTS_PER_SHAPE { shape } else { Shape::Walk };
-            if draft.lay(shape).is_some() && gap::erase_one(&mut self.pen, &mut dice, aim) {
+            if next.lay(shape).is_some() && gap::erase_one(&mut self.builder, &mut rng, aim) {
                 break;
             }
         }
-        &self.pen.puzzle
+        &self.builder.puzzle
     }
 
-    fn size(&self, dice: &mut Dice) -> (usize, usize) {
+    fn size(&self, rng: &mut CaseRng) -> (usize, usize) {
         // Arrays and stacks overflow on the largest board, which even odds would hardly ever give.
-        if dice.one_in(12) {
+        if rng.one_in(12) {
             return (*self.options.rows.end(), *self.options.cols.end());
         }
         loop {
             let [rows, cols] =
-                [&self.options.rows, &self.options.cols].map(|range| dice.between(*range.start(), *range.end()));
+                [&self.options.rows, &self.options.cols].map(|range| rng.between(*range.start(), *range.end()));
             if self.options.profile.fits(rows, cols) {
                 return (rows, cols);
             }
@@ -61,10 +61,10 @@ impl Generator {
 }
 
 /// The traits that one case may have, and will try for. A dense route would nearly always have them if it could.
-fn draw_aim(profile: Profile, cells: usize, dice: &mut Dice) -> Traits {
+fn draw_aim(profile: Profile, cells: usize, rng: &mut CaseRng) -> Traits {
     // Most of the puzzles that fit on a small board have traits.
     let mut wants =
-        |member, odds| profile.traits().contains(member) && dice.one_in(if cells <= SMALL_BOARD { 2 } else { odds });
+        |member, odds| profile.traits().contains(member) && rng.one_in(if cells <= SMALL_BOARD { 2 } else { odds });
     let crowded = wants(Trait::BlockBesideCity, 3);
     Traits::default()
         .with(Trait::CitiesTouch, wants(Trait::CitiesTouch, 5))

@@ -10,7 +10,7 @@
 //! ```
 
 mod block;
-mod dice;
+mod city_neighbors;
 mod enumerate;
 mod flaw;
 mod gap;
@@ -18,15 +18,15 @@ mod generate;
 mod grid;
 mod layout;
 mod options;
-mod pen;
 mod profile;
 mod puzzle;
+mod rng;
 mod route;
+mod route_builder;
 mod shapes;
 mod shrink;
 mod text;
 mod validate;
-mod vicinity;
 
 pub use block::{Block, Cell, Side};
 pub use flaw::Flaw;

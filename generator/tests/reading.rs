@@ -59,9 +59,23 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn a_stray_byte_is_refused_at_its_own_line_and_column(case: u64, at: prop::sample::Index, stray in "[!#-*:-L]|\\x00|é") {
+        let mut text = Generator::new(Options::new(4).rows(1..=12).cols(1..=12)).unwrap().case(case).grid().to_string();
+        let at = at.index(text.len());
+        let (line, column) = (text[..at].matches('\n').count() + 1, at - text[..at].rfind('\n').map_or(0, |end| end + 1) + 1);
+        text.insert_str(at, &stray);
+        let message = Grid::read(text.as_bytes()).unwrap_err().to_string();
+        prop_assert!(message.starts_with(&format!("line {line}, column {column}: unexpected")), "{}", message);
+    }
+
+    #[test]
     fn arbitrary_bytes_are_read_or_refused_with_a_place(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
         if let Err(error) = Grid::read(&bytes) {
-            prop_assert!(error.to_string().starts_with("line "));
+            let message = error.to_string();
+            let (line, column) = message.split_once(':').unwrap().0["line ".len()..].split_once(", column ").unwrap();
+            let lines: Vec<&[u8]> = bytes.split(|byte| b"\r\n".contains(byte)).collect();
+            prop_assert!((1..=lines.len() + 1).contains(&line.parse().unwrap()), "{}", message);
+            prop_assert!((1..=bytes.len() + 1).contains(&column.parse().unwrap()), "{}", message);
         }
     }
 

@@ -1,13 +1,13 @@
 //! Routes that hug the border.
 
-use super::Draft;
+use super::Attempt;
 use crate::{Side, Trait};
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(super) fn border(&mut self) -> Option<()> {
         let frame = self.frame_with(false);
         let (mut row, mut col) = frame.corner;
-        let offset = self.dice.below(frame.length);
+        let offset = self.rng.below(frame.length);
         match frame.along {
             Side::Up => row -= offset,
             Side::Down => row += offset,
@@ -17,14 +17,14 @@ impl Draft<'_> {
         self.leave_m((row, col), frame.along)?;
         let lap = 2 * (frame.length + frame.depth);
         let closes = self.aim.contains(Trait::CitiesTouch);
-        let mut left = if closes || self.dice.one_in(2) { lap } else { self.dice.between(lap / 4, lap) };
+        let mut left = if closes || self.rng.one_in(2) { lap } else { self.rng.between(lap / 4, lap) };
         for side in [frame.along, frame.across, frame.along.opposite(), frame.across.opposite(), frame.along] {
-            left = left.saturating_sub(self.pen.run(side, left));
+            left = left.saturating_sub(self.builder.run(side, left));
         }
-        if !(closes && self.try_z(self.pen.heading())) {
+        if !(closes && self.try_z(self.builder.heading())) {
             self.stray_to_z()?;
         }
-        let dents = self.dice.below(lap / 8);
+        let dents = self.rng.below(lap / 8);
         self.bulge(dents, usize::MAX);
         Some(())
     }

@@ -1,6 +1,6 @@
 //! A rectangle of the board, seen from one of its corners.
 
-use super::Draft;
+use super::Attempt;
 use crate::Side;
 
 /// Patterns are laid in a frame, which gives each of them all eight reflections.
@@ -14,10 +14,10 @@ pub(super) struct Frame {
     pub(super) depth: usize,
 }
 
-impl Draft<'_> {
+impl Attempt<'_> {
     /// The whole board half the time, and else most of it.
     pub(super) fn frame(&mut self) -> Frame {
-        let inset = self.dice.one_in(2);
+        let inset = self.rng.one_in(2);
         self.frame_with(inset)
     }
 
@@ -26,10 +26,10 @@ impl Draft<'_> {
         let [(row, vertical, height), (col, horizontal, width)] =
             [(rows, Side::Down), (cols, Side::Right)].map(|(size, forward)| {
                 let margin = if inset { size / 3 } else { 0 };
-                let (low, high) = (1 + self.dice.below(margin), size - self.dice.below(margin));
-                if self.dice.one_in(2) { (low, forward, high - low) } else { (high, forward.opposite(), high - low) }
+                let (low, high) = (1 + self.rng.below(margin), size - self.rng.below(margin));
+                if self.rng.one_in(2) { (low, forward, high - low) } else { (high, forward.opposite(), high - low) }
             });
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             Frame { corner: (row, col), along: horizontal, across: vertical, length: width, depth: height }
         } else {
             Frame { corner: (row, col), along: vertical, across: horizontal, length: height, depth: width }
@@ -38,6 +38,6 @@ impl Draft<'_> {
 
     /// The distance from one lane or ring to the next. With no `slack` they touch.
     pub(super) fn spacing(&mut self, slack: usize) -> usize {
-        if slack > 0 && self.dice.below(8) < slack { self.dice.between(2, 3) } else { 1 }
+        if slack > 0 && self.rng.below(8) < slack { self.rng.between(2, 3) } else { 1 }
     }
 }

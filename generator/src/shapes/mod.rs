@@ -12,8 +12,8 @@ mod winding;
 use std::fmt;
 
 use crate::Traits;
-use crate::dice::Dice;
-use crate::pen::Pen;
+use crate::rng::CaseRng;
+use crate::route_builder::RouteBuilder;
 
 /// Up to this many cells, a board has so few puzzles that a campaign should meet them all.
 pub(crate) const SMALL_BOARD: usize = 20;
@@ -67,22 +67,22 @@ impl fmt::Display for Shape {
 
 /// Working memory, kept between cases.
 #[derive(Clone, Default)]
-pub(crate) struct Scratch {
+pub(crate) struct Buffers {
     joints: Vec<u32>,
     squares: Vec<u8>,
     field: Vec<u8>,
 }
 
 /// One attempt at a complete plan. Its steps return `None` when the attempt has failed.
-pub(crate) struct Draft<'a> {
-    pub(crate) pen: &'a mut Pen,
-    pub(crate) scratch: &'a mut Scratch,
-    pub(crate) dice: &'a mut Dice,
+pub(crate) struct Attempt<'a> {
+    pub(crate) builder: &'a mut RouteBuilder,
+    pub(crate) buffers: &'a mut Buffers,
+    pub(crate) rng: &'a mut CaseRng,
     /// The traits that the puzzle may have.
     pub(crate) aim: Traits,
 }
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(crate) fn lay(&mut self, shape: Shape) -> Option<()> {
         match shape {
             Shape::Walk => self.walk(),
@@ -99,6 +99,6 @@ impl Draft<'_> {
     }
 
     fn size(&self) -> (usize, usize) {
-        (self.pen.grid().rows(), self.pen.grid().cols())
+        (self.builder.grid().rows(), self.builder.grid().cols())
     }
 }

@@ -1,18 +1,18 @@
 //! Spirals.
 
-use super::Draft;
+use super::Attempt;
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(super) fn spiral(&mut self) -> Option<()> {
         let frame = self.frame();
         self.leave_m(frame.corner, frame.along)?;
-        self.pen.run(frame.along, frame.length.saturating_sub(1));
-        let slack = self.dice.below(7);
-        let eye = self.dice.below(frame.length.min(frame.depth) / 2);
+        self.builder.run(frame.along, frame.length.saturating_sub(1));
+        let slack = self.rng.below(7);
+        let eye = self.rng.below(frame.length.min(frame.depth) / 2);
         let mut sides = [frame.across, frame.along.opposite()];
         let mut reach = [frame.depth, frame.length];
         for axis in [0, 1].into_iter().cycle() {
-            let covered = self.pen.run(sides[axis], reach[axis]);
+            let covered = self.builder.run(sides[axis], reach[axis]);
             if covered <= eye {
                 break;
             }

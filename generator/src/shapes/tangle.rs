@@ -3,48 +3,48 @@
 //! Take four cells in a square and toggle the four joints between them. Every cell keeps an even number of openings,
 //! so after any number of such twists the board holds one route from M to Z, and perhaps some rings, which are dropped.
 
-use super::Draft;
+use super::Attempt;
 use crate::Side;
 use crate::layout::code;
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(super) fn tangle(&mut self) -> Option<()> {
         self.seed_route()?;
-        let seed_length = self.pen.route.len();
+        let seed_length = self.builder.route.len();
         // Twisting every other square crosses every cell, so a checkered start gives the dense tangles.
-        let checkered = u8::from(self.dice.one_in(2));
-        let noise = self.dice.between(16, 112) as u8;
-        let stride = self.pen.grid().stride();
-        let squares = &mut self.scratch.squares;
-        squares.resize(self.pen.grid().cells.len(), 0);
-        self.dice.fill(squares);
+        let checkered = u8::from(self.rng.one_in(2));
+        let noise = self.rng.between(16, 112) as u8;
+        let stride = self.builder.grid().stride();
+        let squares = &mut self.buffers.squares;
+        squares.resize(self.builder.grid().cells.len(), 0);
+        self.rng.fill(squares);
         for (row, line) in squares.chunks_mut(stride).enumerate() {
             for (col, square) in line.iter_mut().enumerate() {
                 *square = u8::from(*square < noise) ^ ((row as u8 ^ col as u8) & checkered);
             }
         }
         self.twist();
-        (self.pen.route.len() > seed_length).then_some(())
+        (self.builder.route.len() > seed_length).then_some(())
     }
 
     /// Twists a few squares of a regular plan.
     pub(super) fn knot(&mut self) {
-        let ((rows, cols), length) = (self.size(), self.pen.grid().cells.len());
-        self.scratch.squares.clear();
-        self.scratch.squares.resize(length, 0);
-        let most = self.dice.pick(&[2, (rows + cols) / 4]);
-        for _ in 0..self.dice.between(1, most) {
-            self.scratch.squares[self.dice.below(length)] = 1;
+        let ((rows, cols), length) = (self.size(), self.builder.grid().cells.len());
+        self.buffers.squares.clear();
+        self.buffers.squares.resize(length, 0);
+        let most = self.rng.pick(&[2, (rows + cols) / 4]);
+        for _ in 0..self.rng.between(1, most) {
+            self.buffers.squares[self.rng.below(length)] = 1;
         }
         self.twist();
     }
 
     /// Twists each square that is marked 1, by the index of its top left cell, unless it would touch a city or a fence.
     fn twist(&mut self) {
-        let grid = &mut self.pen.puzzle.grid;
+        let grid = &mut self.builder.puzzle.grid;
         let (stride, cells) = (grid.stride(), &grid.cells[..]);
         let inner = cells.len() - stride - 1;
-        let (squares, field) = (&mut self.scratch.squares[..inner], &mut self.scratch.field);
+        let (squares, field) = (&mut self.buffers.squares[..inner], &mut self.buffers.field);
         let corner = |offset: usize| cells[offset..offset + inner].iter();
         let corners = corner(0).zip(corner(1)).zip(corner(stride).zip(corner(stride + 1)));
         for (square, ((a, b), (c, d))) in squares.iter_mut().zip(corners) {
@@ -64,11 +64,11 @@ impl Draft<'_> {
     }
 
     fn lay_from_field(&mut self) {
-        let ((rows, cols), m, z) = (self.size(), self.pen.grid().m, self.pen.grid().z);
-        self.pen.clear(rows, cols);
-        self.pen.start(m);
-        let (offsets, field) = (self.pen.offsets, &self.scratch.field[..]);
-        let (cells, route) = (&mut self.pen.puzzle.grid.cells[..], &mut self.pen.route);
+        let ((rows, cols), m, z) = (self.size(), self.builder.grid().m, self.builder.grid().z);
+        self.builder.clear(rows, cols);
+        self.builder.start(m);
+        let (offsets, field) = (self.builder.offsets, &self.buffers.field[..]);
+        let (cells, route) = (&mut self.builder.puzzle.grid.cells[..], &mut self.builder.route);
         let feeds_m = |side: &Side| field[offsets.beside(m, *side)] & side.opposite().bit() != 0;
         let mut heading = Side::ALL.into_iter().find(feeds_m).expect("no twist touches M");
         let mut at = offsets.beside(m, heading);
@@ -82,6 +82,6 @@ impl Draft<'_> {
             at = offsets.beside(at, heading);
         }
         route.push(z as u32);
-        self.pen.puzzle.grid.set_cities(m, z);
+        self.builder.puzzle.grid.set_cities(m, z);
     }
 }

@@ -1,6 +1,6 @@
 //! Random walks.
 
-use super::{Draft, SMALL_BOARD};
+use super::{Attempt, SMALL_BOARD};
 use crate::{Side, Trait};
 
 /// Chances out of 256 of going straight on. Straighter walks reach farther and cross themselves more.
@@ -8,31 +8,30 @@ const STRAIGHTNESS: [u32; 4] = [96, 160, 200, 224];
 /// A trapped walk may back out and try again once for this many steps of its intended length.
 const STEPS_PER_ESCAPE: usize = 128;
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(super) fn walk(&mut self) -> Option<()> {
         let (rows, cols) = self.size();
-        let steps =
-            if self.is_cramped() { self.dice.between(2, 2 * rows * cols) } else { self.dice.below(rows * cols) };
+        let steps = if self.is_cramped() { self.rng.between(2, 2 * rows * cols) } else { self.rng.below(rows * cols) };
         self.free_route(steps)
     }
 
     pub(super) fn short(&mut self) -> Option<()> {
-        let steps = self.dice.below(10);
+        let steps = self.rng.below(10);
         self.free_route(steps)
     }
 
     /// A complete plan about as long as the board is wide, for other shapes to grow from.
     pub(super) fn seed_route(&mut self) -> Option<()> {
         let (rows, cols) = self.size();
-        let steps = self.dice.between(3, rows + cols);
+        let steps = self.rng.between(3, rows + cols);
         self.free_route(steps)
     }
 
     /// Ends a route that was laid to a pattern, now and then after a free stretch.
     pub(super) fn stray_to_z(&mut self) -> Option<()> {
-        if self.dice.one_in(2) {
+        if self.rng.one_in(2) {
             let (rows, cols) = self.size();
-            let steps = self.dice.below(rows + cols);
+            let steps = self.rng.below(rows + cols);
             self.wander(steps);
         }
         self.reach_z()
@@ -40,7 +39,7 @@ impl Draft<'_> {
 
     fn free_route(&mut self, steps: usize) -> Option<()> {
         let (rows, cols) = self.size();
-        let (start, first) = ((self.coordinate(rows), self.coordinate(cols)), self.dice.side());
+        let (start, first) = ((self.coordinate(rows), self.coordinate(cols)), self.rng.side());
         (0..4).find_map(|turn| self.leave_m(start, first.turned(turn)))?;
         self.wander(steps);
         if self.aim.contains(Trait::CitiesTouch) && self.head_home() {
@@ -51,28 +50,28 @@ impl Draft<'_> {
 
     /// On a small board most puzzles turn often and use most of the cells.
     fn is_cramped(&self) -> bool {
-        self.pen.puzzle.cells() <= SMALL_BOARD && self.pen.grid().rows() > 1 && self.pen.grid().cols() > 1
+        self.builder.puzzle.cells() <= SMALL_BOARD && self.builder.grid().rows() > 1 && self.builder.grid().cols() > 1
     }
 
     /// A row or column, with the first and the last favored.
     fn coordinate(&mut self, size: usize) -> usize {
-        match self.dice.below(8) {
+        match self.rng.below(8) {
             0 => 1,
             1 => size,
-            _ => self.dice.between(1, size),
+            _ => self.rng.between(1, size),
         }
     }
 
     fn wander(&mut self, steps: usize) {
-        let straightness = if self.is_cramped() { 64 } else { self.dice.pick(&STRAIGHTNESS) };
-        let goal = self.pen.route.len() + steps;
+        let straightness = if self.is_cramped() { 64 } else { self.rng.pick(&STRAIGHTNESS) };
+        let goal = self.builder.route.len() + steps;
         let mut escapes = steps / STEPS_PER_ESCAPE;
-        let mut heading = self.pen.heading();
-        while self.pen.route.len() < goal {
-            let roll = self.dice.word();
+        let mut heading = self.builder.heading();
+        while self.builder.route.len() < goal {
+            let roll = self.rng.word();
             let turn = heading.turned(1 + (roll >> 8 & 2) as usize);
             let (first, second) = if roll & 255 < straightness { (heading, turn) } else { (turn, heading) };
-            if let Some(side) = [first, second, turn.opposite()].into_iter().find(|&side| self.pen.advance(side)) {
+            if let Some(side) = [first, second, turn.opposite()].into_iter().find(|&side| self.builder.advance(side)) {
                 heading = side;
                 continue;
             }
@@ -80,31 +79,31 @@ impl Draft<'_> {
                 return;
             }
             escapes -= 1;
-            for _ in 0..self.dice.between(2, 12) {
-                if self.pen.route.len() > 2 {
-                    self.pen.retreat();
+            for _ in 0..self.rng.between(2, 12) {
+                if self.builder.route.len() > 2 {
+                    self.builder.retreat();
                 }
             }
-            heading = self.pen.heading();
+            heading = self.builder.heading();
         }
     }
 
     /// Steers for M and puts Z beside it. False if the way is blocked.
     fn head_home(&mut self) -> bool {
         let (rows, cols) = self.size();
-        let home = self.pen.grid().place(self.pen.grid().m);
+        let home = self.builder.grid().place(self.builder.grid().m);
         for _ in 0..rows + cols {
-            let first = self.dice.side();
+            let first = self.rng.side();
             let mut ways: [(usize, Side); 4] = std::array::from_fn(|turn| {
-                let (row, col) = self.pen.grid().place(self.pen.landing(first.turned(turn)));
+                let (row, col) = self.builder.grid().place(self.builder.landing(first.turned(turn)));
                 (row.abs_diff(home.0) + col.abs_diff(home.1), first.turned(turn))
             });
             // Stable, so that ties fall the same way in every release of Rust.
             ways.sort_by_key(|&(distance, _)| distance);
-            if ways.iter().any(|&(distance, side)| distance == 1 && self.pen.route.len() > 2 && self.try_z(side)) {
+            if ways.iter().any(|&(distance, side)| distance == 1 && self.builder.route.len() > 2 && self.try_z(side)) {
                 return true;
             }
-            if !ways.iter().any(|&(_, side)| self.pen.advance(side)) {
+            if !ways.iter().any(|&(_, side)| self.builder.advance(side)) {
                 break;
             }
         }

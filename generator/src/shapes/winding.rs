@@ -1,16 +1,16 @@
 //! Routes that fill the board, grown by pushing joints sideways into free cells.
 
-use super::Draft;
+use super::Attempt;
 use crate::Side;
 use crate::layout::code;
 
-impl Draft<'_> {
+impl Attempt<'_> {
     pub(super) fn winding(&mut self) -> Option<()> {
         self.seed_route()?;
-        let recent = self.dice.pick(&[3, 6, 24]);
+        let recent = self.rng.pick(&[3, 6, 24]);
         self.bulge(usize::MAX, recent);
         let (rows, cols) = self.size();
-        (2 * self.pen.route.len() >= rows * cols).then_some(())
+        (2 * self.builder.route.len() >= rows * cols).then_some(())
     }
 
     /// Replaces up to `count` joints by a detour of two blocks. Each is drawn from the `recent` newest joints: few
@@ -18,15 +18,15 @@ impl Draft<'_> {
     pub(super) fn bulge(&mut self, mut count: usize, recent: usize) {
         // A joint is a cell, and the side on which it meets the next.
         let joint = |at: usize, side: Side| (at * 4 + side as usize) as u32;
-        let (offsets, joints) = (self.pen.offsets, &mut self.scratch.joints);
-        let (cells, route) = (&mut self.pen.puzzle.grid.cells[..], &mut self.pen.route);
+        let (offsets, joints) = (self.builder.offsets, &mut self.buffers.joints);
+        let (cells, route) = (&mut self.builder.puzzle.grid.cells[..], &mut self.builder.route);
         joints.clear();
         joints.extend(route[1..route.len() - 1].windows(2).map(|pair| {
             let (low, high) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
             joint(low as usize, if high - low == 1 { Side::Right } else { Side::Down })
         }));
         while count > 0 && !joints.is_empty() {
-            let roll = self.dice.word();
+            let roll = self.rng.word();
             let age = ((u64::from(roll) * recent.min(joints.len()) as u64) >> 32) as usize;
             let chosen = joints.swap_remove(joints.len() - 1 - age) as usize;
             let (from, along) = (chosen / 4, Side::numbered(chosen));

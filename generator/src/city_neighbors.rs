@@ -1,11 +1,11 @@
 //! What lies beside the cities of a complete plan, which decides the traits of each gap.
 
 use crate::layout::code;
-use crate::pen::Pen;
+use crate::route_builder::RouteBuilder;
 use crate::{Side, Trait, Traits};
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Vicinity {
+pub(crate) struct CityNeighbors {
     touching: bool,
     /// The blocks that open onto M and onto Z.
     pub(crate) feeders: [usize; 2],
@@ -15,26 +15,26 @@ pub(crate) struct Vicinity {
     pub(crate) beside_m: usize,
 }
 
-impl Vicinity {
+impl CityNeighbors {
     #[inline]
-    pub(crate) fn of(pen: &Pen, m: usize, z: usize) -> Vicinity {
-        let mut vicinity = Vicinity::default();
+    pub(crate) fn of(builder: &RouteBuilder, m: usize, z: usize) -> CityNeighbors {
+        let mut city_neighbors = CityNeighbors::default();
         for (which, city) in [m, z].into_iter().enumerate() {
-            vicinity.beside_m = vicinity.bystander_count;
+            city_neighbors.beside_m = city_neighbors.bystander_count;
             for side in Side::ALL {
-                let at = pen.offsets.beside(city, side);
-                let cell = pen.cell(at);
+                let at = builder.offsets.beside(city, side);
+                let cell = builder.cell(at);
                 if at == m || at == z {
-                    vicinity.touching = true;
+                    city_neighbors.touching = true;
                 } else if cell & side.opposite().bit() != 0 {
-                    vicinity.feeders[which] = at;
-                } else if code::is_block(cell) && !vicinity.bystanders().contains(&at) {
-                    vicinity.bystanders[vicinity.bystander_count] = at;
-                    vicinity.bystander_count += 1;
+                    city_neighbors.feeders[which] = at;
+                } else if code::is_block(cell) && !city_neighbors.bystanders().contains(&at) {
+                    city_neighbors.bystanders[city_neighbors.bystander_count] = at;
+                    city_neighbors.bystander_count += 1;
                 }
             }
         }
-        vicinity
+        city_neighbors
     }
 
     /// The blocks beside a city that do not open onto it.

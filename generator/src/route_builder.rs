@@ -5,7 +5,7 @@ use crate::{Answer, Block, Grid, Puzzle, Side, Traits};
 
 /// A route that grows from M. Its last cell, the head, holds only the opening that the route came in by.
 #[derive(Clone)]
-pub(crate) struct Pen {
+pub(crate) struct RouteBuilder {
     pub(crate) puzzle: Puzzle,
     /// The cells laid, cities included and crossings twice.
     pub(crate) route: Vec<u32>,
@@ -13,11 +13,11 @@ pub(crate) struct Pen {
     pub(crate) head: usize,
 }
 
-impl Pen {
-    pub(crate) fn new() -> Pen {
+impl RouteBuilder {
+    pub(crate) fn new() -> RouteBuilder {
         let answer = Answer { row: 0, col: 0, block: Block::Cross };
         let puzzle = Puzzle { grid: Grid::blank(0, 0), answer, traits: Traits::default(), steps: 0 };
-        Pen { puzzle, route: Vec::new(), offsets: Offsets::default(), head: 0 }
+        RouteBuilder { puzzle, route: Vec::new(), offsets: Offsets::default(), head: 0 }
     }
 
     #[inline]

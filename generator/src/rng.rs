@@ -1,20 +1,20 @@
 //! The random numbers of one case.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
 use crate::Side;
 
 /// Raw ChaCha8 words, scaled here and not by `rand`, whose sampling may change between its releases.
-pub(crate) struct Dice(ChaCha8Rng);
+pub(crate) struct CaseRng(ChaCha8Rng);
 
-impl Dice {
-    pub(crate) fn new(seed: u64, case: u64) -> Dice {
+impl CaseRng {
+    pub(crate) fn new(seed: u64, case: u64) -> CaseRng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut stream = ChaCha8Rng::from_seed(key);
         stream.set_stream(case);
-        Dice(stream)
+        CaseRng(stream)
     }
 
     #[inline]
