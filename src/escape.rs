@@ -1,6 +1,9 @@
-//! Making users' text safe to show: in a terminal, in a CSV and in a command.
+//! Making users' text safe to show: in a terminal, in a CSV, in JSON and in a command.
 
+use std::io::{self, Write};
 use std::path::Path;
+
+use serde::Serialize;
 
 /// The bytes as text, with control characters and invalid bytes written as escapes. Line ends are kept on request.
 pub(crate) fn visible(bytes: &[u8], keep_lines: bool) -> String {
@@ -46,6 +49,42 @@ pub(crate) fn command_line(subcommand: &str, words: impl IntoIterator<Item = Str
         quoted => quoted.into_owned(),
     };
     words.into_iter().map(quoted).fold(format!("pipefuzz {subcommand}"), |line, word| line + " " + &word)
+}
+
+/// A value as one line of JSON, with a space after each of its own colons and commas.
+pub(crate) fn json_line(value: &impl Serialize, line: &mut Vec<u8>) -> serde_json::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(line, Spaced { depth: 0 }))
+}
+
+/// Lists and inner objects stay compact, as the released output has them.
+struct Spaced {
+    depth: usize,
+}
+
+impl serde_json::ser::Formatter for Spaced {
+    fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        writer.write_all(b"{")
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        writer.write_all(b"}")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        writer.write_all(if first {
+            b""
+        } else if self.depth == 1 {
+            b", "
+        } else {
+            b","
+        })
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(if self.depth == 1 { b": " } else { b":" })
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Reading and writing files, with errors that name the path.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -149,4 +149,20 @@ fn staging_beside(out: &Path) -> Result<tempfile::TempDir> {
     let parent = parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     create_folder(parent)?;
     tempfile::Builder::new().prefix(".pipefuzz-").tempdir_in(parent).with_context(|| cannot("write", out))
+}
+
+/// Held for as long as a folder is ours. The system releases it however the process ends.
+pub(crate) struct FolderLock {
+    _handle: Option<File>,
+}
+
+/// `None` if another process holds the lock. Where folders cannot be locked, the work goes on without.
+pub(crate) fn lock_folder(path: &Path) -> Option<FolderLock> {
+    let handle = File::open(path).ok();
+    let is_taken = handle.as_ref().is_some_and(|handle| matches!(handle.try_lock(), Err(TryLockError::WouldBlock)));
+    (!is_taken).then_some(FolderLock { _handle: handle })
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    std::path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
 }

@@ -7,23 +7,33 @@
 #![doc = include_str!("../examples/own_solver.rs")]
 //! ```
 
+mod audit;
+mod build;
 mod campaign;
+mod check;
 mod cli;
 mod escape;
+mod exec;
+mod export;
 mod files;
+mod fuzz;
+mod generate;
 mod interrupt;
-mod judge;
-mod platform;
-mod production;
+mod library;
+mod outcome;
 mod program;
+mod progress;
 mod report;
 mod run_folder;
-mod search;
+mod selection;
 mod solvers;
+mod test_data;
+mod units;
 
-pub use campaign::{Campaign, CampaignError, Counterexample, Verdict};
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use library::{Campaign, CampaignError, Counterexample};
+pub use outcome::Verdict;
 pub use pipefuzz_generator::{
     Answer, Block, Cell, Flaw, Generator, Grid, Options, OptionsError, Profile, Puzzle, ReadError, Shape, Side, Trait,
     Traits, validate,

@@ -7,7 +7,8 @@ use std::time::Instant;
 use anyhow::Result;
 use pipefuzz_generator::Puzzle;
 
-use super::{Cases, Contestant, Ending, Facts, Numbering, Outcome, Schedule, Verdict, confirm};
+use super::{Cases, Contestant, Ending, Facts, Numbering, Scheduler, confirm};
+use crate::outcome::{Outcome, Verdict};
 
 pub(crate) struct Job<'a> {
     pub(crate) cases: &'a Cases,
@@ -17,14 +18,14 @@ pub(crate) struct Job<'a> {
     pub(crate) deadline: Option<Instant>,
 }
 
-/// Some consecutive cases, judged.
+/// Some consecutive cases, and their outcomes.
 #[derive(Default)]
 pub(crate) struct Batch {
     cases: Vec<(u64, Facts, Option<Box<Puzzle>>)>,
     outcomes: Vec<Option<Outcome>>,
 }
 
-pub(crate) struct Judged<'a> {
+pub(crate) struct CaseResult<'a> {
     pub(crate) number: u64,
     pub(crate) facts: Facts,
     /// The puzzle, if anyone failed it.
@@ -34,10 +35,10 @@ pub(crate) struct Judged<'a> {
 }
 
 impl Batch {
-    pub(crate) fn cases(&self) -> impl Iterator<Item = Judged<'_>> {
+    pub(crate) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
         let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
-        let judged = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
-        judged.map(|((number, facts, failed), outcomes)| Judged {
+        let results = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
+        results.map(|((number, facts, failed), outcomes)| CaseResult {
             number: *number,
             facts: *facts,
             failed: failed.as_deref(),
@@ -47,18 +48,18 @@ impl Batch {
 }
 
 impl Job<'_> {
-    /// Gives `take` the judged cases in order.
+    /// Gives `take` the finished cases in order.
     pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
         let one_by_one = self.contestants.iter().any(|contestant| contestant.program().is_some());
         let new_worker = || {
             let mut cases = self.cases.clone();
-            move |slots, batch: &mut Batch| self.judge(&mut cases, slots, batch, cancel)
+            move |slots, batch: &mut Batch| self.fill(&mut cases, slots, batch, cancel)
         };
-        Schedule { slots: self.slots.clone(), deadline: self.deadline, one_by_one, cancel }.run(new_worker, take)
+        Scheduler { slots: self.slots.clone(), deadline: self.deadline, one_by_one, cancel }.run(new_worker, take)
     }
 
-    fn judge(&self, cases: &mut Cases, slots: Range<u64>, batch: &mut Batch, cancel: &AtomicBool) -> Result<bool> {
+    fn fill(&self, cases: &mut Cases, slots: Range<u64>, batch: &mut Batch, cancel: &AtomicBool) -> Result<bool> {
         batch.cases.clear();
         batch.outcomes.clear();
         for slot in slots {
@@ -66,8 +67,7 @@ impl Job<'_> {
             let Some(puzzle) = cases.case(number) else { return Ok(false) };
             let mut anyone_failed = false;
             for contestant in self.contestants {
-                let outcome =
-                    if contestant.is_retired() { None } else { Some(contestant.judge_unless(puzzle, cancel)?) };
+                let outcome = if contestant.is_retired() { None } else { Some(contestant.run_unless(puzzle, cancel)?) };
                 anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
                 batch.outcomes.push(outcome);
             }

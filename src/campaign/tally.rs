@@ -1,30 +1,29 @@
 //! Everything that a campaign has counted. Its size does not grow with the number of cases.
 
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::slice;
 
 use anyhow::Result;
 use pipefuzz_generator::{Puzzle, Trait};
-use serde::{Deserialize, Serialize};
 
-use super::{Contestant, Facts, Failure, Judged, Outcome, ROUTE_CLASSES, SIZE_CLASSES, Timing, Verdict};
+use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, Numbering, ROUTE_CLASSES, SIZE_CLASSES, Timing};
+use crate::outcome::{Outcome, Verdict};
 
 /// Each costs seconds, so after this many a program gets no more cases.
 const TIME_LIMITS_TOLERATED: u64 = 3;
-/// For all of one solver's kinds of failure together.
-const SHRINK_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub(crate) cases: u64,
     pub(crate) covered: Breakdown,
     pub(crate) sizes: [u64; SIZE_CLASSES.len()],
     pub(crate) routes: [u64; ROUTE_CLASSES.len()],
     pub(crate) gaps: [u64; 3],
-    pub(crate) solvers: Vec<Standing>,
+    pub(crate) solvers: Vec<SolverStats>,
 }
 
 /// Counts of cases by answer and by trait.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Breakdown {
     pub(crate) answers: [u64; 7],
     pub(crate) traits: [u64; 4],
@@ -32,20 +31,20 @@ pub(crate) struct Breakdown {
 }
 
 /// One solver's record.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Standing {
+#[derive(Clone, Default)]
+pub(crate) struct SolverStats {
     pub(crate) name: String,
     pub(crate) verdicts: [u64; Verdict::ALL.len()],
     pub(crate) tried: Breakdown,
     pub(crate) failed: Breakdown,
     pub(crate) timings: [Timing; SIZE_CLASSES.len()],
-    pub(crate) specimens: Vec<Specimen>,
+    pub(crate) smallest_failures: Vec<SmallestFailure>,
     pub(crate) notes: Vec<String>,
 }
 
 /// The smallest case of one kind of failure: a verdict and a set of traits.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Specimen {
+#[derive(Clone)]
+pub(crate) struct SmallestFailure {
     pub(crate) case: u64,
     pub(crate) failure: Failure,
 }
@@ -56,27 +55,27 @@ fn add<const N: usize>(counts: &mut [u64; N], more: &[u64; N]) {
 
 impl Tally {
     pub(crate) fn new(contestants: &[Contestant]) -> Tally {
-        let standing = |contestant: &Contestant| Standing { name: contestant.name().into(), ..Standing::default() };
-        Tally { solvers: contestants.iter().map(standing).collect(), ..Tally::default() }
+        let stats = |contestant: &Contestant| SolverStats { name: contestant.name().into(), ..SolverStats::default() };
+        Tally { solvers: contestants.iter().map(stats).collect(), ..Tally::default() }
     }
 
-    /// Counts a case, and tells `counted` of each outcome that it counts, with the standing that includes it.
+    /// Counts a case, and tells `counted` of each outcome that it counts, with the stats that include it.
     #[inline]
     pub(crate) fn record(
         &mut self,
-        case: &Judged,
-        mut counted: impl FnMut(&Standing, &Outcome) -> Result<()>,
+        case: &CaseResult,
+        mut counted: impl FnMut(&SolverStats, &Outcome) -> Result<()>,
     ) -> Result<()> {
         self.cases += 1;
         self.covered.count(case.facts);
         self.sizes[usize::from(case.facts.size_class)] += 1;
         self.routes[usize::from(case.facts.route_class)] += 1;
         self.gaps[case.facts.gap as usize] += 1;
-        for (standing, outcome) in self.solvers.iter_mut().zip(case.outcomes) {
+        for (stats, outcome) in self.solvers.iter_mut().zip(case.outcomes) {
             // Threads that ran ahead may have gone past the case that retired it.
-            if let Some(outcome) = outcome.as_ref().filter(|_| !standing.is_retired()) {
-                standing.record(case, outcome);
-                counted(standing, outcome)?;
+            if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired()) {
+                stats.record(case, outcome);
+                counted(stats, outcome)?;
             }
         }
         Ok(())
@@ -88,11 +87,11 @@ impl Tally {
         add(&mut self.sizes, &other.sizes);
         add(&mut self.routes, &other.routes);
         add(&mut self.gaps, &other.gaps);
-        self.solvers.iter_mut().zip(&other.solvers).for_each(|(standing, other)| standing.absorb(other));
+        self.solvers.iter_mut().zip(&other.solvers).for_each(|(stats, other)| stats.absorb(other));
     }
 
     pub(crate) fn failures(&self) -> u64 {
-        self.solvers.iter().map(Standing::failures).sum()
+        self.solvers.iter().map(SolverStats::failures).sum()
     }
 }
 
@@ -113,7 +112,7 @@ impl Breakdown {
     }
 }
 
-impl Standing {
+impl SolverStats {
     pub(crate) fn count(&self, verdict: Verdict) -> u64 {
         self.verdicts[verdict as usize]
     }
@@ -142,8 +141,8 @@ impl Standing {
         overall
     }
 
-    pub(crate) fn smallest(&self) -> Option<&Specimen> {
-        self.specimens.iter().min_by_key(|specimen| specimen.rank())
+    pub(crate) fn smallest(&self) -> Option<&SmallestFailure> {
+        self.smallest_failures.iter().min_by_key(|kept| kept.rank())
     }
 
     pub(crate) fn note(&mut self, note: String) {
@@ -152,20 +151,8 @@ impl Standing {
         }
     }
 
-    /// Shrinks each specimen within its kind.
-    pub(crate) fn shrink(&mut self, contestant: &Contestant) -> Result<()> {
-        let end = Instant::now() + SHRINK_TIME;
-        let mut left = self.specimens.len() as u32;
-        for Specimen { failure, .. } in &mut self.specimens {
-            let deadline = Instant::now() + end.saturating_duration_since(Instant::now()) / left;
-            *failure = failure.shrunk(contestant, |puzzle| puzzle.traits() == failure.puzzle.traits(), deadline)?;
-            left -= 1;
-        }
-        Ok(())
-    }
-
     #[inline]
-    fn record(&mut self, case: &Judged, outcome: &Outcome) {
+    fn record(&mut self, case: &CaseResult, outcome: &Outcome) {
         self.verdicts[outcome.verdict as usize] += 1;
         if outcome.verdict == Verdict::CompileError {
             return;
@@ -180,29 +167,48 @@ impl Standing {
 
     /// Keeps the failure if it is the smallest of its kind. Most are not, so it is made only then.
     fn offer(&mut self, puzzle: &Puzzle, verdict: Verdict, case: u64, failure: impl FnOnce() -> Option<Failure>) {
-        let kind = |specimen: &Specimen| (specimen.failure.verdict, specimen.failure.puzzle.traits());
-        let specimen = || failure().map(|failure| Specimen { case, failure });
-        match self.specimens.binary_search_by_key(&(verdict, puzzle.traits()), kind) {
-            Ok(at) if self.specimens[at].rank() <= ((puzzle.cells(), puzzle.steps()), case) => {}
-            Ok(at) => drop(self.specimens.splice(at..=at, specimen())),
-            Err(at) => drop(self.specimens.splice(at..at, specimen())),
+        let kind = |kept: &SmallestFailure| (kept.failure.verdict, kept.failure.puzzle.traits());
+        let kept = || failure().map(|failure| SmallestFailure { case, failure });
+        match self.smallest_failures.binary_search_by_key(&(verdict, puzzle.traits()), kind) {
+            Ok(at) if self.smallest_failures[at].rank() <= ((puzzle.cells(), puzzle.steps()), case) => {}
+            Ok(at) => drop(self.smallest_failures.splice(at..=at, kept())),
+            Err(at) => drop(self.smallest_failures.splice(at..at, kept())),
         }
     }
 
-    fn absorb(&mut self, other: &Standing) {
+    fn absorb(&mut self, other: &SolverStats) {
         add(&mut self.verdicts, &other.verdicts);
         self.tried.absorb(&other.tried);
         self.failed.absorb(&other.failed);
         self.timings.iter_mut().zip(&other.timings).for_each(|(timing, other)| timing.absorb(other));
-        for Specimen { case, failure } in &other.specimens {
+        for SmallestFailure { case, failure } in &other.smallest_failures {
             self.offer(&failure.puzzle, failure.verdict, *case, || Some(failure.clone()));
         }
         other.notes.iter().for_each(|note| self.note(note.clone()));
     }
 }
 
-impl Specimen {
+impl SmallestFailure {
     fn rank(&self) -> ((usize, usize), u64) {
         (self.failure.size(), self.case)
     }
+}
+
+/// The positions of the puzzles that a program fails. One that keeps running out of time is not run to the end.
+pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
+    let (cases, contestants) = (&Cases::Listed(puzzles.cloned().collect()), slice::from_ref(program));
+    let (mut failed, mut tally) = (Vec::new(), Tally::new(contestants));
+    Job { cases, numbering: Numbering::FROM_ZERO, slots: 0..u64::MAX, contestants, deadline: None }.run(|batch| {
+        for case in batch.cases() {
+            tally.record(&case, |_, _| Ok(()))?;
+            failed.extend(case.failed.map(|_| case.number as usize));
+        }
+        Ok(if tally.solvers.iter().any(SolverStats::is_running) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        })
+    })?;
+    program.stop_processes();
+    Ok(failed)
 }

@@ -3,9 +3,8 @@
 use std::time::Instant;
 
 use hdrhistogram::Histogram;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Timing {
     pub(crate) total_ns: u64,
     pub(crate) max_ns: u64,
@@ -14,6 +13,17 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    /// Each bucket is a time in nanoseconds, and how many cases took about that long.
+    pub(crate) fn from_parts(total_ns: u64, max_ns: u64, slowest_case: u64, buckets: &[(u64, u64)]) -> Timing {
+        let mut histogram = Latencies::default();
+        buckets.iter().for_each(|&(nanos, count)| histogram.add(nanos, count));
+        Timing { total_ns, max_ns, slowest_case, histogram }
+    }
+
+    pub(crate) fn buckets(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.histogram.0.iter_recorded().map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()))
+    }
+
     #[inline]
     pub(crate) fn record(&mut self, case: u64, nanos: u64) {
         if nanos > self.max_ns || self.cases() == 0 {
@@ -28,7 +38,7 @@ impl Timing {
             (self.max_ns, self.slowest_case) = (other.max_ns, other.slowest_case);
         }
         self.total_ns = self.total_ns.saturating_add(other.total_ns);
-        other.histogram.buckets().for_each(|(nanos, count)| self.histogram.add(nanos, count));
+        other.buckets().for_each(|(nanos, count)| self.histogram.add(nanos, count));
     }
 
     #[inline]
@@ -46,9 +56,7 @@ impl Timing {
     }
 }
 
-/// Saved as `nanoseconds:count` pairs, which no library's own format can outdate.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone)]
 struct Latencies(Histogram<u64>);
 
 impl Latencies {
@@ -58,35 +66,11 @@ impl Latencies {
             self.0.saturating_record_n(nanos, count);
         }
     }
-
-    fn buckets(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.0.iter_recorded().map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()))
-    }
 }
 
 impl Default for Latencies {
     fn default() -> Self {
         Latencies(Histogram::new(2).expect("two significant digits are a valid precision"))
-    }
-}
-
-impl From<Latencies> for String {
-    fn from(latencies: Latencies) -> String {
-        latencies.buckets().map(|(nanos, count)| format!("{nanos}:{count}")).collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl TryFrom<String> for Latencies {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Latencies, String> {
-        let mut latencies = Latencies::default();
-        for pair in text.split_whitespace() {
-            let parsed = pair.split_once(':').and_then(|(nanos, count)| nanos.parse().ok().zip(count.parse().ok()));
-            let (nanos, count) = parsed.ok_or_else(|| format!("`{pair}` is not `nanoseconds:count`"))?;
-            latencies.add(nanos, count);
-        }
-        Ok(latencies)
     }
 }
 

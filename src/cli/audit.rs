@@ -8,14 +8,16 @@ use clap::ArgMatches;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
+use super::progress_bar::StatusLine;
 use super::solver_flags::SolverFlags;
+use super::terminal::print;
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::interrupt;
-use crate::judge::{self, Format, Package, Rights};
+use crate::check::Checker;
+use crate::export::formats::{Format, Plain};
+use crate::export::{Package, Rights};
+use crate::progress::Progress;
 use crate::report::audit::for_person;
-use crate::report::terminal::{print, spinner};
-use crate::report::units;
-use crate::search::Searcher;
+use crate::{audit, interrupt, units};
 
 /// Grade existing test data: its faults, the coverage that it lacks, and the wrong solvers that pass it
 #[derive(clap::Args)]
@@ -49,17 +51,18 @@ impl Audit {
         self.jobs.start()?;
         interrupt::listen()?;
         self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
-        let mut audit = judge::Audit::new(&self.dir, self.profile, FIXED_SEED)?;
-        let searcher = Searcher::new(FIXED_SEED, audit.profile, self.time);
+        let mut audit = audit::Audit::new(&self.dir, self.profile, FIXED_SEED)?;
+        let checker = Checker::new(FIXED_SEED, audit.profile, self.time);
         for program in self.solvers.contestants(matches)? {
-            let _spinner = spinner(format!("Running {}", program.name()));
-            audit.try_program(&program, || searcher.inquire(&program))?;
+            let status = StatusLine::new();
+            status.step(&format!("Running {}", program.name()));
+            audit.try_program(&program, &checker)?;
         }
         interrupt::check()?;
         print(for_person(&audit, self.all))?;
         if let Some(out) = &self.out {
             let closing = audit.closing_tests()?;
-            Format::Plain.package(&closing, &Rights::default())?.write(out)?;
+            Plain.package(&closing, &Rights::default())?.write(out)?;
             print(format!(
                 "Wrote {} to {} to close the holes.",
                 units::counted(closing.tests.len() as u64, "test"),

@@ -7,13 +7,15 @@ use clap::ArgMatches;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
+use super::progress_bar::StatusLine;
 use super::solver_flags::SolverFlags;
+use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::campaign::Verdict;
+use crate::check::Checker;
 use crate::interrupt;
+use crate::outcome::Verdict;
+use crate::progress::Progress;
 use crate::report::check::{for_person, json_line, overview};
-use crate::report::terminal::{print, remark, spinner};
-use crate::search::Searcher;
 
 /// Say whether each program is wrong, and show its smallest counterexample
 ///
@@ -49,28 +51,28 @@ impl Check {
         interrupt::listen()?;
         let contestants = self.solvers.contestants(matches)?;
         ensure!(!contestants.is_empty(), "name a program to check, or use --solver or --command");
-        let searcher = Searcher::new(self.seed, self.profile, self.time);
-        let mut inquiries = Vec::new();
+        let checker = Checker::new(self.seed, self.profile, self.time);
+        let mut results = Vec::new();
         for contestant in &contestants {
-            let spinner =
-                spinner(format!("Checking {} ({} of {})", contestant.name(), inquiries.len() + 1, contestants.len()));
-            let inquiry = searcher.inquire(contestant)?;
-            drop(spinner);
+            let status = StatusLine::new();
+            status.step(&format!("Checking {} ({} of {})", contestant.name(), results.len() + 1, contestants.len()));
+            let result = checker.check(contestant)?;
+            drop(status);
             if self.json {
-                inquiry
+                result
                     .compile_error
                     .iter()
-                    .chain(&inquiry.notes)
-                    .for_each(|note| remark(format!("{}: {note}", inquiry.name)));
-                print(json_line(&inquiry))?;
+                    .chain(&result.notes)
+                    .for_each(|note| remark(format!("{}: {note}", result.name)));
+                print(json_line(&result)?)?;
             } else {
-                print(for_person(&inquiry) + if contestants.len() > 1 { "\n" } else { "" })?;
+                print(for_person(&result) + if contestants.len() > 1 { "\n" } else { "" })?;
             }
-            inquiries.push(inquiry);
+            results.push(result);
         }
-        if inquiries.len() > 1 && !self.json {
-            print(overview(&inquiries))?;
+        if results.len() > 1 && !self.json {
+            print(overview(&results))?;
         }
-        Ok(Exit::finding_if(inquiries.iter().any(|inquiry| inquiry.verdict() != Verdict::Ok)))
+        Ok(Exit::finding_if(results.iter().any(|result| result.verdict() != Verdict::Ok)))
     }
 }

@@ -7,14 +7,15 @@ use anyhow::Result;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
+use super::progress_bar::StatusLine;
 use super::solver_flags::RunFlags;
+use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::judge::{Format, Package, Rights, TestSet};
-use crate::program::Wanted;
-use crate::report::terminal::{print, remark, spinner};
-use crate::report::{check, units};
-use crate::search::Searcher;
-use crate::{interrupt, solvers};
+use crate::check::Checker;
+use crate::export::formats::Format;
+use crate::export::{self, License, Package, Rights, SetOptions};
+use crate::program::ProgramSpec;
+use crate::{interrupt, report};
 
 /// Write a small, strong set of judge tests
 #[derive(clap::Args)]
@@ -24,8 +25,8 @@ Examples:
   pipefuzz export --format kattis --out cijevi.zip --license cc0 --kill solution.cpp")]
 pub(super) struct Export {
     /// The judge's format
-    #[arg(long)]
-    format: Format,
+    #[arg(long, value_parser = values::format())]
+    format: &'static dyn Format,
     /// A new or empty folder, or a new archive if it ends in .zip
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
@@ -47,8 +48,12 @@ pub(super) struct Export {
     /// Choose by coverage alone, with the faulty solvers hidden from the choice
     #[arg(long)]
     coverage_only: bool,
-    #[command(flatten)]
-    rights: Rights,
+    /// The licence to record in a kattis or bapctools package. Without it, none is claimed
+    #[arg(long, ignore_case = true, value_parser = values::license())]
+    license: Option<License>,
+    /// Who holds the rights to a kattis or bapctools package
+    #[arg(long, value_name = "NAME")]
+    rights_owner: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -61,47 +66,24 @@ impl Export {
         interrupt::listen()?;
         Package::ensure_room(&self.out)?;
         let name = path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let warnings = self.format.vet(self.cases.into(), &self.rights, &name)?;
-        let wanted = self.kill.iter().map(|path| Wanted::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
+        let rights = Rights { license: self.license, owner: self.rights_owner };
+        let warnings = self.format.check_options(self.cases.into(), &rights, &name)?;
+        let wanted =
+            self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
         let programs = self.running.prepare(&wanted.concat())?;
 
-        let (searcher, mut exit) = (Searcher::new(self.seed, self.profile, self.time), Exit::Clean);
-        let mut searched = Vec::new();
-        for program in &programs {
-            let _spinner = spinner(format!("Searching for a test that fails {}", program.name()));
-            searched.push(searcher.inquire(program)?);
-        }
-        let mut set = TestSet::choose(self.seed, self.profile, self.cases.into(), &searched, self.coverage_only)?;
-        for (program, inquiry) in programs.iter().zip(searched) {
-            if inquiry.compile_error.is_some() {
-                exit = Exit::Finding;
-                print(check::for_person(&inquiry))?;
-                continue;
-            }
-            print(match set.try_program(program)? {
-                0 => format!(
-                    "{}: found no test that it fails, in {}.",
-                    inquiry.name,
-                    check::coverage(&inquiry.covered, self.profile)
-                ),
-                failed => format!("{}: fails {}.", inquiry.name, units::counted(failed as u64, "test")),
-            })?;
-        }
+        let checker = Checker::new(self.seed, self.profile, self.time);
+        let options = SetOptions {
+            seed: self.seed,
+            profile: self.profile,
+            count: self.cases.into(),
+            coverage_only: self.coverage_only,
+        };
+        let (set, results) = export::choose(&options, &programs, &checker, &StatusLine::new())?;
         interrupt::check()?;
-        self.format.package(&set, &self.rights)?.write(&self.out)?;
-
-        let kills: Vec<usize> = solvers::wrong_on(self.profile).map(|solver| set.kills(solver.name)).collect();
-        let (killed, fewest) =
-            (kills.iter().filter(|&&tests| tests > 0).count(), kills.iter().filter(|&&tests| tests > 0).min());
-        let tests = units::counted(self.cases.into(), &format!("{} test", self.profile));
-        print(format!("Wrote {tests} to {}.", self.out.display()))?;
-        print(format!(
-            "They cover {} situations, and fail {killed} of {} faulty solvers, each on at least {}.",
-            set.features_covered(),
-            kills.len(),
-            units::counted(fewest.copied().unwrap_or(0) as u64, "test")
-        ))?;
+        self.format.package(&set, &rights)?.write(&self.out)?;
+        print(report::export::for_person(&set, &results, &self.out))?;
         warnings.into_iter().for_each(remark);
-        Ok(exit)
+        Ok(Exit::finding_if(results.iter().any(|result| result.compile_error.is_some())))
     }
 }

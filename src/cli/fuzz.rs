@@ -1,20 +1,22 @@
 //! `pipefuzz fuzz`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
+use pipefuzz_generator::Profile;
 
 use super::Exit;
 use super::case_flags::CaseFlags;
+use super::progress_bar::StatusLine;
 use super::solver_flags::SolverFlags;
+use super::terminal::{print, remark};
 use super::values::{self, Jobs};
-use crate::campaign::{Cases, Contestant, Tally};
+use crate::campaign::{Contestant, Tally};
 use crate::report::run::summary;
-use crate::report::terminal::{print, remark};
-use crate::run_folder::{self, Entrant, RunFolder, Settings, Shard, State};
-use crate::{files, interrupt, judge, solvers};
+use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};
+use crate::{fuzz, interrupt, solvers};
 
 /// With no --cases or --time, a run should take seconds.
 const DEFAULT_CASES: u64 = 1_000_000;
@@ -75,7 +77,10 @@ impl Fuzz {
             !lacks_seed || self.shard.count == 1,
             "--shard needs --seed, so that every shard is part of one campaign"
         );
-        let corpus = self.corpus.as_deref().map(|path| self.read_corpus(path, matches)).transpose()?;
+        // A corpus may hold puzzles of any profile, unless one was asked for.
+        let is_bound = matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
+        let widest = if is_bound { self.choice.profile } else { Profile::Loose };
+        let corpus = self.corpus.as_deref().map(|path| fuzz::read_corpus(path, widest)).transpose()?;
         let generated = |seed: u64| self.choice.cases(seed);
         // Options with no puzzle are refused before anything is compiled or created.
         generated(0)?;
@@ -85,15 +90,16 @@ impl Fuzz {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
         }
         contestants.sort_by(|one, other| one.name().cmp(other.name()));
-        let settings = self.settings(&contestants, corpus.as_ref().map(|(_, entrant)| entrant.clone()))?;
+        let settings = self.settings(&contestants, corpus.as_ref().map(|(_, input)| input.clone()))?;
         let seed = if is_random { self.choice.seed.unwrap_or_else(CaseFlags::draw_seed) } else { 0 };
-        let mut run = self.open(State::new(seed, settings, Tally::new(&contestants)), lacks_seed)?;
+        let fresh = State::new(seed, settings, Tally::new(&contestants));
+        let mut run = RunFolder::find_or_create(self.out.as_deref(), fresh, self.resume, lacks_seed)?;
         if lacks_seed {
             remark(format!("seed {}", run.state.seed));
         }
 
         let cases = corpus.map_or_else(|| generated(run.state.seed), |(cases, _)| Ok(cases))?;
-        run_folder::conduct(&mut run, &cases, &contestants, self.time)?;
+        fuzz::run(&mut run, &cases, &contestants, self.time, &StatusLine::new())?;
         print(summary(&run.state, &run.path))?;
         if !run.state.progress.finished {
             remark("Interrupted. The same command with --resume goes on from here.");
@@ -102,34 +108,12 @@ impl Fuzz {
         Ok(Exit::finding_if(run.state.tally.failures() > 0))
     }
 
-    /// A corpus may hold puzzles of any profile, unless one was asked for.
-    fn read_corpus(&self, path: &Path, matches: &ArgMatches) -> Result<(Cases, Entrant)> {
-        let is_bound = matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
-        let mut puzzles = Vec::new();
-        for input in judge::inputs_under(path)? {
-            let (puzzle, profile) = (files::read_puzzle(&input)?, self.choice.profile);
-            ensure!(
-                !is_bound || puzzle.profile() <= profile,
-                "{} is not {profile}: it has {}",
-                input.display(),
-                puzzle.traits()
-            );
-            puzzles.push(puzzle);
-        }
-        let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
-        let name = files::input_name(path);
-        Ok((
-            Cases::Listed(puzzles.into()),
-            Entrant { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint },
-        ))
-    }
-
-    fn settings(&self, contestants: &[Contestant], corpus: Option<Entrant>) -> Result<Settings> {
+    fn settings(&self, contestants: &[Contestant], corpus: Option<InputId>) -> Result<Settings> {
         let (choice, has_programs) =
             (&self.choice, contestants.iter().any(|contestant| contestant.program().is_some()));
         let usual = if has_programs { DEFAULT_CASES_WITH_PROGRAMS } else { DEFAULT_CASES };
         let has_no_end = self.time.is_none() && corpus.is_none() && !choice.exhaustive;
-        let entrant = |contestant: &Contestant| Entrant {
+        let input = |contestant: &Contestant| InputId {
             name: contestant.name().into(),
             arguments: contestant.arguments(),
             fingerprint: contestant.program().map(|program| program.fingerprint.clone()),
@@ -148,20 +132,7 @@ impl Fuzz {
             max_failures: self.max_failures,
             per_case: self.per_case,
             program_flags: if has_programs { self.solvers.running.changed()? } else { Vec::new() },
-            solvers: contestants.iter().map(entrant).collect(),
+            solvers: contestants.iter().map(input).collect(),
         })
-    }
-
-    /// A resumed run whose seed was drawn keeps that seed.
-    fn open(&self, mut fresh: State, lacks_seed: bool) -> Result<RunFolder> {
-        let path = match &self.out {
-            Some(out) => Some(out.clone()),
-            None => self.resume.then(|| run_folder::latest_unfinished(&fresh, lacks_seed)).flatten(),
-        };
-        let path = path.map_or_else(run_folder::new_default_folder, Ok)?;
-        if self.resume && lacks_seed && State::is_saved_in(&path) {
-            fresh.seed = State::load(&path)?.seed;
-        }
-        RunFolder::open(&path, fresh, self.resume)
     }
 }

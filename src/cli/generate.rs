@@ -1,17 +1,25 @@
 //! `pipefuzz generate`
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Exit;
 use super::case_flags::CaseFlags;
+use super::progress_bar::StatusLine;
+use super::terminal::remark;
 use super::values::Jobs;
-use crate::production::{Layout, Order, distinct};
-use crate::report::terminal::remark;
-use crate::report::units;
-use crate::{files, interrupt};
+use crate::generate::{CaseSelection, StreamFormat, distinct};
+use crate::{files, interrupt, units};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    /// Inputs, one after another
+    Text,
+    /// A line of JSON for each, with its case number, input and answer
+    Jsonl,
+}
 
 /// Print puzzles, or write them and their answers to a folder
 #[derive(clap::Args)]
@@ -26,7 +34,7 @@ pub(super) struct Generate {
     cases: Option<u64>,
     /// How to print them
     #[arg(long, value_enum, default_value = "text", conflicts_with = "out")]
-    format: Layout,
+    format: FormatName,
     /// Write NN.in and NN.out to this new or empty folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -49,18 +57,24 @@ impl Generate {
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
-        let order = if self.unique && !choice.exhaustive {
-            distinct(choice.options(seed), choice.start, count, choice.shape.is_none())?
+        let selection = if self.unique && !choice.exhaustive {
+            distinct(choice.options(seed), choice.start, count, choice.shape.is_none(), &StatusLine::new())?
         } else {
-            Order::consecutive(cases, choice.start, count)
+            CaseSelection::consecutive(cases, choice.start, count)
         };
         if let Some(out) = &self.out {
             interrupt::listen()?;
-            let written = order.write_folder(out)?;
+            let written = selection.write_folder(out)?;
             remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
             return Ok(Exit::Clean);
         }
-        match order.print(self.format) {
+        let format = match self.format {
+            FormatName::Text => StreamFormat::Text,
+            FormatName::Jsonl => StreamFormat::Jsonl,
+        };
+        match selection
+            .write_stream(format, |text| io::stdout().write_all(text).context("cannot write to standard output"))
+        {
             Err(error)
                 if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Exit;
+use super::terminal::print;
 use crate::report::run::summary;
-use crate::report::terminal::print;
+use crate::report::run_files;
 use crate::{interrupt, run_folder};
 
 /// Join the run folders of shards. It exits as the whole run would have
@@ -24,7 +25,7 @@ pub(super) struct Merge {
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         interrupt::listen()?;
-        let state = run_folder::merge(&self.shards, &self.out)?;
+        let state = run_folder::merge(&self.shards, &self.out, run_files::write)?;
         print(summary(&state, &self.out))?;
         Ok(Exit::finding_if(state.tally.failures() > 0))
     }

@@ -7,10 +7,13 @@ mod export;
 mod fuzz;
 mod generate;
 mod merge;
+mod progress_bar;
 mod show;
 mod solve;
 mod solver_flags;
 mod solvers;
+mod terminal;
+mod tool_flags;
 mod validate;
 mod values;
 
@@ -19,8 +22,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::terminal::{print, remark};
 use crate::interrupt::Interrupted;
-use crate::report::terminal::{BAD, paint, print, remark};
+use crate::report::style::{BAD, paint};
 
 /// Fuzz and verify solvers of the pipe puzzle CIJEVI (Baekjoon 2931)
 #[derive(Parser)]
@@ -94,9 +98,10 @@ fn complain(error: &anyhow::Error) {
 
 fn dispatch() -> Result<Exit> {
     #[cfg(target_os = "linux")]
-    if std::env::args_os().nth(1).is_some_and(|first| first == crate::program::WARDEN_COMMAND) {
-        return crate::program::serve_as_warden().map(|()| Exit::Clean);
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::exec::SUPERVISOR_COMMAND) {
+        return crate::exec::serve_as_supervisor().map(|()| Exit::Clean);
     }
+    env_logger::init_from_env(env_logger::Env::new().filter_or("PIPEFUZZ_LOG", "off"));
     let matches = Cli::command().get_matches();
     // The order of programs, --solver and --command among each other is known only to the matches.
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Exit;
+use super::terminal::print;
 use crate::files;
-use crate::report::terminal::print;
 use crate::report::{drawing, svg};
 
 /// Draw a puzzle, with its answer, profile and traits
@@ -27,6 +27,6 @@ pub(super) struct Show {
 impl Show {
     pub(super) fn run(self) -> Result<Exit> {
         let puzzle = files::read_puzzle(&self.file)?;
-        print(if self.svg { svg::document(&puzzle) } else { drawing::portrait(&puzzle) }).map(|()| Exit::Clean)
+        print(if self.svg { svg::document(&puzzle) } else { drawing::with_facts(&puzzle) }).map(|()| Exit::Clean)
     }
 }

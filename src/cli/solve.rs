@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::Exit;
-use crate::campaign::judge_solver;
+use super::terminal::print;
 use crate::files;
-use crate::report::terminal::print;
+use crate::solvers::run_solver;
 use crate::solvers::{self, Builtin};
 
 /// Print the answer to a puzzle as a judge expects it
@@ -29,7 +29,7 @@ impl Solve {
     pub(super) fn run(self) -> Result<Exit> {
         let puzzle = files::read_puzzle(&self.file)?;
         let (solver, input) = (self.solver.name, files::input_name(&self.file));
-        match judge_solver(&self.solver, &puzzle).evidence {
+        match run_solver(&self.solver, &puzzle).evidence {
             None => print(puzzle.answer())?,
             Some(evidence) if !evidence.got.is_empty() => print(evidence.got)?,
             Some(evidence) if evidence.ending.is_empty() => bail!("{solver} found no answer to {input}"),

@@ -6,10 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
 
+use super::progress_bar::StatusLine;
+use super::tool_flags::ToolFlags;
 use super::values;
+use crate::build::BuildOptions;
 use crate::campaign::Contestant;
-use crate::program::{self, Limits, Toolchains, Wanted};
-use crate::report::terminal::spinner;
+use crate::exec::Limits;
+use crate::program::{self, ProgramSpec};
+use crate::progress::Progress;
 use crate::solvers::{self, Builtin};
 
 const TIME_LIMIT: &str = "1s";
@@ -28,17 +32,19 @@ pub(super) struct RunFlags {
     #[arg(long)]
     cold: bool,
     #[command(flatten)]
-    toolchains: Toolchains,
+    tools: ToolFlags,
 }
 
 impl RunFlags {
-    pub(super) fn prepare(&self, wanted: &[Wanted]) -> Result<Vec<Contestant>> {
-        let _spinner = (!wanted.is_empty()).then(|| spinner("Compiling".into()));
+    pub(super) fn build_options(&self) -> BuildOptions {
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
-        Ok(program::prepare(wanted, &self.toolchains, limits, self.cold)?
-            .into_iter()
-            .map(Contestant::from_program)
-            .collect())
+        BuildOptions { tools: self.tools.toolchains(), limits, cold: self.cold }
+    }
+
+    pub(super) fn prepare(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
+        let status = StatusLine::new();
+        status.step("Compiling");
+        Ok(program::prepare(specs, &self.build_options())?.into_iter().map(Contestant::from_program).collect())
     }
 
     /// The flags that differ from their defaults, as words for a command line.
@@ -51,7 +57,7 @@ impl RunFlags {
             words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
         }
         words.extend(self.cold.then(|| "--cold".into()));
-        words.extend(self.toolchains.changed());
+        words.extend(self.tools.toolchains().changed());
         Ok(words)
     }
 }
@@ -75,13 +81,13 @@ impl SolverFlags {
     /// In the order given on the command line, each once.
     pub(super) fn contestants(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
-        let paths = positions("programs").zip(self.programs.iter().cloned().map(Wanted::Path));
-        let mut wanted: Vec<(usize, Wanted)> =
-            positions("command").zip(self.command.iter().cloned().map(Wanted::Command)).collect();
+        let paths = positions("programs").zip(self.programs.iter().cloned().map(ProgramSpec::Path));
+        let mut wanted: Vec<(usize, ProgramSpec)> =
+            positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command)).collect();
         for (position, path) in paths {
             wanted.extend(path.expanded()?.into_iter().map(|each| (position, each)));
         }
-        let (places, wanted): (Vec<usize>, Vec<Wanted>) = wanted.into_iter().unzip();
+        let (places, wanted): (Vec<usize>, Vec<ProgramSpec>) = wanted.into_iter().unzip();
         let mut given: Vec<(usize, Contestant)> = places.into_iter().zip(self.running.prepare(&wanted)?).collect();
         given.extend(positions("solver").zip(self.solver.iter().copied().map(Contestant::from_solver)));
         given.sort_by_key(|&(position, _)| position);

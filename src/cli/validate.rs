@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use pipefuzz_generator::internal::{JUDGE_SIDE, MAX_SIDE, read_exact};
 use pipefuzz_generator::{Profile, Puzzle, validate};
 
+use super::terminal::print;
 use super::{Exit, complain, values};
 use crate::files;
-use crate::report::terminal::{BAD, GOOD, paint, print};
+use crate::report::style::{BAD, GOOD, paint};
 
 /// Check inputs byte for byte against the rules and a profile
 #[derive(clap::Args)]
@@ -33,22 +34,22 @@ impl Validate {
         let mut exit = Exit::Clean;
         for file in &self.files {
             let name = files::input_name(file);
-            match files::read_input(file).map(|bytes| self.judge(&bytes)) {
-                Ok(Ok(puzzle)) => print(format!("{name}: {} ({})", paint(GOOD, "ok"), kind(&puzzle)))?,
-                Ok(Err(reason)) => {
+            let Ok(bytes) = files::read_input(file).inspect_err(complain) else {
+                exit = Exit::Trouble;
+                continue;
+            };
+            match self.puzzle(&bytes) {
+                Ok(puzzle) => print(format!("{name}: {} ({})", paint(GOOD, "ok"), kind(&puzzle)))?,
+                Err(reason) => {
                     print(format!("{name}: {} {reason}", paint(BAD, "invalid:")))?;
                     exit = exit.max(Exit::Finding);
-                }
-                Err(error) => {
-                    complain(&error);
-                    exit = Exit::Trouble;
                 }
             }
         }
         Ok(exit)
     }
 
-    fn judge(&self, bytes: &[u8]) -> Result<Puzzle> {
+    fn puzzle(&self, bytes: &[u8]) -> Result<Puzzle> {
         let puzzle = validate(read_exact(bytes, self.max_side.into())?)?;
         ensure!(puzzle.profile() <= self.profile, "not a {} puzzle ({})", self.profile, kind(&puzzle));
         Ok(puzzle)

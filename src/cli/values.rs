@@ -4,9 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pipefuzz_generator::internal::MAX_SIDE;
 use pipefuzz_generator::{Profile, Shape};
+
+use crate::export::License;
+use crate::export::formats::{self, Format};
 
 /// What `check`, `export` and `audit` use unless told otherwise. It is part of what their results mean.
 pub(super) const FIXED_SEED: u64 = 2931;
@@ -67,6 +70,19 @@ pub(super) fn profile() -> impl TypedValueParser<Value = Profile> {
 
 pub(super) fn shape() -> impl TypedValueParser<Value = Shape> {
     one_of(Shape::ALL, Shape::name)
+}
+
+pub(super) fn format() -> impl TypedValueParser<Value = &'static dyn Format> {
+    let by_name =
+        |given: String| formats::ALL.iter().copied().find(|format| format.name() == given).ok_or("no such name");
+    PossibleValuesParser::new(formats::ALL.iter().map(|format| PossibleValue::new(format.name()).help(format.about())))
+        .try_map(by_name)
+}
+
+pub(super) fn license() -> impl TypedValueParser<Value = License> {
+    let names = <License as strum::VariantArray>::VARIANTS.iter().map(|license| license.name());
+    let values = names.map(|name| PossibleValue::new(name).alias(name.replace(' ', "-")));
+    PossibleValuesParser::new(values).try_map(|given| License::named(&given).ok_or("no such name"))
 }
 
 #[derive(clap::Args)]

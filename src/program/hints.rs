@@ -1,6 +1,6 @@
 //! Signs in a source that the program does not read the puzzle that it is given.
 
-use super::lexer::{split, tokens};
+use crate::build::lexer::{split, tokens};
 use crate::escape::visible;
 
 const READS_INPUT: [&str; 14] = [

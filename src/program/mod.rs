@@ -1,32 +1,23 @@
-//! A user's program: finding it, compiling it, and running it under limits.
+//! A user's program: finding it, having it built, and running it on a puzzle.
 
-mod cache;
-mod client;
 mod discover;
 mod hints;
-mod languages;
-mod lexer;
-mod protocol;
+mod prepare;
 mod runner;
-mod source;
-mod toolchain;
+mod spot_check;
 mod verdict;
-#[cfg(target_os = "linux")]
-mod warden;
-mod warmth;
 
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-pub(crate) use discover::{Wanted, prepare};
+pub(crate) use discover::ProgramSpec;
 use pipefuzz_generator::Puzzle;
-pub(crate) use protocol::{Limits, WARDEN_COMMAND};
+pub(crate) use prepare::prepare;
 use runner::Runner;
-pub(crate) use toolchain::Toolchains;
-#[cfg(target_os = "linux")]
-pub(crate) use warden::serve as serve_as_warden;
 
-use crate::campaign::{Evidence, Outcome, Verdict};
+#[cfg(test)]
+use crate::exec;
+use crate::outcome::{Evidence, Outcome, Verdict};
 
 pub(crate) struct Program {
     pub(crate) name: String,
@@ -36,36 +27,57 @@ pub(crate) struct Program {
     pub(crate) fingerprint: String,
     /// What in its source would explain a failure.
     hints: Vec<String>,
-    /// Or the compiler's message.
-    runner: Result<Runner, String>,
+    state: Built,
+}
+
+enum Built {
+    Ready(Box<Runner>),
+    /// It does not compile, and this is the compiler's message.
+    Rejected(String),
 }
 
 impl Program {
     pub(crate) fn compile_error(&self) -> Option<&str> {
-        self.runner.as_ref().err().map(String::as_str)
+        if let Built::Rejected(message) = &self.state { Some(message) } else { None }
     }
 
-    pub(crate) fn judge(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
-        match &self.runner {
-            Ok(runner) => runner.judge(puzzle, cancel),
-            Err(_) => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
+    fn runner(&self) -> Option<&Runner> {
+        if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
+    }
+
+    pub(crate) fn run(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
+        match self.runner() {
+            Some(runner) => runner.run(puzzle, cancel),
+            None => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
         }
     }
 
     /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
     pub(crate) fn passes_are_in_doubt(&self) -> bool {
-        self.runner.as_ref().is_ok_and(|runner| runner.warmth().passes_are_in_doubt())
+        self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
     }
 
     /// What a reader of its results should know.
     pub(crate) fn notes(&self, has_failed: bool) -> Vec<String> {
-        let fallback = self.runner.as_ref().ok().and_then(|runner| runner.warmth().note());
-        let hints = self.hints.iter().filter(|_| has_failed && self.runner.is_ok()).cloned();
-        hints.chain(fallback).collect()
+        let Some(runner) = self.runner() else { return Vec::new() };
+        self.hints.iter().filter(|_| has_failed).cloned().chain(runner.warm_state().note()).collect()
     }
 
     /// Ends the processes that are kept ready for it. They start again when needed.
-    pub(crate) fn rest(&self) {
-        self.runner.iter().for_each(Runner::rest);
+    pub(crate) fn stop_processes(&self) {
+        self.runner().inspect(|runner| runner.stop_processes());
+    }
+
+    /// A program with a host, whose every run `respond` answers.
+    #[cfg(test)]
+    pub(crate) fn fake(respond: impl Fn(&exec::Request) -> exec::Attempt + Send + Sync + 'static) -> Program {
+        let limits = exec::Limits { time: std::time::Duration::from_secs(1), memory: 1000 };
+        let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
+        let runner = Runner::new("fake", launch, exec::fake::executors(respond));
+        Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))
+    }
+
+    fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
+        Program { name, arguments, fingerprint, hints: Vec::new(), state }
     }
 }

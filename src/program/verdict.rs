@@ -2,12 +2,11 @@
 
 use pipefuzz_generator::Puzzle;
 
-use super::protocol::{End, Limits, Run};
-use crate::campaign::{Evidence, Outcome, Verdict};
-use crate::platform;
-use crate::report::units;
+use crate::exec::{self, End, Limits, Run};
+use crate::outcome::{Evidence, Outcome, Verdict};
+use crate::units;
 
-/// A runtime whose allocation is refused dies with little memory resident, and only its last words tell.
+/// A runtime whose allocation is refused dies with little memory resident, and only its last message shows why.
 const OUT_OF_MEMORY: [&str; 5] =
     ["std::bad_alloc", "MemoryError", "heap out of memory", "memory allocation of", "allocation failed"];
 
@@ -26,7 +25,7 @@ pub(super) fn outcome(run: &Run, limits: Limits, puzzle: &Puzzle) -> Outcome {
         End::Exit(0) => (Verdict::WrongAnswer, String::new()),
         _ if OUT_OF_MEMORY.iter().any(|words| run.stderr.contains(words)) => over_memory(),
         End::Exit(code) => (Verdict::RuntimeError, format!("exited with status {code}")),
-        End::Signal(signal) => (Verdict::RuntimeError, format!("was killed by {}", platform::signal_name(signal))),
+        End::Signal(signal) => (Verdict::RuntimeError, format!("was killed by {}", exec::signal_name(signal))),
     };
     Outcome::failed(verdict, nanos, Evidence { got: run.tokens.clone(), ending, stderr: run.stderr.clone() })
 }

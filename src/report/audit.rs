@@ -1,9 +1,10 @@
 //! What `audit` found.
 
-use super::terminal::{BAD, GOOD, STRONG, indented, paint, table};
-use super::{check, units, words};
-use crate::campaign::Verdict;
-use crate::judge::Audit;
+use super::style::{BAD, GOOD, STRONG, indented, paint, table};
+use super::{check, words};
+use crate::audit::Audit;
+use crate::outcome::Verdict;
+use crate::units;
 
 /// Of each family of missing features, and of each program's failed tests.
 const EXAMPLES_SHOWN: usize = 4;
@@ -19,15 +20,15 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         .extend(section(&title, solvers.iter().map(|solver| format!("{}: {}", solver.name, solver.about)).collect()));
     let killed = audit.killed.iter().map(|(name, tests)| format!("{name} fails {}", some_of(tests, limit, ", ")));
     sections.extend(section("Programs that the tests catch", killed.collect()));
-    for inquiry in &audit.survivors {
-        let title = match inquiry.verdict() {
+    for result in &audit.survivors {
+        let title = match result.verdict() {
             Verdict::CompileError => "cannot be tested",
             Verdict::Ok => "passes every test, and may be right",
             _ => "passes every test, and is wrong",
         };
-        sections.push(format!("{} {title}.\n{}", paint(STRONG, &inquiry.name), check::for_person(inquiry)));
+        sections.push(format!("{} {title}.\n{}", paint(STRONG, &result.name), check::for_person(result)));
     }
-    let wrong_programs = audit.survivors.iter().filter(|inquiry| inquiry.finding.is_some()).count();
+    let wrong_programs = audit.survivors.iter().filter(|result| result.finding.is_some()).count();
     let [tests, faults, survivors] =
         [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (solvers.len() + wrong_programs, "survivor")]
             .map(|(count, noun)| units::counted(count as u64, noun));

@@ -2,12 +2,12 @@
 
 use pipefuzz_generator::{Cell, Puzzle, Side};
 
-use super::terminal::{BAD, FAINT, STRONG, paint};
+use super::style::{BAD, FAINT, STRONG, paint};
 use super::window::Window;
 use super::words;
 
 /// The whole board, with its answer, profile and traits.
-pub(crate) fn portrait(puzzle: &Puzzle) -> String {
+pub(crate) fn with_facts(puzzle: &Puzzle) -> String {
     let traits = Some(puzzle.traits().to_string()).filter(|names| !names.is_empty()).unwrap_or("none".into());
     let (answer, profile, steps) = (puzzle.answer(), puzzle.profile(), puzzle.steps());
     let facts = format!("answer:  {answer}\nprofile: {profile}\ntraits:  {traits}\nsteps:   {steps}");

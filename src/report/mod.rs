@@ -1,13 +1,15 @@
-//! Results as a person reads them: in a terminal, and in a page.
+//! Results as text and pages. Nothing here prints.
 
 pub(crate) mod audit;
 pub(crate) mod check;
 pub(crate) mod drawing;
-mod exhibit;
-pub(crate) mod html;
+pub(crate) mod export;
+mod failure;
+mod failure_file;
+mod html;
 pub(crate) mod run;
+pub(crate) mod run_files;
+pub(crate) mod style;
 pub(crate) mod svg;
-pub(crate) mod terminal;
-pub(crate) mod units;
 mod window;
 mod words;

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use pipefuzz_generator::{Puzzle, Trait};
 
-use super::units;
-use crate::campaign::{Standing, Verdict};
+use crate::campaign::SolverStats;
+use crate::outcome::Verdict;
 use crate::run_folder::{Shard, State};
+use crate::units;
 
 pub(super) fn meaning(member: Trait) -> &'static str {
     match member {
@@ -44,25 +45,25 @@ pub(super) fn run_headline(state: &State) -> String {
 
 pub(super) fn run_conclusion(state: &State) -> String {
     let solvers = &state.tally.solvers;
-    match solvers.iter().filter(|standing| standing.failures() > 0).count() {
+    match solvers.iter().filter(|stats| stats.failures() > 0).count() {
         0 => "No disagreement".into(),
         wrong => format!("{wrong} of {} failed", units::counted(solvers.len() as u64, "solver")),
     }
 }
 
 pub(super) fn clock_note(state: &State) -> Option<String> {
-    let has_builtin = state.options.solvers.iter().any(|entrant| entrant.fingerprint.is_none());
+    let has_builtin = state.options.solvers.iter().any(|input| input.fingerprint.is_none());
     has_builtin.then(|| format!("A built-in solver's times include {} ns for reading the clock.", state.clock_ns))
 }
 
 /// `ok`, and each other verdict that someone got.
 pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
-    let is_seen = |verdict: Verdict| state.tally.solvers.iter().any(|standing| standing.count(verdict) > 0);
+    let is_seen = |verdict: Verdict| state.tally.solvers.iter().any(|stats| stats.count(verdict) > 0);
     Verdict::ALL.into_iter().filter(|&verdict| verdict == Verdict::Ok || is_seen(verdict)).collect()
 }
 
-pub(super) fn notes(standing: &Standing) -> impl Iterator<Item = String> {
-    let (limits, cases) = (standing.count(Verdict::TimeLimit), units::counted(standing.cases(), "case"));
-    let stopped = standing.is_retired().then(|| format!("Stopped running it after {limits} time limits in {cases}."));
-    stopped.into_iter().chain(standing.notes.iter().cloned())
+pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {
+    let (limits, cases) = (stats.count(Verdict::TimeLimit), units::counted(stats.cases(), "case"));
+    let stopped = stats.is_retired().then(|| format!("Stopped running it after {limits} time limits in {cases}."));
+    stopped.into_iter().chain(stats.notes.iter().cloned())
 }

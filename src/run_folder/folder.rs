@@ -8,16 +8,19 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 
 use super::rows::{CASES, DISAGREEMENTS, Rows, is_listed};
-use super::{State, results, state};
-use crate::campaign::{Batch, Judged, Outcome, Standing, Verdict};
+use super::{State, state};
+use crate::campaign::{Batch, CaseResult, SolverStats};
 use crate::escape::csv_text;
-use crate::files::{self, cannot};
-use crate::platform::{FolderLock, lock_folder};
+use crate::files::{self, FolderLock, cannot, lock_folder};
+use crate::outcome::{Outcome, Verdict};
 
 const DEFAULT_PARENT: &str = "reports";
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 /// On a slow disk saves grow rarer, so that they take one part in this many of the time.
 const SAVE_SHARE: u32 = 100;
+
+/// Writes the files that are made from the state of a run to its folder.
+pub(crate) type WriteReports = fn(&Path, &State) -> Result<()>;
 
 pub(crate) struct RunFolder {
     pub(crate) path: PathBuf,
@@ -31,8 +34,23 @@ pub(crate) struct RunFolder {
 }
 
 impl RunFolder {
+    /// Opens `out`, or else a folder under `reports/`. With `any_seed`, a resumed run keeps the seed that it drew.
+    pub(crate) fn find_or_create(
+        out: Option<&Path>,
+        mut fresh: State,
+        resume: bool,
+        any_seed: bool,
+    ) -> Result<RunFolder> {
+        let path = out.map(PathBuf::from).or_else(|| resume.then(|| latest_unfinished(&fresh, any_seed)).flatten());
+        let path = path.map_or_else(new_default_folder, Ok)?;
+        if resume && any_seed && State::is_saved_in(&path) {
+            fresh.seed = State::load(&path)?.seed;
+        }
+        RunFolder::open(&path, fresh, resume)
+    }
+
     /// Starts `fresh` in an empty or new folder, or with `resume` goes on with the same campaign if it is saved there.
-    pub(crate) fn open(path: &Path, fresh: State, resume: bool) -> Result<RunFolder> {
+    pub(super) fn open(path: &Path, fresh: State, resume: bool) -> Result<RunFolder> {
         files::create_folder(path)?;
         let lock = lock_folder(path).with_context(|| format!("another run is writing to {}", path.display()))?;
         let state = if State::is_saved_in(path) {
@@ -63,19 +81,19 @@ impl RunFolder {
     pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
         let State { tally, options, progress, .. } = &mut self.state;
         for case in batch.cases() {
-            tally.record(&case, |standing, outcome| {
+            tally.record(&case, |stats, outcome| {
                 if let Some(cases) = &mut self.cases {
-                    let (name, verdict) = (csv_text(&standing.name), outcome.verdict.name().into());
+                    let (name, verdict) = (csv_text(&stats.name), outcome.verdict.name().into());
                     cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
                 }
                 let is_failure = outcome.verdict != Verdict::Ok;
-                if is_failure && is_listed(standing.failures(), outcome.verdict.name(), options.max_failures) {
-                    self.disagreements.append(disagreement(&case, standing, outcome)?)?;
+                if is_failure && is_listed(stats.failures(), outcome.verdict.name(), options.max_failures) {
+                    self.disagreements.append(disagreement(&case, stats, outcome)?)?;
                 }
                 Ok(())
             })?;
             progress.cases += 1;
-            if case.failed.is_some() && !tally.solvers.iter().any(Standing::is_running) {
+            if case.failed.is_some() && !tally.solvers.iter().any(SolverStats::is_running) {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -96,9 +114,9 @@ impl RunFolder {
     }
 
     /// Writes the reports. The run counts as finished only once they all stand.
-    pub(crate) fn conclude(&mut self, finished: bool) -> Result<()> {
+    pub(crate) fn conclude(&mut self, finished: bool, write_reports: WriteReports) -> Result<()> {
         self.state.progress.finished = finished;
-        results::write(&self.path, &self.state)?;
+        write_reports(&self.path, &self.state)?;
         self.write_state()
     }
 
@@ -114,11 +132,11 @@ impl RunFolder {
     }
 }
 
-fn disagreement(case: &Judged, standing: &Standing, outcome: &Outcome) -> Result<[String; 8]> {
+fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome) -> Result<[String; 8]> {
     let puzzle = case.failed.context("a failed case came without its puzzle")?;
     Ok([
         case.number.to_string(),
-        csv_text(&standing.name),
+        csv_text(&stats.name),
         outcome.verdict.to_string(),
         puzzle.answer().to_string(),
         csv_text(outcome.got()),
@@ -129,7 +147,7 @@ fn disagreement(case: &Judged, standing: &Standing, outcome: &Outcome) -> Result
 }
 
 /// Makes a new folder under `reports/`, named for the time in UTC.
-pub(crate) fn new_default_folder() -> Result<PathBuf> {
+fn new_default_folder() -> Result<PathBuf> {
     files::create_folder(Path::new(DEFAULT_PARENT))?;
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "");
     let mut path = Path::new(DEFAULT_PARENT).join(&time);
@@ -145,7 +163,7 @@ pub(crate) fn new_default_folder() -> Result<PathBuf> {
 }
 
 /// The newest unfinished run under `reports/` that is the campaign `wanted`.
-pub(crate) fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
+fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
     let mut folders: Vec<PathBuf> = fs::read_dir(DEFAULT_PARENT).ok()?.flatten().map(|entry| entry.path()).collect();
     folders.sort();
     folders.into_iter().rev().find_map(|folder| {

@@ -9,16 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
 use super::rows::{CASES, DISAGREEMENTS, Table, ensure_whole, is_listed};
-use super::state::Progress;
-use super::{RunFolder, Shard, State};
+use super::state::Checkpoint;
+use super::{RunFolder, Shard, State, WriteReports};
 use crate::files::{self, cannot};
-use crate::{interrupt, platform};
+use crate::{exec, interrupt};
 
 const MISSING_SHARDS_NAMED: usize = 20;
 
-pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> Result<State> {
+pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports) -> Result<State> {
     let (whole, shards) = sum(folders)?;
-    platform::allow_many_open_files();
+    exec::allow_many_open_files();
     files::build_folder(out, |staging| {
         let mut run = RunFolder::open(staging, whole, false)?;
         let max_failures = run.state.options.max_failures;
@@ -36,15 +36,15 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path) -> Result<State> {
         if let Some(cases) = cases {
             in_case_order(&shards, &CASES, |progress| progress.cases_bytes, |row| cases.append(row))?;
         }
-        run.conclude(true)?;
+        run.conclude(true, write_reports)?;
         Ok(run.state)
     })
 }
 
 /// The state of the whole campaign, if these are exactly its shards, and how far each shard came.
-fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Progress)>)> {
+fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
     let mut whole: Option<State> = None;
-    let mut shards: BTreeMap<u64, (&Path, Progress)> = BTreeMap::new();
+    let mut shards: BTreeMap<u64, (&Path, Checkpoint)> = BTreeMap::new();
     for folder in folders {
         let (mut state, name) = (State::load(folder)?, folder.display());
         let (shard, progress) = (state.options.shard, state.progress.clone());
@@ -70,21 +70,21 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Progress)>)> {
     let missing: Vec<String> = missing.map(|index| Shard { index, count }.to_string()).collect();
     ensure!(missing.is_empty(), "{} of {count} shards missing: {}", count - shards.len() as u64, missing.join(", "));
     let elapsed_ms = shards.values().map(|(_, progress)| progress.elapsed_ms).sum();
-    whole.progress = Progress { cases: whole.tally.cases, elapsed_ms, ..Progress::default() };
+    whole.progress = Checkpoint { cases: whole.tally.cases, elapsed_ms, ..Checkpoint::default() };
     Ok((whole, shards.into_values().collect()))
 }
 
 /// Streams the shards' rows by case. Each shard's rows are sorted already, and no case is in two shards.
 fn in_case_order(
-    shards: &[(&Path, Progress)],
+    shards: &[(&Path, Checkpoint)],
     table: &Table,
-    length: impl Fn(&Progress) -> u64,
+    length: impl Fn(&Checkpoint) -> u64,
     mut take: impl FnMut(&StringRecord) -> Result<()>,
 ) -> Result<()> {
     let mut sources = Vec::new();
     let mut next = BinaryHeap::new();
     for (index, (folder, progress)) in shards.iter().enumerate() {
-        let mut source = Source::open(folder.join(table.file), table, length(progress))?;
+        let mut source = ShardRows::open(folder.join(table.file), table, length(progress))?;
         next.extend(source.advance()?.map(|case| Reverse((case, index))));
         sources.push(source);
     }
@@ -96,20 +96,20 @@ fn in_case_order(
     Ok(())
 }
 
-struct Source {
+struct ShardRows {
     path: PathBuf,
     reader: csv::Reader<File>,
     row: StringRecord,
 }
 
-impl Source {
-    fn open(path: PathBuf, table: &Table, length: u64) -> Result<Source> {
+impl ShardRows {
+    fn open(path: PathBuf, table: &Table, length: u64) -> Result<ShardRows> {
         let file = File::open(&path).with_context(|| cannot("read", &path))?;
         ensure_whole(&file, &path, length)?;
         let mut reader = csv::Reader::from_reader(file);
         let header = reader.headers().with_context(|| cannot("read", &path))?;
         ensure!(header.iter().eq(table.header.iter().copied()), "{}, line 1: the header was changed", path.display());
-        Ok(Source { path, reader, row: StringRecord::new() })
+        Ok(ShardRows { path, reader, row: StringRecord::new() })
     }
 
     /// Reads the next row, and returns its case.

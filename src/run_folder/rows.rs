@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::campaign::Verdict;
 use crate::files::cannot;
+use crate::outcome::Verdict;
 
 pub(super) struct Table {
     pub(super) file: &'static str,

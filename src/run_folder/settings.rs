@@ -20,18 +20,18 @@ pub(crate) struct Settings {
     pub(crate) profile: String,
     pub(crate) shape: Option<String>,
     pub(crate) exhaustive: bool,
-    pub(crate) corpus: Option<Entrant>,
+    pub(crate) corpus: Option<InputId>,
     pub(crate) shard: Shard,
     pub(crate) max_failures: u64,
     pub(crate) per_case: bool,
     /// The flags about running programs that differ from their defaults.
     pub(crate) program_flags: Vec<String>,
-    pub(crate) solvers: Vec<Entrant>,
+    pub(crate) solvers: Vec<InputId>,
 }
 
 /// A solver or a corpus.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Entrant {
+pub(crate) struct InputId {
     pub(crate) name: String,
     /// The words that name it on a command line.
     pub(crate) arguments: Vec<String>,
@@ -47,8 +47,8 @@ impl Settings {
         for (key, value) in ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value) {
             let change = format!("was {}, and is now {}", shown(value), shown(&theirs[key]));
             match key.as_str() {
-                "solvers" => differences.extend(changed_entrants(&self.solvers, &other.solvers)),
-                "corpus" => differences.extend(changed_entrants(self.corpus.as_slice(), other.corpus.as_slice())),
+                "solvers" => differences.extend(changed_inputs(&self.solvers, &other.solvers)),
+                "corpus" => differences.extend(changed_inputs(self.corpus.as_slice(), other.corpus.as_slice())),
                 "program-flags" => differences.push(format!("the way to run programs {change}")),
                 _ => differences.push(format!("--{key} {change}")),
             }
@@ -76,9 +76,9 @@ impl Settings {
 
     /// The command that runs one solver on the cases that the words of `source` choose.
     pub(crate) fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
-        let entrant = &self.solvers[solver];
-        let flags = self.program_flags.iter().filter(|_| entrant.fingerprint.is_some());
-        command_line("fuzz", entrant.arguments.iter().chain(flags).cloned().chain(source))
+        let input = &self.solvers[solver];
+        let flags = self.program_flags.iter().filter(|_| input.fingerprint.is_some());
+        command_line("fuzz", input.arguments.iter().chain(flags).cloned().chain(source))
     }
 }
 
@@ -93,15 +93,13 @@ fn shown(value: &Value) -> String {
     }
 }
 
-fn changed_entrants(before: &[Entrant], after: &[Entrant]) -> Vec<String> {
-    let has = |list: &[Entrant], name: &str| list.iter().any(|entrant| entrant.name == name);
-    let gone = before.iter().filter(|entrant| !after.contains(entrant));
+fn changed_inputs(before: &[InputId], after: &[InputId]) -> Vec<String> {
+    let has = |list: &[InputId], name: &str| list.iter().any(|input| input.name == name);
+    let gone = before.iter().filter(|input| !after.contains(input));
     let gone = gone
-        .map(|Entrant { name, .. }| format!("{name} {}", if has(after, name) { "has changed" } else { "is missing" }));
-    gone.chain(
-        after.iter().filter(|entrant| !has(before, &entrant.name)).map(|entrant| format!("{} is new", entrant.name)),
-    )
-    .collect()
+        .map(|InputId { name, .. }| format!("{name} {}", if has(after, name) { "has changed" } else { "is missing" }));
+    gone.chain(after.iter().filter(|input| !has(before, &input.name)).map(|input| format!("{} is new", input.name)))
+        .collect()
 }
 
 /// Part `index` of `count`: every `count`-th case.

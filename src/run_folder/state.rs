@@ -20,14 +20,15 @@ pub(crate) struct State {
     pub(crate) version: String,
     pub(crate) seed: u64,
     pub(crate) options: Settings,
-    pub(crate) progress: Progress,
+    pub(crate) progress: Checkpoint,
     /// What reading the clock adds to each timing of a built-in solver.
     pub(crate) clock_ns: u64,
+    #[serde(with = "super::saved_tally")]
     pub(crate) tally: Tally,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Progress {
+pub(crate) struct Checkpoint {
     /// The first this many cases of the shard are counted, and no others.
     pub(crate) cases: u64,
     pub(crate) finished: bool,
@@ -39,7 +40,7 @@ pub(crate) struct Progress {
 
 impl State {
     pub(crate) fn new(seed: u64, options: Settings, tally: Tally) -> State {
-        let (version, progress) = (env!("CARGO_PKG_VERSION").into(), Progress::default());
+        let (version, progress) = (env!("CARGO_PKG_VERSION").into(), Checkpoint::default());
         State { format: FORMAT, version, seed, options, progress, clock_ns: clock_cost(), tally }
     }
 
@@ -62,8 +63,8 @@ impl State {
             path.display()
         );
         let state: State = serde_json::from_slice(&bytes).with_context(damaged)?;
-        let listed = state.options.solvers.iter().map(|entrant| &entrant.name);
-        let is_consistent = listed.eq(state.tally.solvers.iter().map(|standing| &standing.name));
+        let listed = state.options.solvers.iter().map(|input| &input.name);
+        let is_consistent = listed.eq(state.tally.solvers.iter().map(|stats| &stats.name));
         ensure!(is_consistent, "{}: its options and its tally name different solvers", damaged());
         Ok(state)
     }

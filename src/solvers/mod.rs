@@ -3,10 +3,12 @@
 mod brute_force;
 mod faulty;
 mod neighbor_inference;
+mod run;
 mod trace_simulate;
 
 use anyhow::{Context, Result};
 use pipefuzz_generator::{Answer, Grid, Profile};
+pub(crate) use run::run_solver;
 
 /// A way of solving puzzles, which a [`Campaign`](crate::Campaign) can test.
 pub trait Solver: Send + Sync {

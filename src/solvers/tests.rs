@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::campaign::{Verdict, judge_solver};
+use crate::outcome::Verdict;
 
 fn puzzles(profile: Profile) -> Vec<Puzzle> {
     let mut small = Enumerator::new(Options::new(0).profile(profile)).unwrap();
@@ -17,7 +17,7 @@ fn puzzles(profile: Profile) -> Vec<Puzzle> {
 fn each_solver_is_wrong_on_exactly_the_profiles_it_declares() {
     for &profile in Profile::ALL {
         let puzzles = puzzles(profile);
-        let fails = |solver: &Builtin| puzzles.iter().any(|puzzle| judge_solver(solver, puzzle).verdict != Verdict::Ok);
+        let fails = |solver: &Builtin| puzzles.iter().any(|puzzle| run_solver(solver, puzzle).verdict != Verdict::Ok);
         let failing: Vec<_> = all().filter(fails).map(|solver| solver.name).collect();
         assert_eq!(failing, wrong_on(profile).map(|solver| solver.name).collect::<Vec<_>>(), "{profile}");
     }
@@ -27,7 +27,7 @@ fn each_solver_is_wrong_on_exactly_the_profiles_it_declares() {
 fn each_faulty_solver_is_right_on_many_puzzles() {
     let puzzles = puzzles(Profile::Strict);
     for solver in wrong_on(Profile::Loose) {
-        let right = puzzles.iter().filter(|puzzle| judge_solver(&solver, puzzle).verdict == Verdict::Ok).count();
+        let right = puzzles.iter().filter(|puzzle| run_solver(&solver, puzzle).verdict == Verdict::Ok).count();
         assert!(right > puzzles.len() / 10, "{} is right on only {right}", solver.name);
     }
 }

@@ -1,19 +1,19 @@
 //! `audit`.
 
-use crate::sandbox::Sandbox;
+use crate::workspace::Workspace;
 
 #[test]
 fn our_own_exports_have_no_fault_and_no_survivor_in_any_layout() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for (format, out) in [("kattis", "a.zip"), ("bapctools", "b"), ("dmoj", "c"), ("dmoj", "d.zip")] {
-        sandbox.run(&format!("export --format {format} --out {out}")).exits(0);
-        sandbox.run(&format!("audit {out}")).exits(0).says("50 tests, graded as statement: 0 faults, 0 survivors");
+        workspace.run(&format!("export --format {format} --out {out}")).exits(0);
+        workspace.run(&format!("audit {out}")).exits(0).says("50 tests, graded as statement: 0 faults, 0 survivors");
     }
 }
 
 #[test]
 fn each_fault_is_named_with_its_file() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for (number, input, answer) in [
         (1, "1 5\nM-.-Z\n", "1 3\r\n-"),
         (2, "1 5\nM-.-Z\n", "1 3 -\n"),
@@ -22,11 +22,11 @@ fn each_fault_is_named_with_its_file() {
         (5, "1 5\nM---Z\n", "1 3 -\n"),
         (6, "1 3\nM.Z\n", "1 2 -\n"),
     ] {
-        sandbox.write(&format!("data/cijevi.in.{number}"), input);
-        sandbox.write(&format!("data/cijevi.out.{number}"), answer);
+        workspace.write(&format!("data/cijevi.in.{number}"), input);
+        workspace.write(&format!("data/cijevi.out.{number}"), answer);
     }
-    sandbox.write("data/cijevi.in.7", "1 6\nM--.-Z\n");
-    sandbox
+    workspace.write("data/cijevi.in.7", "1 6\nM--.-Z\n");
+    workspace
         .run("audit data --profile statement")
         .exits(1)
         .says("cijevi.in.2: duplicate of cijevi.in.1")
@@ -36,16 +36,16 @@ fn each_fault_is_named_with_its_file() {
         .says("cijevi.in.6: invalid input: not statement, since it has gap-feeds-city")
         .says("cijevi.in.7: missing answer")
         .says("6 faults");
-    sandbox.run("audit examples").exits(2).says("examples holds no test");
+    workspace.run("audit examples").exits(2).says("examples holds no test");
 }
 
 #[test]
 fn holes_are_named_and_the_tests_written_close_them() {
-    let sandbox = Sandbox::new();
-    sandbox.shell("mkdir data && cp cases/valid/{one-row,u-turn}.* data").exits(0);
-    sandbox.write_script("sly.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
-    let output = sandbox.run("audit data sly.sh --command 'echo 1 3 -' --out data/more").exits(1);
+    let workspace = Workspace::new();
+    workspace.shell("mkdir data && cp cases/valid/{one-row,u-turn}.* data").exits(0);
+    workspace.write_script("sly.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
+    let output = workspace.run("audit data sly.sh --command 'echo 1 3 -' --out data/more").exits(1);
     let output = output.says("answer and direction: 1 of 16").says("faulty/never-plus: ");
     output.says("sly.sh passes every test, and is wrong").says("echo 1 3 - fails u-turn.in");
-    assert!(!sandbox.run("audit data sly.sh").exits(0).says("0 faults, 0 survivors").out.contains("Missing"));
+    assert!(!workspace.run("audit data sly.sh").exits(0).says("0 faults, 0 survivors").out.contains("Missing"));
 }

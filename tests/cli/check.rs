@@ -3,7 +3,7 @@
 use pipefuzz::{Grid, Puzzle, Solver, builtin, validate};
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::workspace::Workspace;
 
 /// A finding ends a check early, so a budget this large only keeps a slow machine from mattering.
 const AMPLE: &str = "--time 60s";
@@ -18,20 +18,21 @@ fn fails(name: &str, puzzle: &Puzzle) -> bool {
 
 #[test]
 fn every_faulty_solver_is_found_and_small_counterexamples_have_the_fewest_cells() {
-    let sandbox = Sandbox::new();
-    let listing = sandbox.run("solvers").out;
+    let workspace = Workspace::new();
+    let listing = workspace.run("solvers").out;
     let mut names = Vec::new();
     for profile in ["strict", "statement", "loose"] {
         let wrong = listing.lines().filter(|line| line.contains(&format!("wrong from {profile}")));
         names.extend(wrong.map(|line| line.split(' ').next().unwrap()));
-        let listed = sandbox
+        let listed = workspace
             .run(&format!("generate --exhaustive --profile {profile} --cases 200000 --format jsonl"))
             .json_lines();
         let small: Vec<Puzzle> = listed.iter().map(puzzle).filter(|puzzle| puzzle.cells() <= 12).collect();
         assert!(small.len() < listed.len());
 
         let solvers: String = names.iter().map(|name| format!(" --solver {name}")).collect();
-        let lines = sandbox.run(&format!("check --json --time 3s --profile {profile}{solvers}")).exits(1).json_lines();
+        let lines =
+            workspace.run(&format!("check --json --time 3s --profile {profile}{solvers}")).exits(1).json_lines();
         assert_eq!(lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(), names.iter().collect::<Vec<_>>());
         for (line, name) in lines.iter().zip(&names) {
             let found = puzzle(line);
@@ -45,9 +46,9 @@ fn every_faulty_solver_is_found_and_small_counterexamples_have_the_fewest_cells(
 
 #[test]
 fn json_has_the_promised_fields_in_the_order_given() {
-    let sandbox = Sandbox::new();
-    sandbox.write_script("z.sh", "echo 7");
-    let output = sandbox.run("check --json --time 500ms --command 'echo 8' --solver trace-simulate z.sh").exits(1);
+    let workspace = Workspace::new();
+    workspace.write_script("z.sh", "echo 7");
+    let output = workspace.run("check --json --time 500ms --command 'echo 8' --solver trace-simulate z.sh").exits(1);
     let lines = output.json_lines();
     assert_eq!(lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(), ["echo 8", "trace-simulate", "z.sh"]);
     assert!(
@@ -62,37 +63,37 @@ fn json_has_the_promised_fields_in_the_order_given() {
 
 #[test]
 fn it_says_whether_a_strict_puzzle_fails_too() {
-    let sandbox = Sandbox::new();
-    sandbox.run("check --solver faulty/counts-cities --time 1s").exits(1).says("It failed on no strict puzzle");
-    sandbox.run(&format!("check --solver faulty/any-block-opens {AMPLE}")).exits(1).says("wrong under every reading");
+    let workspace = Workspace::new();
+    workspace.run("check --solver faulty/counts-cities --time 1s").exits(1).says("It failed on no strict puzzle");
+    workspace.run(&format!("check --solver faulty/any-block-opens {AMPLE}")).exits(1).says("wrong under every reading");
 }
 
 #[test]
 fn a_program_that_changes_its_answer_is_reported_as_such() {
-    let sandbox = Sandbox::new();
-    sandbox.write_script("pid.sh", "echo 1 $$ -");
-    sandbox.run(&format!("check pid.sh {AMPLE}")).exits(1).says("It gives different answers on this one input");
+    let workspace = Workspace::new();
+    workspace.write_script("pid.sh", "echo 1 $$ -");
+    workspace.run(&format!("check pid.sh {AMPLE}")).exits(1).says("It gives different answers on this one input");
 }
 
 #[test]
 fn what_cannot_be_run_is_named_with_a_remedy() {
-    let sandbox = Sandbox::new();
-    sandbox.write("notes.txt", "hello");
-    sandbox
+    let workspace = Workspace::new();
+    workspace.write("notes.txt", "hello");
+    workspace
         .run("check examples/programs/right/trace.cpp --cxx no-such-g++")
         .exits(2)
         .says("no-such-g++ was not found")
         .says("apt install g++");
-    sandbox.run("check nowhere.py").exits(2).says("cannot read nowhere.py");
-    sandbox.run("check notes.txt").exits(2).says("--command runs anything else");
-    sandbox.run("check --command 'no-such-tool x'").exits(2).says("no-such-tool was not found");
-    sandbox.run("check").exits(2).says("name a program");
+    workspace.run("check nowhere.py").exits(2).says("cannot read nowhere.py");
+    workspace.run("check notes.txt").exits(2).says("--command runs anything else");
+    workspace.run("check --command 'no-such-tool x'").exits(2).says("no-such-tool was not found");
+    workspace.run("check").exits(2).says("name a program");
 }
 
 #[test]
 #[ignore = "needs g++, python3 and a JDK"]
 fn faults_that_only_large_boards_show_are_caught() {
-    let lines = Sandbox::new().run("check --json examples/programs/wrong").exits(1).json_lines();
+    let lines = Workspace::new().run("check --json examples/programs/wrong").exits(1).json_lines();
     let found: Vec<_> =
         lines.iter().map(|line| (line["verdict"].as_str().unwrap(), line["smallest"].as_str().unwrap())).collect();
     let (wrong, crash) = ("wrong-answer", "runtime-error");
@@ -102,7 +103,7 @@ fn faults_that_only_large_boards_show_are_caught() {
 #[test]
 #[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
 fn a_compile_error_shows_the_message_and_stops_nobody_else() {
-    let output = Sandbox::new().run("check --time 1s programs/compile-error programs/runtime-error/reopens_input.py");
+    let output = Workspace::new().run("check --time 1s programs/compile-error programs/runtime-error/reopens_input.py");
     let output = output.exits(1).says("programs/compile-error/typo.cpp:1:").says("programs/compile-error/Typo.java:1:");
     output
         .says("File \"programs/runtime-error/reopens_input.py\"")

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use crate::sandbox::{PROJECT, Sandbox};
+use crate::workspace::{PROJECT, Workspace};
 
 fn pages() -> Vec<String> {
     let docs = fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -16,11 +16,11 @@ fn pages() -> Vec<String> {
 fn run_blocks(is_chosen: impl Fn(&str) -> bool) {
     let mut count = 0;
     for page in pages() {
-        let sandbox = Sandbox::new();
+        let workspace = Workspace::new();
         let blocks = page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
         for step in blocks.filter(|block| is_chosen(block)).flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let printed = sandbox.shell(&format!("exec 2>&1; {command}")).out;
+            let printed = workspace.shell(&format!("exec 2>&1; {command}")).out;
             snapbox::Assert::new().normalize_paths(false).eq(printed.trim_end(), expected.trim_end());
             count += 1;
         }
@@ -56,7 +56,7 @@ fn every_help_has_examples_that_work() {
         "merge",
         "completions",
     ] {
-        let sandbox = Sandbox::new();
+        let workspace = Workspace::new();
         let mut setup =
             "cp examples/programs/wrong/small_array.cpp solution.cpp; cp cases/valid/u-turn.in puzzle.in".to_owned();
         setup += match command {
@@ -65,11 +65,11 @@ fn every_help_has_examples_that_work() {
             "merge" => "; for k in 0 1; do pipefuzz fuzz --seed 1 --cases 9 --shard $k/2 --out shard-$k; done",
             _ => "",
         };
-        sandbox.shell(&setup).exits(0);
-        let help = sandbox.run(&format!("{command} --help")).exits(0).says("Examples:").out;
+        workspace.shell(&setup).exits(0);
+        let help = workspace.run(&format!("{command} --help")).exits(0).says("Examples:").out;
         for example in help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty()) {
-            let finished = sandbox.shell(example.trim().split("  ").next().unwrap());
-            assert!(finished.code <= 1, "{example}: {}", finished.err);
+            let finished = workspace.shell(example.trim().split("  ").next().unwrap());
+            assert!(matches!(finished.code, 0 | 1), "{example}: {}", finished.err);
         }
     }
 }

@@ -8,45 +8,49 @@ use pipefuzz::{Cell, Generator, Grid, Options, Profile, validate};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::sandbox::Sandbox;
+use crate::workspace::Workspace;
 
 #[test]
 fn each_profile_gets_distinct_valid_ordered_tests_that_fail_every_faulty_solver_several_times() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for (profile, faulty) in [("strict", 14), ("statement", 17), ("loose", 19)] {
-        let output = sandbox.run(&format!("export --format plain --profile {profile} --out {profile}")).exits(0);
+        let output = workspace.run(&format!("export --format plain --profile {profile} --out {profile}")).exits(0);
         output.says(&format!("fail {faulty} of {faulty} faulty solvers"));
-        sandbox.shell(&format!("pipefuzz validate --profile {profile} {profile}/*.in")).exits(0);
-        let rows = sandbox.rows(&format!("{profile}/info/manifest.csv"));
+        workspace.shell(&format!("pipefuzz validate --profile {profile} {profile}/*.in")).exits(0);
+        let rows = workspace.rows(&format!("{profile}/info/manifest.csv"));
         assert!(rows.is_sorted_by_key(|row| row["rows"].parse::<u32>().unwrap() * row["cols"].parse::<u32>().unwrap()));
-        let inputs: Vec<String> = rows.iter().map(|row| sandbox.read(&format!("{profile}/{}", row["test"]))).collect();
+        let inputs: Vec<String> =
+            rows.iter().map(|row| workspace.read(&format!("{profile}/{}", row["test"]))).collect();
         assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), 50);
-        assert!(rows.iter().zip(&inputs).all(|(row, input)| sandbox.run(&row["origin"]).out == *input));
+        assert!(rows.iter().zip(&inputs).all(|(row, input)| workspace.run(&row["origin"]).out == *input));
 
         let solvers = "$(pipefuzz solvers | sed 's/ .*//; s/^/--solver /')";
-        sandbox.shell(&format!("pipefuzz fuzz {solvers} --corpus {profile} --out run-{profile}")).exits(1);
-        let summary = sandbox.rows(&format!("run-{profile}/summary.csv"));
+        workspace.shell(&format!("pipefuzz fuzz {solvers} --corpus {profile} --out run-{profile}")).exits(1);
+        let summary = workspace.rows(&format!("run-{profile}/summary.csv"));
         assert_eq!(summary.iter().filter(|row| row["ok"].parse::<u32>().unwrap() <= 47).count(), faulty);
     }
 }
 
 #[test]
 fn coverage_alone_fails_every_faulty_solver() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for profile in ["strict", "statement", "loose"] {
-        sandbox.run(&format!("export --format plain --coverage-only --profile {profile} --out {profile}")).exits(0);
-        sandbox.run(&format!("audit {profile}")).exits(0).says(&format!("graded as {profile}: 0 faults, 0 survivors"));
+        workspace.run(&format!("export --format plain --coverage-only --profile {profile} --out {profile}")).exits(0);
+        workspace
+            .run(&format!("audit {profile}"))
+            .exits(0)
+            .says(&format!("graded as {profile}: 0 faults, 0 survivors"));
     }
 }
 
 /// Python reads index -1 as the last row or column, so a solution with no bounds check sees such a city beside the gap.
 #[test]
 fn each_city_lies_on_the_edge_opposite_the_gap_in_some_test() {
-    let sandbox = Sandbox::new();
-    sandbox.run("export --format plain --out tests").exits(0);
+    let workspace = Workspace::new();
+    workspace.run("export --format plain --out tests").exits(0);
     let mut seen = HashSet::new();
-    for name in sandbox.names("tests").iter().filter(|name| name.ends_with(".in")) {
-        let puzzle = validate(Grid::read(sandbox.read(&format!("tests/{name}")).as_bytes()).unwrap()).unwrap();
+    for name in workspace.names("tests").iter().filter(|name| name.ends_with(".in")) {
+        let puzzle = validate(Grid::read(workspace.read(&format!("tests/{name}")).as_bytes()).unwrap()).unwrap();
         let (grid, gap) = (puzzle.grid(), puzzle.answer());
         let wraps = [
             ("up", gap.row, grid.rows(), (grid.rows(), gap.col)),
@@ -63,62 +67,64 @@ fn each_city_lies_on_the_edge_opposite_the_gap_in_some_test() {
 /// Users publish these sets. If the digest changes, mend the change and not the digest.
 #[test]
 fn the_same_options_give_the_same_tests_in_every_release() {
-    let sandbox = Sandbox::new();
-    sandbox.run("export --format plain --out tests").exits(0);
-    assert_eq!(sandbox.shell("cat tests/*.in | cksum").out, "3445469545 19765\n");
+    let workspace = Workspace::new();
+    workspace.run("export --format plain --out tests").exits(0);
+    assert_eq!(workspace.shell("cat tests/*.in | cksum").out, "3445469545 19765\n");
 }
 
 #[test]
 fn an_archive_is_reproducible_and_never_overwritten() {
-    let sandbox = Sandbox::new();
-    sandbox.run("export --format kattis --cases 8 --jobs 1 --out a/cijevi.zip").exits(0);
-    sandbox.run("export --format kattis --cases 8 --jobs 3 --out b/cijevi.zip").exits(0);
-    sandbox.shell("cmp a/cijevi.zip b/cijevi.zip").exits(0);
-    sandbox.run("export --format plain --out a/cijevi.zip").exits(2).says("a/cijevi.zip exists");
-    sandbox.run("export --format plain --out a").exits(2).says("a is not empty");
-    assert_eq!(sandbox.names("a"), ["cijevi.zip"]);
+    let workspace = Workspace::new();
+    workspace.run("export --format kattis --cases 8 --jobs 1 --out a/cijevi.zip").exits(0);
+    workspace.run("export --format kattis --cases 8 --jobs 3 --out b/cijevi.zip").exits(0);
+    workspace.shell("cmp a/cijevi.zip b/cijevi.zip").exits(0);
+    workspace.run("export --format plain --out a/cijevi.zip").exits(2).says("a/cijevi.zip exists");
+    workspace.run("export --format plain --out a").exits(2).says("a is not empty");
+    assert_eq!(workspace.names("a"), ["cijevi.zip"]);
 }
 
 #[test]
 fn a_failed_write_leaves_no_half_package() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for out in ["parent/cijevi", "parent/cijevi.zip"] {
-        sandbox
+        workspace
             .shell(&format!("trap '' XFSZ; ulimit -f 2; pipefuzz export --format kattis --out {out}"))
             .exits(2)
             .says(out);
-        assert_eq!(sandbox.names("parent"), [""; 0]);
+        assert_eq!(workspace.names("parent"), [""; 0]);
     }
 }
 
 #[test]
 fn a_package_keeps_strict_tests_apart_and_claims_only_the_rights_given() {
-    let sandbox = Sandbox::new();
-    sandbox.run("export --format kattis --out none").exits(0).says("No licence is claimed");
-    assert!(sandbox.read("none/problem.yaml").contains("license: unknown\nlimits:"));
-    assert_eq!(sandbox.names("none/data/secret"), ["1-strict", "2-statement"]);
-    sandbox.shell("pipefuzz validate --profile strict none/data/sample/*.in none/data/secret/1-strict/*.in").exits(0);
-    sandbox.run("export --format bapctools --cases 2 --out some --license cc-by --rights-owner 'A: \"B\" #1'").exits(0);
-    assert!(sandbox.read("some/problem.yaml").contains("license: cc by\nrights_owner: \"A: \\\"B\\\" #1\"\n"));
+    let workspace = Workspace::new();
+    workspace.run("export --format kattis --out none").exits(0).says("No licence is claimed");
+    assert!(workspace.read("none/problem.yaml").contains("license: unknown\nlimits:"));
+    assert_eq!(workspace.names("none/data/secret"), ["1-strict", "2-statement"]);
+    workspace.shell("pipefuzz validate --profile strict none/data/sample/*.in none/data/secret/1-strict/*.in").exits(0);
+    workspace
+        .run("export --format bapctools --cases 2 --out some --license cc-by --rights-owner 'A: \"B\" #1'")
+        .exits(0);
+    assert!(workspace.read("some/problem.yaml").contains("license: cc by\nrights_owner: \"A: \\\"B\\\" #1\"\n"));
 }
 
 #[test]
 fn a_program_to_kill_gets_its_own_test_or_an_honest_word() {
-    let sandbox = Sandbox::new();
-    sandbox.write_script("right.sh", "exec pipefuzz solve");
-    sandbox.write_script("wrong.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
+    let workspace = Workspace::new();
+    workspace.write_script("right.sh", "exec pipefuzz solve");
+    workspace.write_script("wrong.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
     let output =
-        sandbox.run("export --format plain --cases 5 --kill wrong.sh --kill right.sh --time 2s --out tests").exits(0);
+        workspace.run("export --format plain --cases 5 --kill wrong.sh --kill right.sh --time 2s --out tests").exits(0);
     output.says("wrong.sh: fails 1 test").says("right.sh: found no test that it fails");
-    let row = &sandbox.rows("tests/info/manifest.csv")[0];
-    assert_eq!((sandbox.read("tests/01.in").as_str(), row["origin"].as_str()), ("1 5\nZ-.-M\n", "fails wrong.sh"));
+    let row = &workspace.rows("tests/info/manifest.csv")[0];
+    assert_eq!((workspace.read("tests/01.in").as_str(), row["origin"].as_str()), ("1 5\nZ-.-M\n", "fails wrong.sh"));
     assert!(row["alone_kills"].ends_with("wrong.sh"));
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn the_validator_of_a_package_agrees_with_ours() {
-    let (sandbox, mut random) = (Sandbox::new(), StdRng::seed_from_u64(2));
+    let (workspace, mut random) = (Workspace::new(), StdRng::seed_from_u64(2));
     let options = Profile::ALL
         .iter()
         .flat_map(|&profile| [4, 8, 25].map(|side| Options::new(1).rows(1..=side).cols(1..=side).profile(profile)));
@@ -130,18 +136,18 @@ fn the_validator_of_a_package_agrees_with_ours() {
             let at = random.random_range(0..text.len());
             text[at] = symbols[random.random_range(0..symbols.len())];
         }
-        sandbox.write(&format!("inputs/{case}.in"), text);
+        workspace.write(&format!("inputs/{case}.in"), text);
     }
     for profile in Profile::ALL {
-        sandbox.run(&format!("export --format kattis --cases 2 --profile {profile} --out {profile}")).exits(0);
-        sandbox.shell(&format!("g++ -O2 -o {profile}/validate {profile}/input_validators/validate.cpp")).exits(0);
+        workspace.run(&format!("export --format kattis --cases 2 --profile {profile} --out {profile}")).exits(0);
+        workspace.shell(&format!("g++ -O2 -o {profile}/validate {profile}/input_validators/validate.cpp")).exits(0);
         let ours =
-            sandbox.shell(&format!("pipefuzz validate --profile {profile} cases/*/*.in inputs/*.in")).exits(1).out;
+            workspace.shell(&format!("pipefuzz validate --profile {profile} cases/*/*.in inputs/*.in")).exits(1).out;
         assert!(ours.matches(": ok").count() > 500 && ours.matches(": invalid").count() > 2000);
         for (file, verdict) in ours.lines().map(|line| line.split_once(": ").unwrap()) {
-            let mut command = Command::new(sandbox.path(&format!("{profile}/validate")));
+            let mut command = Command::new(workspace.path(&format!("{profile}/validate")));
             let mut theirs = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-            theirs.stdin.take().unwrap().write_all(sandbox.read(file).as_bytes()).unwrap();
+            theirs.stdin.take().unwrap().write_all(workspace.read(file).as_bytes()).unwrap();
             assert_eq!(
                 theirs.wait().unwrap().code(),
                 Some(if verdict.starts_with("ok") { 42 } else { 43 }),
@@ -154,12 +160,12 @@ fn the_validator_of_a_package_agrees_with_ours() {
 #[test]
 #[ignore = "needs g++"]
 fn the_solutions_of_a_package_are_as_right_and_as_wrong_as_they_say() {
-    let sandbox = Sandbox::new();
-    sandbox.run("export --format dmoj --profile loose --out cijevi").exits(0);
-    sandbox.run("fuzz cijevi/submissions/accepted --profile loose --exhaustive --cases 9000").exits(0);
-    sandbox.run("fuzz cijevi/submissions/accepted --profile loose --seed 1 --cases 3000").exits(0);
+    let workspace = Workspace::new();
+    workspace.run("export --format dmoj --profile loose --out cijevi").exits(0);
+    workspace.run("fuzz cijevi/submissions/accepted --profile loose --exhaustive --cases 9000").exits(0);
+    workspace.run("fuzz cijevi/submissions/accepted --profile loose --seed 1 --cases 3000").exits(0);
     assert_eq!(
-        sandbox.run("audit cijevi cijevi/submissions/wrong_answer").exits(0).out.matches(".cpp fails ").count(),
+        workspace.run("audit cijevi cijevi/submissions/wrong_answer").exits(0).out.matches(".cpp fails ").count(),
         4
     );
 }

@@ -12,5 +12,5 @@ mod programs;
 mod released;
 mod report;
 mod resume;
-mod sandbox;
 mod shards;
+mod workspace;

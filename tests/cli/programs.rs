@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::sandbox::{Sandbox, signal, wait_until};
+use crate::workspace::{Workspace, signal, wait_until};
 
 const VERDICTS: [&str; 7] =
     ["ok", "wrong-answer", "runtime-error", "time-limit", "memory-limit", "output-limit", "compile-error"];
@@ -11,12 +11,12 @@ const VERDICTS: [&str; 7] =
 fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, flags: &str) {
     // Fixtures that eat the machine would slow each other's filling of memory.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (_turn, sandbox) = (ONE_AT_A_TIME.lock(), Sandbox::new());
+    let (_turn, workspace) = (ONE_AT_A_TIME.lock(), Workspace::new());
     for (index, row) in ["M--.-----Z", "M-.-Z", "M----.-Z", "M-.---Z", "M---.-Z", "M--.-Z"].iter().enumerate() {
-        sandbox.write(&format!("corpus/{index}.in"), format!("1 {}\n{row}\n", row.len()));
+        workspace.write(&format!("corpus/{index}.in"), format!("1 {}\n{row}\n", row.len()));
     }
     for verdict in VERDICTS {
-        let names = sandbox.names(&format!("programs/{verdict}"));
+        let names = workspace.names(&format!("programs/{verdict}"));
         let programs: Vec<String> =
             names.iter().filter(|name| is_chosen(name)).map(|name| format!("programs/{verdict}/{name}")).collect();
         if programs.is_empty() {
@@ -28,11 +28,11 @@ fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, flags: &str) {
             "--time-limit 5s --memory-limit 64M"
         };
         let command = format!("fuzz {} --corpus corpus {limits} {flags} --out {verdict}", programs.join(" "));
-        let output = sandbox.run(&command).exits(i32::from(verdict != "ok"));
-        let rows = sandbox.rows(&format!("{verdict}/summary.csv"));
+        let output = workspace.run(&command).exits(i32::from(verdict != "ok"));
+        let rows = workspace.rows(&format!("{verdict}/summary.csv"));
         assert_eq!(rows.len(), programs.len());
         assert!(rows.iter().all(|row| row[verdict] == row["cases"] && row["cases"] != "0"), "{}", output.out);
-        assert_eq!(sandbox.leftovers(), [""; 0], "{verdict}");
+        assert_eq!(workspace.leftovers(), [""; 0], "{verdict}");
         // A fallback keeps the verdict right, but would hide a host that does not do its job.
         let fallbacks = programs.iter().filter(|name| name.contains("falls_back") && flags.is_empty()).count();
         assert_eq!(output.out.matches("It fell back").count(), fallbacks, "{}", output.out);
@@ -61,91 +61,102 @@ fn no_signal_leaves_a_process_or_a_scratch_file() {
     for (command, name, code) in
         [("fuzz", "INT", 130), ("check", "INT", 130), ("fuzz", "TERM", 130), ("fuzz", "KILL", -1)]
     {
-        let sandbox = Sandbox::new();
-        sandbox.write_script("hang.sh", "touch file; setsid sleep 601 & sleep 602");
-        let child = sandbox.spawn(&format!("{command} hang.sh --time-limit 10m"));
-        wait_until(|| sandbox.processes().iter().any(|process| process.starts_with("sleep 602")));
+        let workspace = Workspace::new();
+        workspace.write_script("hang.sh", "touch file; setsid sleep 601 & sleep 602");
+        let child = workspace.spawn(&format!("{command} hang.sh --time-limit 10m"));
+        wait_until(|| workspace.processes().iter().any(|process| process.starts_with("sleep 602")));
         signal(child, name).exits(code);
-        // The wardens share our pipes, so they are gone too by the time that the output ends.
-        assert_eq!(sandbox.leftovers(), [""; 0], "{command} {name}");
+        // The supervisors share our pipes, so they are gone too by the time that the output ends.
+        assert_eq!(workspace.leftovers(), [""; 0], "{command} {name}");
     }
 }
 
 #[test]
 fn a_program_that_always_hangs_is_dropped_and_the_others_go_on() {
-    let sandbox = Sandbox::new();
-    let output = sandbox.run("fuzz programs/time-limit/loops.sh --solver trace-simulate --rows 1 --cols 5 --time-limit 50ms --cases 5000 --out run");
+    let workspace = Workspace::new();
+    let output = workspace.run("fuzz programs/time-limit/loops.sh --solver trace-simulate --rows 1 --cols 5 --time-limit 50ms --cases 5000 --out run");
     output.exits(1).says("Stopped running it after 3 time limits");
-    assert_eq!(sandbox.rows("run/summary.csv").iter().map(|row| &row["cases"]).collect::<Vec<_>>(), ["3", "5000"]);
+    assert_eq!(workspace.rows("run/summary.csv").iter().map(|row| &row["cases"]).collect::<Vec<_>>(), ["3", "5000"]);
 }
 
 #[test]
 fn a_time_limit_counts_only_when_it_is_met_twice() {
-    let sandbox = Sandbox::new();
-    let mark = sandbox.path("mark");
-    sandbox.write_script("once.sh", &format!("mkdir {} && sleep 600; echo 1 3 -", mark.display()));
-    sandbox.run("fuzz once.sh --corpus cases/valid/one-row.in --time-limit 200ms").exits(0);
+    let workspace = Workspace::new();
+    let mark = workspace.path("mark");
+    workspace.write_script("once.sh", &format!("mkdir {} && sleep 600; echo 1 3 -", mark.display()));
+    workspace.run("fuzz once.sh --corpus cases/valid/one-row.in --time-limit 200ms").exits(0);
     assert!(mark.exists());
 }
 
 #[test]
 fn hostile_output_and_names_stay_plain_text_in_every_csv() {
-    let sandbox = Sandbox::new();
-    sandbox.shell("cp programs/wrong-answer/formula.sh '=cmd.sh'").exits(0);
-    assert!(!sandbox.run("fuzz =cmd.sh --cases 2 --per-case --out run").exits(1).out.contains(['\x1b', '\0']));
-    assert_eq!(sandbox.rows("run/disagreements.csv")[0]["got"], r#"'=1+1 \x00 \xff\xfe \x1b[2J,"x""#);
+    let workspace = Workspace::new();
+    workspace.shell("cp programs/wrong-answer/formula.sh '=cmd.sh'").exits(0);
+    assert!(!workspace.run("fuzz =cmd.sh --cases 2 --per-case --out run").exits(1).out.contains(['\x1b', '\0']));
+    assert_eq!(workspace.rows("run/disagreements.csv")[0]["got"], r#"'=1+1 \x00 \xff\xfe \x1b[2J,"x""#);
     for file in ["disagreements", "summary", "timings", "cases"] {
-        assert_eq!(sandbox.rows(&format!("run/{file}.csv"))[0]["solver"], "'=cmd.sh");
+        assert_eq!(workspace.rows(&format!("run/{file}.csv"))[0]["solver"], "'=cmd.sh");
     }
 }
 
 #[test]
 fn a_command_finds_its_files_from_the_scratch_folder() {
-    let sandbox = Sandbox::new();
-    sandbox.write("my solver.awk", r#"NR == 2 { print 1, index($0, "."), "-" }"#);
-    sandbox.run(r#"fuzz --command "awk -f 'my solver.awk'" --corpus cases/valid/one-row.in"#).exits(0);
+    let workspace = Workspace::new();
+    workspace.write("my solver.awk", r#"NR == 2 { print 1, index($0, "."), "-" }"#);
+    workspace.run(r#"fuzz --command "awk -f 'my solver.awk'" --corpus cases/valid/one-row.in"#).exits(0);
 }
 
 #[test]
 #[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
 fn right_programs_pass_as_people_really_save_them() {
-    let sandbox = Sandbox::new();
-    let example = |name: &str| sandbox.read(&format!("examples/programs/right/{name}"));
+    let workspace = Workspace::new();
+    let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
     let cp949 = |text: String| encoding_rs::EUC_KR.encode(&text.replace('\n', "\r\n")).0.into_owned();
     let java = example("Right.java").replace("class Right", "class 가스관_풀이");
-    sandbox.write("내 풀이 [골드]/2931.java", format!("\u{feff}package 백준.골드;\r\n{java}"));
-    sandbox.write("내 풀이 [골드]/가스관 (1).cpp", cp949(format!("// 똠방각하 가스관\n{}", example("trace.cpp"))));
-    sandbox.write(
+    workspace.write("내 풀이 [골드]/2931.java", format!("\u{feff}package 백준.골드;\r\n{java}"));
+    workspace.write("내 풀이 [골드]/가스관 (1).cpp", cp949(format!("// 똠방각하 가스관\n{}", example("trace.cpp"))));
+    workspace.write(
         "내 풀이 [골드]/queue.py",
         cp949(format!("# coding: cp949\n이름 = '가스관'\n{}", example("neighbors.py"))),
     );
     let utf16 =
         format!("\u{feff}{}", example("neighbors.c")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    sandbox.write("내 풀이 [골드]/wide.c", utf16);
-    let before = sandbox.names("내 풀이 [골드]");
+    workspace.write("내 풀이 [골드]/wide.c", utf16);
+    let before = workspace.names("내 풀이 [골드]");
 
-    let output = sandbox
+    let output = workspace
         .shell("LC_ALL=C pipefuzz fuzz examples/programs/right '내 풀이 [골드]' --seed 1 --cases 60 --out run")
         .exits(0);
     assert!(!output.out.contains("fell back"), "{}", output.out);
-    assert_eq!(sandbox.rows("run/summary.csv").iter().filter(|row| row["ok"] == "60").count(), 10);
-    assert_eq!(sandbox.names("내 풀이 [골드]"), before);
+    assert_eq!(workspace.rows("run/summary.csv").iter().filter(|row| row["ok"] == "60").count(), 10);
+    assert_eq!(workspace.names("내 풀이 [골드]"), before);
 }
 
 #[test]
 #[ignore = "needs gcc"]
 fn a_program_is_compiled_again_only_when_it_or_its_flags_change() {
-    let sandbox = Sandbox::new();
-    sandbox.write_script("logging-gcc", &format!("echo \"$@\" >> {}; exec gcc \"$@\"", sandbox.path("log").display()));
+    let workspace = Workspace::new();
+    workspace
+        .write_script("logging-gcc", &format!("echo \"$@\" >> {}; exec gcc \"$@\"", workspace.path("log").display()));
     let compilations_after = |column: &str, flags: &str, code: i32| {
-        sandbox.write("a.c", format!("int printf(const char*, ...); int main() {{ printf(\"1 %d -\", {column}); }}"));
-        sandbox
+        workspace.write("a.c", format!("int printf(const char*, ...); int main() {{ printf(\"1 %d -\", {column}); }}"));
+        workspace
             .shell(&format!(
                 "PIPEFUZZ_CACHE=cache pipefuzz fuzz a.c --cc ./logging-gcc {flags} --corpus cases/valid/one-row.in"
             ))
             .exits(code);
-        sandbox.read("log").matches("main.c").count()
+        workspace.read("log").matches("main.c").count()
     };
     let steps = [("3", "", 0), ("3", "", 0), ("GAP", "--cflags -DGAP=3", 0), ("GAP", "--cflags -DGAP=4", 1)];
     assert_eq!(steps.map(|(column, flags, code)| compilations_after(column, flags, code)), [1, 1, 2, 3]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_debug_log_shows_compile_commands_spot_checks_and_fallbacks() {
+    let command =
+        "pipefuzz fuzz programs/wrong-answer/falls_back_as_it_is_right_warm.py --corpus cases/valid/one-row.in";
+    let logged = Workspace::new().shell(&format!("PIPEFUZZ_CACHE=cache PIPEFUZZ_LOG=debug {command}")).exits(1);
+    logged.says("main.py").says("spot check of").says("falling back");
+    assert_eq!(Workspace::new().shell(command).exits(1).err, "");
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::sandbox::{PROJECT, Sandbox};
+use crate::workspace::{PROJECT, Workspace};
 
 fn assert_facts_hold(name: &str) {
-    let printed = Sandbox::new().shell(&format!("bash '{PROJECT}/tests/release-0.1/{name}.sh'")).exits(0).out;
+    let printed = Workspace::new().shell(&format!("bash '{PROJECT}/tests/release-0.1/{name}.sh'")).exits(0).out;
     let recorded = fs::read_to_string(format!("{PROJECT}/tests/release-0.1/{name}.txt")).unwrap();
     let lost: Vec<&str> = recorded.lines().filter(|fact| printed.lines().all(|line| line != *fact)).collect();
     assert!(!recorded.is_empty() && lost.is_empty(), "no longer true: {lost:#?}");
@@ -27,14 +27,14 @@ fn no_flag_column_or_field_is_lost_or_moved() {
 }
 
 fn resume_and_merge(kind: &str, programs: &str) {
-    let sandbox = Sandbox::new();
-    sandbox.shell(&format!("cp -r '{PROJECT}'/tests/release-0.1/shards/* .")).exits(0);
+    let workspace = Workspace::new();
+    workspace.shell(&format!("cp -r '{PROJECT}'/tests/release-0.1/shards/* .")).exits(0);
     let campaign = format!("fuzz {programs} --seed 1 --cases 1200 --rows 1 --max-failures 5 --time-limit 2s");
-    assert!((1..600).contains(&sandbox.saved_cases(&format!("{kind}-unfinished"))));
-    sandbox.run(&format!("{campaign} --shard 1/2 --out {kind}-unfinished --resume")).exits(1);
-    sandbox.run(&format!("merge {kind}-finished {kind}-unfinished --out whole")).exits(1);
-    sandbox.run(&format!("{campaign} --out plain")).exits(1);
-    sandbox.assert_same_results("plain", "whole");
+    assert!((1..600).contains(&workspace.saved_cases(&format!("{kind}-unfinished"))));
+    workspace.run(&format!("{campaign} --shard 1/2 --out {kind}-unfinished --resume")).exits(1);
+    workspace.run(&format!("merge {kind}-finished {kind}-unfinished --out whole")).exits(1);
+    workspace.run(&format!("{campaign} --out plain")).exits(1);
+    workspace.assert_same_results("plain", "whole");
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! `report.html` and `show --svg`.
 
-use crate::sandbox::Sandbox;
+use crate::workspace::Workspace;
 
-fn run_with_markup_for_a_name() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write_script("<b>x.sh", "echo '<script>document.title=1</script>'; echo '</pre><img src=x>' >&2");
-    sandbox
+fn run_with_markup_for_a_name() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write_script("<b>x.sh", "echo '<script>document.title=1</script>'; echo '</pre><img src=x>' >&2");
+    workspace
         .run("fuzz '<b>x.sh' --solver faulty/never-plus --solver trace-simulate --seed 1 --cases 40 --out run")
         .exits(1);
-    sandbox
+    workspace
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn the_page_stands_alone_and_keeps_names_and_output_as_text() {
 
 #[test]
 fn a_picture_has_a_pipe_for_each_block_and_the_answer_in_the_gap() {
-    let picture = Sandbox::new().run("show --svg cases/valid/one-row.in").exits(0);
+    let picture = Workspace::new().run("show --svg cases/valid/one-row.in").exits(0);
     picture
         .says(r#"<path class="pipe" d="M40 30Q50 30 60 30M80 30Q90 30 100 30">"#)
         .says(r#"<path class="right" d="M60 30Q70 30 80 30">"#);
@@ -51,17 +51,17 @@ const PROBE: &str = r#"<iframe src="run/report.html" width="360" height="800" on
 #[test]
 #[ignore = "needs chromium"]
 fn a_browser_shows_it_on_a_narrow_screen_in_light_and_dark() {
-    let sandbox = run_with_markup_for_a_name();
-    sandbox.write("probe.html", PROBE);
+    let workspace = run_with_markup_for_a_name();
+    workspace.write("probe.html", PROBE);
     for (scheme, background) in [(1, "255, 255, 255"), (0, "15, 20, 25")] {
         let script = format!(
             "chromium --headless --disable-gpu --no-first-run --disable-quic --disable-background-networking --disable-sync \
-             --disable-component-update --allow-file-access-from-files $([ $EUID = 0 ] && echo --no-sandbox) \
+             --disable-component-update --allow-file-access-from-files $([ $EUID = 0 ] && echo --no-workspace) \
              --user-data-dir=profile-{scheme} --blink-settings=preferredColorScheme={scheme} --dump-dom probe.html"
         );
         let expected = format!(
             r#"{{"name":"&lt;b&gt;x.sh","injected":0,"fits":true,"drawn":true,"background":"rgb({background})"}}"#
         );
-        sandbox.shell(&script).exits(0).says(&expected);
+        workspace.shell(&script).exits(0).says(&expected);
     }
 }

@@ -2,10 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::standings::breakable;
-use crate::campaign::{SIZE_CLASSES, Standing, Timing};
-use crate::report::{units, words};
+use super::tables::breakable;
+use crate::campaign::{SIZE_CLASSES, SolverStats, Timing};
+use crate::report::words;
 use crate::run_folder::State;
+use crate::units;
 
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = 240.0;
@@ -21,17 +22,17 @@ pub(super) fn section(state: &State) -> Markup {
             (words::clock_note(state).unwrap_or_default())
         }
         div.cards style="--least:15rem" {
-            @for standing in state.tally.solvers.iter().filter(|standing| standing.timings.iter().any(|timing| timing.cases() > 0)) {
-                div.card { h3 { (breakable(&standing.name)) } (chart(standing, &classes)) }
+            @for stats in state.tally.solvers.iter().filter(|stats| stats.timings.iter().any(|timing| timing.cases() > 0)) {
+                div.card { h3 { (breakable(&stats.name)) } (chart(stats, &classes)) }
             }
         }
     }
 }
 
 /// The time axis is logarithmic, and spans the whole powers of ten around this solver's times.
-fn chart(standing: &Standing, classes: &[usize]) -> Markup {
+fn chart(stats: &SolverStats, classes: &[usize]) -> Markup {
     let x = |column: usize| LEFT + (RIGHT - LEFT) * (column as f64 + 0.5) / classes.len() as f64;
-    let timings = classes.iter().map(|&class| &standing.timings[class]).enumerate();
+    let timings = classes.iter().map(|&class| &stats.timings[class]).enumerate();
     let timings: Vec<(usize, &Timing)> = timings.filter(|(_, timing)| timing.cases() > 0).collect();
     let powers = |quantile: f64| timings.iter().map(move |(_, timing)| timing.quantile_ns(quantile).max(1).ilog10());
     let (low, high) = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
@@ -46,7 +47,7 @@ fn chart(standing: &Standing, classes: &[usize]) -> Markup {
     };
     html! {
         svg.chart role="img" viewBox="0 0 244 128" {
-            title { "Time against size for " (standing.name) }
+            title { "Time against size for " (stats.name) }
             @for nanos in (low..=high).map(|power| 10_u64.saturating_pow(power)) {
                 line x1=(LEFT) x2=(RIGHT) y1=(y(nanos)) y2=(y(nanos)) {}
                 text x=(LEFT - 5.0) y=(y(nanos) + 3.0) text-anchor="end" { (units::nanos(nanos)) }

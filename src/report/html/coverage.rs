@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::standings::{by_answer, by_trait};
+use super::tables::{by_answer, by_trait};
 use crate::campaign::{ROUTE_CLASSES, SIZE_CLASSES, Tally};
-use crate::report::units;
+use crate::units;
 
 pub(super) fn section(tally: &Tally) -> Markup {
     let gaps = ["inside", "on a border", "in a corner"].map(String::from).into_iter().zip(tally.gaps).collect();

@@ -2,8 +2,8 @@
 
 mod chart;
 mod coverage;
-mod specimens;
-mod standings;
+mod failures;
+mod tables;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
@@ -27,9 +27,9 @@ pub(crate) fn page(state: &State) -> String {
             body {
                 h1 .bad[has_failures] .good[!has_failures] { (words::run_conclusion(state)) }
                 p.faint { (words::run_headline(state)) ". pipefuzz " (state.version) }
-                (standings::verdicts(state))
-                (standings::failure_rates(state))
-                (specimens::section(state))
+                (tables::verdicts(state))
+                (tables::failure_rates(state))
+                (failures::section(state))
                 (chart::section(state))
                 (coverage::section(&state.tally))
             }

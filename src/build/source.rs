@@ -1,0 +1,35 @@
+//! A source file, as people really save it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, WINDOWS_1252};
+
+use crate::files::cannot;
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    /// The path, as the user gave it.
+    pub(crate) name: String,
+    /// In UTF-8, with no byte-order mark and with LF line ends.
+    pub(crate) text: String,
+}
+
+impl Source {
+    pub(crate) fn read(path: &Path, name: &str) -> Result<Source> {
+        let bytes = fs::read(path).with_context(|| cannot("read", path))?;
+        Ok(Source { name: name.into(), text: decode(&bytes).replace("\r\n", "\n") })
+    }
+}
+
+/// The library's EUC-KR is CP949. Windows-1252 takes any bytes, and leaves the ASCII of the code as it is.
+fn decode(bytes: &[u8]) -> String {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding.decode_with_bom_removal(bytes).0.into_owned();
+    }
+    let exact = [UTF_8, EUC_KR]
+        .into_iter()
+        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
+    exact.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0).into_owned()
+}

@@ -1,0 +1,202 @@
+//! Three streams of cases, taken in turns: all puzzles by size, some hard ones, and random ones.
+//!
+//! Turns are counted in cases and not in time, so a solver meets the same cases in the same order on any machine.
+
+use std::ops::ControlFlow;
+use std::slice;
+use std::time::Instant;
+
+use anyhow::Result;
+use pipefuzz_generator::internal::Enumerator;
+use pipefuzz_generator::{Generator, Options, Profile};
+
+use super::shrink::shrink;
+use crate::campaign::{Cases, Contestant, Failure, Job, Numbering};
+
+/// Nearly every fault that is not about size shows on a board of this many cells, so these come first.
+const SMALL_BOARDS: usize = 12;
+/// A program that fails everything does so on the smallest board, and a very slow one still meets the hardest.
+const FIRST_TURNS: [(Stream, u64); 4] =
+    [(Stream::Enumerated, 2), (Stream::Hard, 12), (Stream::Enumerated, 30), (Stream::Hard, u64::MAX)];
+/// Running the smallest puzzles is cheaper than shrinking, and often makes it needless.
+const TRIED_BEFORE_SHRINKING: u64 = 32;
+const LONGEST_EARLY_TURN: u64 = 256;
+const SMALL_CASES_PER_RANDOM_CASE: u64 = 8;
+/// Counting the puzzles that a proof needs stops here.
+const LARGEST_PROOF: u64 = 4_000_000;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Covered {
+    pub(crate) enumerated: u64,
+    pub(crate) hard: u64,
+    pub(crate) random: u64,
+    /// It passed every puzzle with at most this many cells.
+    pub(crate) all_up_to_cells: Option<usize>,
+}
+
+impl Covered {
+    pub(crate) fn cases(&self) -> u64 {
+        self.enumerated + self.hard + self.random
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Stream {
+    Enumerated,
+    Hard,
+    Random,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Deadlines {
+    /// No new failure is looked for after this.
+    pub(super) search: Instant,
+    /// The whole check ends here, with the reruns and the strict puzzles that follow the search.
+    pub(super) end: Instant,
+}
+
+pub(super) struct Search<'a> {
+    contestant: &'a Contestant,
+    profile: Profile,
+    /// By stream, with how many of its first cases were passed.
+    streams: [(Cases, u64); 3],
+    began: Instant,
+    has_started_over: bool,
+    /// A failure on a strict puzzle that was met on the way.
+    pub(super) strict_failure: Option<Failure>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(contestant: &'a Contestant, seed: u64, profile: Profile, hard: Cases) -> Result<Self> {
+        let options = Options::new(seed).profile(profile);
+        let (all, random) =
+            (Cases::Exhaustive(Enumerator::new(options.clone())?), Cases::Random(Generator::new(options)?));
+        let streams = [(all, 0), (hard, 0), (random, 0)];
+        Ok(Search {
+            contestant,
+            profile,
+            streams,
+            began: Instant::now(),
+            has_started_over: false,
+            strict_failure: None,
+        })
+    }
+
+    pub(super) fn covered(&mut self) -> Covered {
+        let [enumerated, hard, random] = self.streams.each_ref().map(|&(_, passed)| passed);
+        let all_up_to_cells = Some(self.cells_of(enumerated) - 1).filter(|&cells| cells >= self.cells_of(0));
+        Covered { enumerated, hard, random, all_up_to_cells }
+    }
+
+    /// A failure made as small as time allows, and whether it is proved smallest.
+    pub(super) fn smallest_failure(&mut self, deadlines: Deadlines) -> Result<Option<(Failure, bool)>> {
+        let Some(first) = self.first_failure(deadlines.search)? else { return Ok(None) };
+        let mut failure = self.try_smallest(first, deadlines.end)?;
+        // Shrinking may take half of what is left. A proof may then use what the search did not.
+        let shrink_deadline = Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;
+        if !self.is_proved(&failure) {
+            failure = shrink(&failure, self.contestant, |puzzle| puzzle.profile() <= self.profile, shrink_deadline)?;
+        }
+        let failure = self.prove(failure, deadlines.search.max(shrink_deadline))?;
+        let is_proved = self.is_proved(&failure);
+        Ok(Some((failure, is_proved)))
+    }
+
+    fn try_smallest(&mut self, failure: Failure, deadline: Instant) -> Result<Failure> {
+        if self.is_proved(&failure) {
+            return Ok(failure);
+        }
+        let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.passed(Stream::Enumerated));
+        let small = self.take(Stream::Enumerated, untried, deadline)?;
+        Ok(small.filter(|small| small.size() < failure.size()).unwrap_or(failure))
+    }
+
+    /// Goes on through the puzzles with fewer cells, and returns the first of them that fails, or else `failure`.
+    fn prove(&mut self, mut failure: Failure, deadline: Instant) -> Result<Failure> {
+        while !self.is_proved(&failure) {
+            let wanted = self.proof_length(&failure, deadline).saturating_sub(self.passed(Stream::Enumerated));
+            let had_started_over = self.has_started_over;
+            match self.take(Stream::Enumerated, wanted, deadline)? {
+                Some(smaller) if smaller.puzzle.cells() < failure.puzzle.cells() => failure = smaller,
+                _ if self.has_started_over != had_started_over => {}
+                _ => break,
+            }
+        }
+        Ok(failure)
+    }
+
+    pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
+        let mut turns = FIRST_TURNS.to_vec();
+        let mut random = 8;
+        while Instant::now() < deadline {
+            for (stream, count) in turns {
+                if let Some(failure) = self.take(stream, count, deadline)? {
+                    return Ok(Some(failure));
+                }
+            }
+            let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
+            random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { 2 * random };
+            let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
+            turns = vec![(Stream::Enumerated, enumerated), (Stream::Random, random)];
+        }
+        Ok(None)
+    }
+
+    fn passed(&self, stream: Stream) -> u64 {
+        self.streams[stream as usize].1
+    }
+
+    fn cells_of(&self, enumerated: u64) -> usize {
+        self.streams[Stream::Enumerated as usize].0.clone().case(enumerated).map_or(usize::MAX, |puzzle| puzzle.cells())
+    }
+
+    fn is_proved(&self, failure: &Failure) -> bool {
+        !self.must_start_over() && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
+    }
+
+    /// No proof may rest on warm passes once one of them has turned out false.
+    fn must_start_over(&self) -> bool {
+        !self.has_started_over && self.contestant.program().is_some_and(|program| program.passes_are_in_doubt())
+    }
+
+    /// How far to go in the enumeration: to the failure's size if there may be time, and else through the small boards.
+    fn proof_length(&self, failure: &Failure, end: Instant) -> u64 {
+        let passed: u64 = self.streams.iter().map(|&(_, passed)| passed).sum();
+        let rate = passed as f64 / self.began.elapsed().as_secs_f64();
+        // The rate so far includes starting up and shrinking, so it is taken several times over.
+        let affordable = (8.0 * rate * end.saturating_duration_since(Instant::now()).as_secs_f64()) as u64;
+        let count_below = |cells: usize, limit: u64| {
+            let mut all = self.streams[Stream::Enumerated as usize].0.clone();
+            (0..limit).find(|&case| all.case(case).is_none_or(|puzzle| puzzle.cells() >= cells))
+        };
+        let small = || count_below(failure.puzzle.cells().min(SMALL_BOARDS + 1), LARGEST_PROOF).unwrap_or(0);
+        count_below(failure.puzzle.cells(), affordable.min(LARGEST_PROOF)).unwrap_or_else(small)
+    }
+
+    /// Runs the next `count` cases of a stream, up to the first failure.
+    fn take(&mut self, stream: Stream, count: u64, deadline: Instant) -> Result<Option<Failure>> {
+        let (cases, passed) = &mut self.streams[stream as usize];
+        let (slots, contestants) = (*passed..passed.saturating_add(count), slice::from_ref(self.contestant));
+        let mut failure = None;
+        Job { cases, numbering: Numbering::FROM_ZERO, slots, contestants, deadline: Some(deadline) }.run(|batch| {
+            for case in batch.cases() {
+                failure = case
+                    .failed
+                    .zip(case.outcomes[0].as_ref())
+                    .and_then(|(puzzle, outcome)| Failure::new(puzzle, outcome));
+                if failure.is_some() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                *passed += 1;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if failure.as_ref().is_some_and(|failure| failure.puzzle.profile() == Profile::Strict) {
+            self.strict_failure.clone_from(&failure);
+        }
+        if self.must_start_over() {
+            (self.has_started_over, self.streams[Stream::Enumerated as usize].1) = (true, 0);
+        }
+        Ok(failure)
+    }
+}

@@ -1,0 +1,48 @@
+//! The flags that name compilers and interpreters. Each language declares its own.
+
+use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches};
+
+use crate::build::{ToolOption, Toolchains, tool_specs};
+
+pub(super) struct ToolFlags(Vec<(&'static ToolOption, String)>);
+
+fn options() -> impl Iterator<Item = &'static ToolOption> {
+    tool_specs().map(|spec| &spec.command).chain(tool_specs().flat_map(|spec| &spec.extra_flags))
+}
+
+impl ToolFlags {
+    pub(super) fn toolchains(&self) -> Toolchains {
+        let mut tools = Toolchains::default();
+        self.0.iter().for_each(|(option, value)| tools.choose(option, value));
+        tools
+    }
+}
+
+impl FromArgMatches for ToolFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
+        Ok(ToolFlags(
+            options().filter_map(|option| Some((option, matches.get_one::<String>(option.flag)?.clone()))).collect(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl Args for ToolFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(options().map(|option| {
+            let arg = Arg::new(option.flag).long(option.flag).env(option.flag.to_uppercase()).help(option.help);
+            match option.default {
+                Some(default) => arg.default_value(default).value_name("CMD"),
+                None => arg.value_name("FLAGS").allow_hyphen_values(true),
+            }
+            .help_heading("Toolchains")
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}

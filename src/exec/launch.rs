@@ -1,0 +1,67 @@
+//! How a program is started, and what one run of it gives.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    /// The CPU time for one case.
+    pub(crate) time: Duration,
+    /// The most bytes that may be resident.
+    pub(crate) memory: u64,
+}
+
+/// How to start a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub(crate) plain: Vec<OsString>,
+    /// Starts a host, which runs the program once for each request.
+    pub(crate) warm: Option<Vec<OsString>>,
+    pub(crate) limits: Limits,
+    /// The path of our copy of the source, which a traceback names in place of the user's.
+    pub(crate) source_copy: Option<PathBuf>,
+}
+
+impl Launch {
+    /// A program that has no host.
+    pub(crate) fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
+        Launch { plain, warm: None, limits, source_copy: None }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub(crate) input: String,
+    pub(crate) warm: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub(crate) end: End,
+    pub(crate) cpu: Duration,
+    pub(crate) memory: u64,
+    /// The start of standard output, as escaped tokens with single spaces between.
+    pub(crate) tokens: String,
+    pub(crate) stderr: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum End {
+    Exit(i32),
+    Signal(i32),
+    CpuTime,
+    /// It waited too long, using no CPU.
+    Idle,
+    Memory,
+    Output,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Attempt {
+    Ran(Run),
+    /// A warm run was asked for, and the host did not start, for this reason.
+    NoHost(String),
+}

@@ -1,0 +1,18 @@
+//! What pipefuzz and a supervisor say to each other, a line of JSON at a time.
+//!
+//! Pipefuzz sends a `Launch` and then a `Request` for each case. The supervisor sends `Reply`s.
+
+use serde::{Deserialize, Serialize};
+
+use super::Attempt;
+
+/// The hidden first argument that makes pipefuzz a supervisor.
+pub(crate) const SUPERVISOR_COMMAND: &str = "--internal-supervisor";
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply {
+    /// Sent while a case runs, so that the reader gets a chance to give up.
+    Working,
+    Done(Attempt),
+    Error(String),
+}

@@ -1,0 +1,45 @@
+//! `manifest.csv`: why each test is in its set.
+
+use anyhow::Result;
+
+use crate::escape::csv_text;
+use crate::selection::{Goal, GoalCounts, TestSet};
+
+/// `paths` are the inputs' paths in the package, one for each test.
+pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
+    let counts = GoalCounts::by(&set.tests);
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record([
+        "test",
+        "rows",
+        "cols",
+        "steps",
+        "profile",
+        "traits",
+        "origin",
+        "alone_covers",
+        "alone_kills",
+    ])?;
+    for (index, (test, path)) in set.tests.iter().zip(paths).enumerate() {
+        let (mut covers, mut kills) = (Vec::new(), Vec::new());
+        for &goal in test.goals.iter().filter(|&&goal| counts.times(goal) == 1) {
+            match goal {
+                Goal::Cover(feature) => covers.push(feature.to_string()),
+                Goal::Kill(solver) => kills.push(solver.to_owned()),
+            }
+        }
+        kills.extend(set.program_kills.iter().filter(|(_, failed)| *failed == [index]).map(|(name, _)| name.clone()));
+        let (puzzle, grid) = (&test.puzzle, test.puzzle.grid());
+        let texts = [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
+        table.serialize((
+            path,
+            grid.rows(),
+            grid.cols(),
+            puzzle.steps(),
+            puzzle.profile().name(),
+            puzzle.traits().to_string(),
+            texts,
+        ))?;
+    }
+    Ok(table.into_inner()?)
+}

@@ -1,0 +1,131 @@
+//! The work of `fuzz`: carrying a campaign out in its folder, from wherever it stopped.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use pipefuzz_generator::Profile;
+
+use crate::campaign::{Cases, Contestant, Job, Numbering};
+use crate::check::shrink_each_kind;
+use crate::interrupt::Interrupted;
+use crate::progress::Progress;
+use crate::report::run_files;
+use crate::run_folder::{InputId, RunFolder, State};
+use crate::{files, test_data};
+
+/// Counting further than this for the progress bar would hold up the start.
+const MOST_COUNTED_AHEAD: u64 = 20_000_000;
+
+pub(crate) trait RunProgress: Progress {
+    /// The cases are about to run. `total` may be costly, so call it only to show it.
+    fn start_cases(&self, state: &State, time_left: Option<Duration>, total: &dyn Fn() -> Option<u64>);
+
+    fn cases_done(&self, state: &State);
+}
+
+/// The puzzles of a folder or a file, which must all be within `profile`.
+pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, InputId)> {
+    let mut puzzles = Vec::new();
+    for input in test_data::inputs_under(path)? {
+        let puzzle = files::read_puzzle(&input)?;
+        ensure!(puzzle.profile() <= profile, "{} is not {profile}: it has {}", input.display(), puzzle.traits());
+        puzzles.push(puzzle);
+    }
+    let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
+    let name = files::input_name(path);
+    Ok((Cases::Listed(puzzles.into()), InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint }))
+}
+
+/// Leaves whole reports even after Ctrl-C; the run is then not marked finished.
+pub(crate) fn run(
+    run: &mut RunFolder,
+    cases: &Cases,
+    contestants: &[Contestant],
+    time: Option<Duration>,
+    progress: &impl RunProgress,
+) -> Result<()> {
+    if run.state.progress.finished {
+        return run.conclude(true, run_files::write);
+    }
+    for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
+        if let Some(message) = contestant.compile_error() {
+            progress.remark(&format!("{} does not compile.", contestant.name()));
+            stats.note(format!("compile-error\n{message}"));
+        }
+    }
+    let worked =
+        run_cases(run, cases, contestants, time, progress).and_then(|()| shrink(&mut run.state, contestants, progress));
+    take_notes(&mut run.state, contestants);
+    match worked {
+        Err(error) if !error.is::<Interrupted>() => Err(error),
+        _ => run.conclude(worked.is_ok(), run_files::write),
+    }
+}
+
+fn run_cases(
+    run: &mut RunFolder,
+    cases: &Cases,
+    contestants: &[Contestant],
+    time: Option<Duration>,
+    progress: &impl RunProgress,
+) -> Result<()> {
+    let State { options, progress: saved, tally, .. } = &run.state;
+    if !tally.solvers.iter().any(|stats| stats.is_running()) {
+        return Ok(());
+    }
+    let numbering = Numbering { first: options.start.saturating_add(options.shard.index), stride: options.shard.count };
+    let in_shard = |cases: u64| cases.saturating_sub(options.shard.index).div_ceil(options.shard.count);
+    let slots = saved.cases..options.cases.map_or(u64::MAX, in_shard);
+    let time_left = time.map(|time| time.saturating_sub(Duration::from_millis(saved.elapsed_ms)));
+    progress.start_cases(&run.state, time_left, &|| match cases {
+        Cases::Random(_) => options.cases.map(in_shard),
+        _ => {
+            let existing = Some(cases.count_up_to(MOST_COUNTED_AHEAD)).filter(|&count| count < MOST_COUNTED_AHEAD);
+            existing
+                .map(|count| count.saturating_sub(options.start))
+                .into_iter()
+                .chain(options.cases)
+                .min()
+                .map(in_shard)
+        }
+    });
+    take_notes(&mut run.state, contestants);
+    let job = Job { cases, numbering, slots, contestants, deadline: time_left.map(|time| Instant::now() + time) };
+    let ended = job.run(|batch| {
+        let flow = run.record(batch)?;
+        if batch.cases().any(|case| case.failed.is_some()) || run.is_save_due() {
+            take_notes(&mut run.state, contestants);
+        }
+        if run.is_save_due() {
+            run.save()?;
+        }
+        progress.cases_done(&run.state);
+        Ok(flow)
+    });
+    // After any other error the rows may not match the counts, and the last save must stand.
+    if ended.as_ref().err().is_none_or(|error| error.is::<Interrupted>()) {
+        run.save()?;
+    }
+    ended.map(drop)
+}
+
+/// Brings the tally and the contestants up to date with each other.
+fn take_notes(state: &mut State, contestants: &[Contestant]) {
+    for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
+        if stats.is_retired() {
+            contestant.retire();
+        }
+        let notes = contestant.program().map(|program| program.notes(stats.failures() > 0));
+        notes.into_iter().flatten().for_each(|note| stats.note(note));
+    }
+}
+
+fn shrink(state: &mut State, contestants: &[Contestant], progress: &dyn Progress) -> Result<()> {
+    for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
+        progress.step(&format!("Shrinking the failures of {}", stats.name));
+        shrink_each_kind(stats, contestant)?;
+        contestant.stop_processes();
+    }
+    Ok(())
+}

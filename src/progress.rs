@@ -1,0 +1,9 @@
+//! How long work tells a person what it is doing, without printing.
+
+pub(crate) trait Progress: Sync {
+    /// Names the current step, in place of the last one.
+    fn step(&self, description: &str);
+
+    /// Says something that should stay on the screen.
+    fn remark(&self, text: &str);
+}

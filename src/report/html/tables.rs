@@ -1,0 +1,91 @@
+//! The tables that show who is wrong, and on what.
+
+use std::cmp::Reverse;
+
+use maud::{Markup, html};
+use pipefuzz_generator::{Block, Trait};
+
+use crate::campaign::{Breakdown, SolverStats};
+use crate::outcome::Verdict;
+use crate::report::words;
+use crate::run_folder::State;
+use crate::units;
+
+/// The solvers with their numbers, those that fail most often first.
+pub(super) fn worst_first(state: &State) -> Vec<(usize, &SolverStats)> {
+    let mut solvers: Vec<_> = state.tally.solvers.iter().enumerate().collect();
+    solvers.sort_by_key(|(_, stats)| Reverse((u128::from(stats.failures()) << 60) / u128::from(stats.cases().max(1))));
+    solvers
+}
+
+pub(super) fn verdicts(state: &State) -> Markup {
+    let verdicts = words::verdicts_seen(state);
+    html! {
+        h2 { "Solvers" }
+        div.scroll { table #verdicts {
+            thead { tr {
+                th { "solver" } th { "failed" } th { "cases" }
+                @for verdict in &verdicts { th { (verdict) } }
+                th { "mean time" }
+            } }
+            tbody { @for (solver, stats) in worst_first(state) { tr {
+                (name(solver, stats))
+                @if stats.failures() == 0 { td.good { "✓ none" } }
+                @else { td.bad { "✗ " (units::percent(stats.failures(), stats.cases())) } }
+                td { (units::count(stats.cases())) }
+                @for &verdict in &verdicts { td .faint[stats.count(verdict) == 0] { (units::count(stats.count(verdict))) } }
+                td { @if stats.count(Verdict::CompileError) == 0 { (units::nanos(stats.overall_timing().mean_ns())) } }
+            } } }
+        } }
+    }
+}
+
+pub(super) fn failure_rates(state: &State) -> Markup {
+    let failing: Vec<_> =
+        worst_first(state).into_iter().filter(|(_, stats)| !stats.smallest_failures.is_empty()).collect();
+    let seen = columns(&state.tally.covered);
+    html! { @if !failing.is_empty() {
+        h2 { "Failure rates by trait and by answer" }
+        div.scroll { table #rates {
+            thead { tr { th { "solver" } @for (label, _) in seen.iter().filter(|(_, count)| *count > 0) { th { (label) } } } }
+            tbody { @for (solver, stats) in failing { tr {
+                (name(solver, stats))
+                @let rates = columns(&stats.failed).into_iter().zip(columns(&stats.tried));
+                @for (((_, failed), (_, tried)), _) in rates.zip(&seen).filter(|(_, (_, count))| *count > 0) { (rate(failed, tried)) }
+            } } }
+        } }
+    } }
+}
+
+pub(super) fn by_trait(counts: &Breakdown) -> Vec<(String, u64)> {
+    let traits = Trait::ALL.iter().map(|member| member.name().to_owned()).zip(counts.traits);
+    [("no trait".to_owned(), counts.no_trait)].into_iter().chain(traits).collect()
+}
+
+pub(super) fn by_answer(counts: &Breakdown) -> Vec<(String, u64)> {
+    Block::ALL.iter().map(|block| format!("answer {block}")).zip(counts.answers).collect()
+}
+
+fn columns(counts: &Breakdown) -> Vec<(String, u64)> {
+    [by_trait(counts), by_answer(counts)].concat()
+}
+
+/// A name that wraps at its slashes before it wraps anywhere else.
+pub(super) fn breakable(name: &str) -> Markup {
+    html! { @for part in name.split_inclusive('/') { (part) wbr; } }
+}
+
+fn name(solver: usize, stats: &SolverStats) -> Markup {
+    html! { th scope="row" {
+        @if stats.failures() > 0 { a href={ "#solver-" (solver) } { (breakable(&stats.name)) } } @else { (breakable(&stats.name)) }
+    } }
+}
+
+fn rate(failed: u64, tried: u64) -> Markup {
+    let share = if failed == 0 { 0.0 } else { 0.08 + 0.5 * failed as f64 / tried as f64 };
+    html! {
+        td.heat.faint[failed == 0] style=(format!("--share:{share:.2}")) title={ (failed) " of " (tried) } {
+            @if tried == 0 { "–" } @else { (units::percent(failed, tried)) }
+        }
+    }
+}

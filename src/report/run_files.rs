@@ -1,0 +1,62 @@
+//! The files of a run folder that are made from its tally.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::failure_file::{FAILURES, failure_file};
+use super::html;
+use crate::campaign::{SIZE_CLASSES, Timing};
+use crate::escape::csv_text;
+use crate::files;
+use crate::outcome::Verdict;
+use crate::run_folder::State;
+
+pub(crate) fn write(folder: &Path, state: &State) -> Result<()> {
+    files::replace(folder, "summary.csv", summary(state)?)?;
+    files::replace(folder, "timings.csv", timings(state)?)?;
+    files::create_folder(&folder.join(FAILURES))?;
+    for (solver, stats) in state.tally.solvers.iter().enumerate() {
+        for failure in stats.smallest_failures.iter().map(|kept| &kept.failure) {
+            files::write_test(&folder.join(failure_file(state, solver, failure)), &failure.puzzle)?;
+        }
+    }
+    files::replace(folder, "report.html", html::page(state))
+}
+
+fn summary(state: &State) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["solver", "cases"].into_iter().chain(Verdict::ALL.map(Verdict::name)))?;
+    for stats in &state.tally.solvers {
+        table.serialize((csv_text(&stats.name), stats.cases(), stats.verdicts))?;
+    }
+    Ok(table.into_inner()?)
+}
+
+fn timings(state: &State) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record([
+        "solver",
+        "size",
+        "cases",
+        "total_ns",
+        "mean_ns",
+        "p50_ns",
+        "p99_ns",
+        "max_ns",
+        "slowest_case",
+    ])?;
+    for stats in &state.tally.solvers {
+        let mut row = |size: &str, timing: &Timing| {
+            let (p50, p99) = (timing.quantile_ns(0.5), timing.quantile_ns(0.99));
+            let slowest = (timing.cases() > 0).then_some(timing.slowest_case);
+            let figures = [timing.cases(), timing.total_ns, timing.mean_ns(), p50, p99, timing.max_ns];
+            table.serialize((csv_text(&stats.name), size, figures, slowest))
+        };
+        for (most, timing) in SIZE_CLASSES.iter().zip(&stats.timings).filter(|(_, timing)| timing.cases() > 0) {
+            row(&format!("cells<={most}"), timing)?;
+        }
+        row("all", &stats.overall_timing())?;
+    }
+    Ok(table.into_inner()?)
+}

@@ -1,0 +1,158 @@
+//! An empty folder to run pipefuzz in.
+
+use std::collections::HashMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
+pub(crate) const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub(crate) type Row = HashMap<String, String>;
+
+pub(crate) struct Workspace {
+    folder: TempDir,
+    /// What pipefuzz gets as TMPDIR. It also marks every process that pipefuzz starts.
+    scratch: TempDir,
+}
+
+pub(crate) struct Finished {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl From<Output> for Finished {
+    fn from(output: Output) -> Finished {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Finished { code: output.status.code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Finished {
+        assert_eq!(self.code, code, "{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn says(self, words: &str) -> Finished {
+        assert!(self.out.contains(words) || self.err.contains(words), "no `{words}` in:\n{}{}", self.out, self.err);
+        self
+    }
+
+    pub(crate) fn json_lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+impl Workspace {
+    /// `cases`, `examples` and `programs` in it lead to the project's.
+    pub(crate) fn new() -> Workspace {
+        let workspace = Workspace { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() };
+        for (name, target) in [("cases", "tests/cases"), ("examples", "examples"), ("programs", "tests/programs")] {
+            std::os::unix::fs::symlink(Path::new(PROJECT).join(target), workspace.path(name)).unwrap();
+        }
+        workspace
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        let path = format!("{}:{}", Path::new(PIPEFUZZ).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        command.current_dir(&self.folder).env("PATH", path).env("TMPDIR", self.scratch.path());
+        command.env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn spawn(&self, arguments: &str) -> Child {
+        self.command(PIPEFUZZ).args(shell_words::split(arguments).unwrap()).spawn().unwrap()
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Finished {
+        self.spawn(arguments).wait_with_output().unwrap().into()
+    }
+
+    pub(crate) fn shell(&self, script: &str) -> Finished {
+        self.command("bash").args(["-o", "pipefail", "-c", script]).output().unwrap().into()
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub(crate) fn write_script(&self, name: &str, body: &str) {
+        // A copy made by another process, since a file that a threaded process wrote can be too busy to run.
+        self.write("script.txt", format!("#!/bin/sh\n{body}\n"));
+        self.shell(&format!("cp script.txt {}", shell_words::quote(name))).exits(0);
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    pub(crate) fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// How many cases the run in that folder has saved.
+    pub(crate) fn saved_cases(&self, run: &str) -> u64 {
+        let state =
+            fs::read(self.path(run).join("run.json")).map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap());
+        state.map_or(0, |state| state["progress"]["cases"].as_u64().unwrap())
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_same_results(&self, one: &str, other: &str) {
+        for file in ["disagreements.csv", "summary.csv"] {
+            assert!(self.read(&format!("{one}/{file}")) == self.read(&format!("{other}/{file}")), "{file} differs");
+        }
+    }
+
+    /// The command lines of the live processes that came from this workspace.
+    pub(crate) fn processes(&self) -> Vec<String> {
+        let text = |path: PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).replace('\0', " ");
+        let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+        let ours = all.filter(|process| text(process.join("environ")).contains(self.scratch.path().to_str().unwrap()));
+        ours.map(|process| text(process.join("cmdline"))).collect()
+    }
+
+    pub(crate) fn leftovers(&self) -> Vec<String> {
+        [self.processes(), self.names(self.scratch.path().to_str().unwrap())].concat()
+    }
+}
+
+/// The limit only keeps a broken build from hanging the tests.
+#[track_caller]
+pub(crate) fn wait_until(condition: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !condition() {
+        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+pub(crate) fn signal(child: Child, name: &str) -> Finished {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    child.wait_with_output().unwrap().into()
+}
