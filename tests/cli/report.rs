@@ -56,7 +56,7 @@ fn a_browser_shows_it_on_a_narrow_screen_in_light_and_dark() {
     for (scheme, background) in [(1, "255, 255, 255"), (0, "15, 20, 25")] {
         let script = format!(
             "chromium --headless --disable-gpu --no-first-run --disable-quic --disable-background-networking --disable-sync \
-             --disable-component-update --allow-file-access-from-files $([ $EUID = 0 ] && echo --no-workspace) \
+             --disable-component-update --allow-file-access-from-files $([ $EUID = 0 ] && echo --no-sandbox) \
              --user-data-dir=profile-{scheme} --blink-settings=preferredColorScheme={scheme} --dump-dom probe.html"
         );
         let expected = format!(
