@@ -1,53 +1,145 @@
-//! How many faulty solvers pass 50 tests chosen by coverage alone, and 50 random ones: `cargo bench --bench test_sets`.
+//! How many wrong mutants of other programs pass each selection: `cargo bench --bench test_sets`.
+//!
+//! The programs in `benches/blind` were written after selection 2 was final. Arguments narrow the table to some
+//! profiles or sizes, such as `-- statement 50`. `PROGRAMS` names another folder of programs. It needs g++ and python3.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use pipefuzz::{Grid, Solver, builtin, validate};
+use anyhow::{Result, ensure};
+use pipefuzz::internal::MutantSet;
+use pipefuzz::{Generator, Grid, Options, Profile, Puzzle, validate};
+use pipefuzz_generator::internal::Enumerator;
+use rayon::prelude::*;
 
 const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
-const SEEDS: u32 = 30;
+const SEEDS: u32 = 5;
+const SIZES: [u32; 4] = [10, 20, 50, 100];
+/// Each failure costs a new process. So a mutant that fails this many random puzzles in a row counts as failed by every set.
+const FAILURES_IN_A_ROW: usize = 6;
 
-fn main() -> Result<()> {
-    // A faulty solver may panic, and that is a failure like any other.
-    std::panic::set_hook(Box::new(|_| {}));
-    println!(
-        "| Profile | Tests | Sets that fail every faulty solver | Survivors, mean | Survivors, most |\n| --- | --- | --- | --- | --- |"
-    );
-    let listing = String::from_utf8(Command::new(PIPEFUZZ).arg("solvers").output()?.stdout)?;
-    let mut faulty: Vec<&str> = Vec::new();
-    for profile in ["strict", "statement", "loose"] {
-        let is_wrong = |line: &&str| line.contains(&format!("wrong from {profile}"));
-        faulty.extend(listing.lines().filter(is_wrong).filter_map(|line| line.split(' ').next()));
-        for (name, command) in
-            [("coverage alone", &["export", "--format", "plain", "--coverage-only"][..]), ("random", &["generate"])]
-        {
-            let counts = (1..=SEEDS).map(|seed| {
-                let (folder, seed) = (tempfile::tempdir()?, seed.to_string());
-                let flags = ["--cases", "50", "--profile", profile, "--seed", &seed, "--out"];
-                ensure!(Command::new(PIPEFUZZ).args(command).args(flags).arg(folder.path()).output()?.status.success());
-                survivors(folder.path(), &faulty)
-            });
-            let counts = counts.collect::<Result<Vec<u32>>>()?;
-            let perfect = counts.iter().filter(|&&count| count == 0).count();
-            let (mean, most) =
-                (f64::from(counts.iter().sum::<u32>()) / f64::from(SEEDS), counts.iter().max().unwrap_or(&0));
-            println!("| `{profile}` | {name} | {perfect} of {SEEDS} | {mean:.1} | {most} of {} |", faulty.len());
+type Fails<'a> = &'a dyn Fn(&Puzzle) -> Result<bool>;
+/// A profile, a size and a selection.
+type Cell = (Profile, u32, u8);
+
+fn main() -> Result<ExitCode> {
+    // Programs run under a second copy of the running binary.
+    if env::args().nth(1).is_some_and(|first| first.starts_with("--internal")) {
+        return Ok(pipefuzz::run_command_line());
+    }
+    let (profiles, sizes) = (chosen(Profile::ALL), chosen(&SIZES));
+    let mut sets: Vec<(Cell, Vec<Puzzle>)> = Vec::new();
+    for &profile in &profiles {
+        for cell in sizes.iter().flat_map(|&size| [(profile, size, 1), (profile, size, 2)]) {
+            for seed in 1..=SEEDS {
+                sets.push((cell, exported(cell, seed)?));
+            }
         }
     }
-    Ok(())
+    let reference = reference_puzzles()?;
+    let (mut wrong, mut passed) = (BTreeMap::<Profile, u32>::new(), BTreeMap::<Cell, u32>::new());
+    let folder = env::var("PROGRAMS").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/blind").into());
+    for path in fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<PathBuf>>>()? {
+        let widest =
+            if fs::read_to_string(&path)?.contains("Right on `loose`") { Profile::Loose } else { Profile::Statement };
+        let mutants = MutantSet::of(&path, widest)?;
+        let descriptions = mutants.descriptions();
+        let measure = |number: usize| mutants.with_mutant(number, |fails| measure(fails, widest, &reference, &sets));
+        let measured = (0..descriptions.len()).into_par_iter().map(measure).collect::<Result<Vec<_>>>()?;
+        for ((wrong_from, passes), description) in measured.into_iter().zip(descriptions) {
+            for &profile in
+                profiles.iter().filter(|&&profile| wrong_from.is_some_and(|from| from <= profile) && profile <= widest)
+            {
+                *wrong.entry(profile).or_default() += SEEDS;
+                passes.iter().filter(|cell| cell.0 == profile).for_each(|&cell| *passed.entry(cell).or_default() += 1);
+            }
+            let times = [1, 2]
+                .map(|selection| passes.iter().filter(|&&cell| cell == (Profile::Statement, 50, selection)).count());
+            if times != [0, 0] && wrong_from.is_some_and(|from| from <= Profile::Statement) {
+                eprintln!("{times:?} of the sets of 50 statement tests pass {description}");
+            }
+        }
+    }
+    println!(
+        "| Profile | Wrong mutants | Tests | Pass selection 1 | Pass selection 2 |\n| --- | --- | --- | --- | --- |"
+    );
+    for (&profile, &wrong) in &wrong {
+        for &size in &sizes {
+            let [one, two] = [1, 2].map(|selection| {
+                let passed = f64::from(passed.get(&(profile, size, selection)).copied().unwrap_or(0));
+                format!("{:.1} ({:.2}%)", passed / f64::from(SEEDS), 100.0 * passed / f64::from(wrong))
+            });
+            println!("| `{profile}` | {} | {size} | {one} | {two} |", wrong / SEEDS);
+        }
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn survivors(folder: &Path, faulty: &[&str]) -> Result<u32> {
-    let read = |number: u32| Ok(validate(Grid::read(&fs::read(folder.join(format!("{number:02}.in")))?)?)?);
-    let puzzles = (1..=50).map(read).collect::<Result<Vec<_>>>()?;
-    let mut count = 0;
-    for name in faulty {
-        let solver = builtin(name).context("a listed solver")?;
-        let passes = || puzzles.iter().all(|puzzle| solver.solve(puzzle.grid()) == Some(puzzle.answer()));
-        count += u32::from(std::panic::catch_unwind(std::panic::AssertUnwindSafe(passes)).unwrap_or(false));
+/// Those that the arguments name, or else all.
+fn chosen<T: Copy + ToString>(all: &[T]) -> Vec<T> {
+    let named: Vec<T> = all.iter().copied().filter(|each| env::args().any(|word| word == each.to_string())).collect();
+    if named.is_empty() { all.to_vec() } else { named }
+}
+
+fn exported((profile, size, selection): Cell, seed: u32) -> Result<Vec<Puzzle>> {
+    let folder = tempfile::tempdir()?;
+    let flags =
+        format!("export --format plain --selection {selection} --profile {profile} --cases {size} --seed {seed} --out");
+    ensure!(
+        Command::new(PIPEFUZZ).args(flags.split(' ')).arg(folder.path()).output()?.status.success(),
+        "{flags} failed"
+    );
+    let read = |path: &Path| Ok(validate(Grid::read(&fs::read(path)?)?)?);
+    let width = size.to_string().len().max(2);
+    (1..=size).map(|number| read(&folder.path().join(format!("{number:0width$}.in")))).collect()
+}
+
+/// What decides whether a mutant is wrong: puzzles that neither selection chose, the narrowest profile first.
+fn reference_puzzles() -> Result<Vec<Puzzle>> {
+    let mut puzzles = Vec::new();
+    for &profile in Profile::ALL {
+        let options = Options::new(0).profile(profile);
+        let random = |options: Options, count: u64| {
+            Generator::new(options).map(|mut cases| (0..count).map(move |case| cases.case(case).clone()))
+        };
+        let mut small = Enumerator::new(options.clone())?;
+        let all = random(options.clone(), 300)?
+            .chain(random(options.clone().rows(2..=7).cols(2..=7), 900)?)
+            .chain(random(options.rows(25..=25).cols(25..=25), 100)?)
+            .chain((0..1200).map_while(|case| small.case(case).cloned()));
+        puzzles
+            .extend(all.filter(|puzzle| puzzle.profile() == profile && (puzzle.cells() <= 9 || puzzle.cells() > 10)));
     }
-    Ok(count)
+    Ok(puzzles)
+}
+
+fn first_failed<'a>(fails: Fails, puzzles: impl IntoIterator<Item = &'a Puzzle>) -> Result<Option<&'a Puzzle>> {
+    for puzzle in puzzles {
+        if fails(puzzle)? {
+            return Ok(Some(puzzle));
+        }
+    }
+    Ok(None)
+}
+
+/// The narrowest profile on which a mutant is wrong, and the cell of each set that it passes.
+fn measure(
+    fails: Fails,
+    widest: Profile,
+    reference: &[Puzzle],
+    sets: &[(Cell, Vec<Puzzle>)],
+) -> Result<(Option<Profile>, Vec<Cell>)> {
+    if first_failed(&|puzzle| Ok(!fails(puzzle)?), &reference[..FAILURES_IN_A_ROW])?.is_none() {
+        return Ok((Some(Profile::Strict), Vec::new()));
+    }
+    let wrong_from =
+        first_failed(fails, reference.iter().filter(|puzzle| puzzle.profile() <= widest))?.map(Puzzle::profile);
+    let mut passes = Vec::new();
+    for (cell, set) in sets.iter().filter(|(cell, _)| wrong_from.is_some_and(|from| (from..=widest).contains(&cell.0)))
+    {
+        passes.extend(first_failed(fails, set)?.is_none().then_some(*cell));
+    }
+    Ok((wrong_from, passes))
 }

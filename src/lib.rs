@@ -18,8 +18,11 @@ mod export;
 mod files;
 mod fuzz;
 mod generate;
+#[doc(hidden)]
+pub mod internal;
 mod interrupt;
 mod library;
+mod mutation;
 mod outcome;
 mod program;
 mod progress;

@@ -7,3 +7,12 @@ pub(crate) trait Progress: Sync {
     /// Says something that should stay on the screen.
     fn remark(&self, text: &str);
 }
+
+/// For callers that have no person to tell.
+pub(crate) struct Silent;
+
+impl Progress for Silent {
+    fn step(&self, _: &str) {}
+
+    fn remark(&self, _: &str) {}
+}

@@ -46,6 +46,12 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     }
 }
 
+/// To a tenth, rounded down, for shares that are close to all.
+pub(crate) fn fine_percent(part: u64, whole: u64) -> String {
+    let tenths = 1000 * part / whole.max(1);
+    format!("{}.{}%", tenths / 10, tenths % 10)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

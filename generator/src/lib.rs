@@ -45,7 +45,8 @@ pub mod internal {
     pub use crate::enumerate::Enumerator;
     pub use crate::grid::{JUDGE_SIDE, MAX_SIDE};
     pub use crate::layout::{Layout, code};
-    pub use crate::route::{Place, route};
+    pub use crate::rng::CaseRng;
+    pub use crate::route::{Place, rebuild, route};
     pub use crate::shrink::shrink;
     pub use crate::text::{read_exact, write_text};
 }

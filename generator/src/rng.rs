@@ -6,10 +6,11 @@ use rand_chacha::rand_core::{Rng as _, SeedableRng};
 use crate::Side;
 
 /// Raw ChaCha8 words, scaled here and not by `rand`, whose sampling may change between its releases.
-pub(crate) struct CaseRng(ChaCha8Rng);
+pub struct CaseRng(ChaCha8Rng);
 
 impl CaseRng {
-    pub(crate) fn new(seed: u64, case: u64) -> CaseRng {
+    /// The stream of one case of a seed.
+    pub fn new(seed: u64, case: u64) -> CaseRng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         let mut stream = ChaCha8Rng::from_seed(key);
@@ -17,8 +18,9 @@ impl CaseRng {
         CaseRng(stream)
     }
 
+    /// The next raw word.
     #[inline]
-    pub(crate) fn word(&mut self) -> u32 {
+    pub fn word(&mut self) -> u32 {
         self.0.next_u32()
     }
 
@@ -28,23 +30,25 @@ impl CaseRng {
 
     /// A number less than `bound`, or 0 if there is none.
     #[inline]
-    pub(crate) fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         ((u64::from(self.word()) * bound as u64) >> 32) as usize
     }
 
     /// A number from `low` to `high`, both included.
     #[inline]
-    pub(crate) fn between(&mut self, low: usize, high: usize) -> usize {
+    pub fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.below(high.saturating_sub(low) + 1)
     }
 
+    /// True once in `count` times.
     #[inline]
-    pub(crate) fn one_in(&mut self, count: usize) -> bool {
+    pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0
     }
 
+    /// One of the choices, which must not be empty.
     #[inline]
-    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 

@@ -23,7 +23,7 @@ pub fn route(puzzle: &Puzzle) -> Vec<Place> {
 }
 
 /// The puzzle that these places and this gap make, if the validator accepts it.
-pub(crate) fn rebuild((rows, cols): (usize, usize), places: &[Place], gap: Place) -> Option<Puzzle> {
+pub fn rebuild((rows, cols): (usize, usize), places: &[Place], gap: Place) -> Option<Puzzle> {
     let mut grid = Grid::blank(rows, cols);
     let offsets = Offsets::new(grid.stride());
     let index = |grid: &Grid, (row, col): Place| grid.cell(row, col).map(|_| grid.index(row, col));

@@ -10,10 +10,15 @@ use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 use crate::campaign::{Contestant, failed_cases};
 use crate::check::{CheckResult, Checker, counterexamples};
 use crate::escape::{spaced_tokens, visible};
-use crate::outcome::Verdict;
-use crate::selection::{Feature, Goal, GoalCounts, Pool, Test, TestSet};
+
+use crate::mutation::Mutants;
+use crate::progress::Progress;
+use crate::selection::{Bounds, Feature, Goal, GoalCounts, KindScore, Pool, Search, Selection, Test, TestSet, puzzles};
 use crate::solvers::{self, Builtin};
 use crate::test_data::{self, TestFile};
+
+/// Under selection 2, a set must fail this share of the built-in mutants. Fifty tests cannot fail them all.
+pub(crate) const MUTANT_PERCENT_WANTED: u64 = 99;
 
 pub(crate) struct Audit {
     pub(crate) profile: Profile,
@@ -22,6 +27,10 @@ pub(crate) struct Audit {
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
     pool: Pool,
+    search: Search,
+    pub(crate) selection: Selection,
+    pub(crate) built_in_mutants: Vec<KindScore>,
+    pub(crate) mutated: Vec<Mutants>,
     /// The given programs that fail, each with the names of the tests that it fails.
     pub(crate) killed: Vec<(String, Vec<String>)>,
     /// The given programs that pass everything, and what a search found out about each.
@@ -36,7 +45,7 @@ pub(crate) struct Graded {
 
 impl Audit {
     /// With no profile given, takes the widest among the tests, and at least the default unless we exported them.
-    pub(crate) fn new(path: &Path, profile: Option<Profile>, seed: u64) -> Result<Audit> {
+    pub(crate) fn new(path: &Path, profile: Option<Profile>, selection: Selection, seed: u64) -> Result<Audit> {
         let data = test_data::read(path)?;
         let mut files: Vec<Graded> = data.tests.iter().map(grade).collect();
         let floor = if data.is_export { Profile::Strict } else { Profile::default() };
@@ -56,7 +65,21 @@ impl Audit {
             }
         }
         let pool = Pool::new(seed, profile, false)?;
-        Ok(Audit { profile, files, tests, faulty, pool, killed: Vec::new(), survivors: Vec::new() })
+        let search = Search::new(seed, Bounds::of(profile))?;
+        let built_in_mutants = search.grade(&puzzles(&tests));
+        Ok(Audit {
+            profile,
+            files,
+            tests,
+            faulty,
+            pool,
+            search,
+            selection,
+            built_in_mutants,
+            mutated: Vec::new(),
+            killed: Vec::new(),
+            survivors: Vec::new(),
+        })
     }
 
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
@@ -71,6 +94,30 @@ impl Audit {
             ));
         }
         Ok(())
+    }
+
+    pub(crate) fn try_mutants(
+        &mut self,
+        mut mutants: Mutants,
+        checker: &Checker,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        mutants.test(&puzzles(&self.tests), checker, progress)?;
+        self.mutated.push(mutants);
+        Ok(())
+    }
+
+    /// Whether the built-in mutants count, and the tests fail too few of them.
+    pub(crate) fn is_weak(&self) -> bool {
+        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().map(count).sum::<u64>();
+        self.selection == Selection::Two
+            && 100 * sum(|score| score.failed) < MUTANT_PERCENT_WANTED * sum(|score| score.wrong)
+    }
+
+    /// The wrong solvers, programs and mutants of programs that pass every test.
+    pub(crate) fn survivor_count(&self) -> usize {
+        let programs = self.survivors.iter().filter(|result| result.finding.is_some()).count();
+        self.surviving_solvers().0.len() + programs + self.mutated.iter().flat_map(Mutants::survivors).count()
     }
 
     pub(crate) fn fault_count(&self) -> usize {
@@ -93,15 +140,22 @@ impl Audit {
     }
 
     pub(crate) fn has_findings(&self) -> bool {
-        let wrong_survivor = self.survivors.iter().any(|result| result.verdict() != Verdict::Ok);
-        self.fault_count() > 0 || !self.surviving_solvers().0.is_empty() || wrong_survivor
+        let is_untested = self.survivors.iter().any(|result| result.compile_error.is_some());
+        self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 
     /// Few tests that together fail every wrong survivor and cover what is missing.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
         let mut tests = counterexamples(&self.survivors, self.profile);
+        for mutants in &self.mutated {
+            mutants.add_closing_tests(&mut tests, self.profile)?;
+        }
+        if self.selection == Selection::Two {
+            let closing = self.search.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
+            closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.profile));
+        }
         tests.extend(self.pool.close_holes(&[&self.tests[..], &tests].concat()).into_iter().cloned());
-        TestSet::new(self.profile, tests)
+        TestSet::new(self.selection, self.profile, tests)
     }
 }
 

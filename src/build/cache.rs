@@ -7,11 +7,9 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
 
-use super::{BuildError, BuildResult, toolchain};
+use super::{BuildError, BuildOptions, BuildResult, toolchain};
 use crate::escape::visible;
 use crate::files::{self, cannot};
-
-const MESSAGE_LINES_KEPT: usize = 30;
 
 /// A folder in which one program is being built.
 pub(super) struct BuildDir<'a>(&'a Path);
@@ -37,7 +35,7 @@ impl BuildDir<'_> {
             return Err(anyhow!("{}: no space left", cannot("compile in", self.0)).into());
         }
         let message = message.replace(&copy.display().to_string(), original);
-        Err(BuildError::Rejected(message.trim_end().lines().take(MESSAGE_LINES_KEPT).collect::<Vec<_>>().join("\n")))
+        Err(BuildError::Rejected(message.trim_end().into()))
     }
 }
 
@@ -45,8 +43,12 @@ impl BuildDir<'_> {
 ///
 /// The compiler writes the executable and the folder is then renamed. So no other run sees half of it, and no thread of
 /// ours holds it open for writing when it is started.
-pub(super) fn built(ingredients: &[&str], build: impl FnOnce(&BuildDir) -> BuildResult<()>) -> BuildResult<PathBuf> {
-    let root = root()?;
+pub(super) fn built(
+    options: &BuildOptions,
+    ingredients: &[&str],
+    build: impl FnOnce(&BuildDir) -> BuildResult<()>,
+) -> BuildResult<PathBuf> {
+    let root = options.cache.clone().map_or_else(root, Ok)?;
     let folder = root.join(files::digest([env!("CARGO_PKG_VERSION")].iter().chain(ingredients)));
     if folder.is_dir() {
         return Ok(folder);

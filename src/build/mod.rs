@@ -6,6 +6,9 @@ pub(crate) mod lexer;
 mod source;
 mod toolchain;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 pub(crate) use languages::{Language, extensions, tool_specs};
 pub(crate) use source::Source;
 pub(crate) use toolchain::{ToolOption, Toolchains, words};
@@ -13,8 +16,11 @@ pub(crate) use toolchain::{ToolOption, Toolchains, words};
 use crate::exec::Limits;
 
 /// What the user chose for all programs.
+#[derive(Clone)]
 pub(crate) struct BuildOptions {
-    pub(crate) tools: Toolchains,
+    pub(crate) tools: Arc<Toolchains>,
+    /// A folder to build in, in place of the user's cache.
+    pub(crate) cache: Option<PathBuf>,
     pub(crate) limits: Limits,
     /// No program gets a host.
     pub(crate) cold: bool,

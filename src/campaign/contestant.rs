@@ -60,6 +60,11 @@ impl Contestant {
         self.run_unless(puzzle, &AtomicBool::new(false))
     }
 
+    /// As `run`, but a program gets a process of its own.
+    pub(crate) fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
+        self.program().map_or_else(|| self.run(puzzle), |program| program.spawn(puzzle, &AtomicBool::new(false)))
+    }
+
     /// Gives up with [`Interrupted`](crate::interrupt::Interrupted) once `cancel` is set.
     #[inline]
     pub(crate) fn run_unless(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {

@@ -3,11 +3,11 @@
 mod search;
 mod shrink;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use pipefuzz_generator::Profile;
+use pipefuzz_generator::{Profile, Puzzle};
 pub(crate) use search::Covered;
 use search::{Deadlines, Search};
 use shrink::shrink;
@@ -16,7 +16,6 @@ pub(crate) use shrink::shrink_each_kind;
 use crate::campaign::{Cases, Contestant, Failure};
 use crate::outcome::Verdict;
 use crate::selection::{self, Test};
-use crate::solvers;
 
 /// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
 const SEARCH_SHARE: f64 = 0.9;
@@ -25,12 +24,13 @@ const STRICT_SHARE: f64 = 0.2;
 /// How many more times a counterexample is run, to see whether the result changes.
 const RERUNS: usize = 5;
 
+#[derive(Clone)]
 pub(crate) struct Checker {
     seed: u64,
     profile: Profile,
     budget: Duration,
     /// The hard cases of the profile and of `strict`, built when first needed.
-    hard_cases: [OnceLock<Cases>; 2],
+    hard_cases: Arc<[OnceLock<Cases>; 2]>,
 }
 
 /// All that was learned about one solver.
@@ -108,6 +108,27 @@ impl Checker {
         })
     }
 
+    /// The same checker with a share of the budget.
+    pub(crate) fn with_share(&self, share: f64) -> Checker {
+        Checker { budget: self.budget.mul_f64(share), ..self.clone() }
+    }
+
+    /// Some puzzles that take a program longest.
+    pub(crate) fn hardest(&self, count: usize) -> Result<Vec<Puzzle>> {
+        let mut puzzles = selection::hard_cases(self.seed, self.profile)?;
+        puzzles.sort_by_key(|puzzle| std::cmp::Reverse(puzzle.cells() + puzzle.steps()));
+        Ok(puzzles.into_iter().take(count).collect())
+    }
+
+    /// A small failure that shows each time that it is run, with no explanation.
+    pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
+        let (mut search, end) = (self.search(contestant, self.profile)?, Instant::now() + self.budget);
+        let found = search.smallest_failure(Deadlines { search: end, end })?.map(|(failure, _)| failure);
+        let passes = found.as_ref().map_or(Ok(Vec::new()), |failure| other_results(contestant, failure, end))?;
+        contestant.stop_processes();
+        Ok(found.filter(|_| passes.iter().all(|result| result != "the right answer")))
+    }
+
     fn search<'a>(&self, contestant: &'a Contestant, profile: Profile) -> Result<Search<'a>> {
         let slot = &self.hard_cases[usize::from(profile != self.profile)];
         let hard = match slot.get() {
@@ -167,11 +188,10 @@ fn other_results(contestant: &Contestant, failure: &Failure, end: Instant) -> Re
 
 /// A test for each distinct counterexample.
 pub(crate) fn counterexamples(results: &[CheckResult], profile: Profile) -> Vec<Test> {
-    let (faulty, mut tests) = (solvers::wrong_on(profile).collect::<Vec<_>>(), Vec::<Test>::new());
+    let mut tests = Vec::new();
     for result in results {
-        let puzzle = result.finding.as_ref().map(|finding| &finding.failure.puzzle);
-        if let Some(puzzle) = puzzle.filter(|&puzzle| tests.iter().all(|test| test.puzzle != *puzzle)) {
-            tests.push(Test::new(puzzle.clone(), format!("fails {}", result.name), &faulty));
+        if let Some(finding) = &result.finding {
+            Test::add_new(&mut tests, &finding.failure.puzzle, &format!("fails {}", result.name), profile);
         }
     }
     tests

@@ -9,6 +9,7 @@ use pipefuzz_generator::Profile;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
+use super::selection_flags::SelectionFlags;
 use super::solver_flags::SolverFlags;
 use super::terminal::print;
 use super::values::{self, FIXED_SEED, Jobs};
@@ -23,7 +24,7 @@ use crate::{audit, interrupt, units};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pipefuzz audit tests
+  pipefuzz audit tests --selection 2
   pipefuzz audit tests solution.cpp --out more-tests")]
 pub(super) struct Audit {
     /// A folder or zip archive of tests, in any layout that `export` writes or in the COCI naming
@@ -41,6 +42,8 @@ pub(super) struct Audit {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    choice: SelectionFlags,
+    #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     solvers: SolverFlags,
@@ -51,14 +54,21 @@ impl Audit {
         self.jobs.start()?;
         interrupt::listen()?;
         self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
-        let mut audit = audit::Audit::new(&self.dir, self.profile, FIXED_SEED)?;
+        let status = StatusLine::new();
+        status.step("Running the built-in mutants");
+        let mut audit = audit::Audit::new(&self.dir, self.profile, self.choice.selection(), FIXED_SEED)?;
+        drop(status);
         let checker = Checker::new(FIXED_SEED, audit.profile, self.time);
         for program in self.solvers.contestants(matches)? {
             let status = StatusLine::new();
             status.step(&format!("Running {}", program.name()));
             audit.try_program(&program, &checker)?;
         }
+        for mutants in self.choice.mutants(&self.solvers.running, &checker)? {
+            audit.try_mutants(mutants, &checker, &StatusLine::new())?;
+        }
         interrupt::check()?;
+        self.choice.suggest_newer();
         print(for_person(&audit, self.all))?;
         if let Some(out) = &self.out {
             let closing = audit.closing_tests()?;

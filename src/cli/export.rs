@@ -3,11 +3,12 @@
 use std::path::{self, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pipefuzz_generator::Profile;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
+use super::selection_flags::SelectionFlags;
 use super::solver_flags::RunFlags;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
@@ -15,13 +16,14 @@ use crate::check::Checker;
 use crate::export::formats::Format;
 use crate::export::{self, License, Package, Rights, SetOptions};
 use crate::program::ProgramSpec;
+use crate::selection::Selection;
 use crate::{interrupt, report};
 
 /// Write a small, strong set of judge tests
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pipefuzz export --format plain --out data
+  pipefuzz export --selection 2 --format plain --out data
   pipefuzz export --format kattis --out cijevi.zip --license cc0 --kill solution.cpp")]
 pub(super) struct Export {
     /// The judge's format
@@ -45,7 +47,7 @@ pub(super) struct Export {
     /// How long to search for each program to kill
     #[arg(long, default_value = "10s", value_parser = values::duration)]
     time: Duration,
-    /// Choose by coverage alone, with the faulty solvers hidden from the choice
+    /// Choose by coverage alone, with the faulty solvers hidden from the choice (selection 1)
     #[arg(long)]
     coverage_only: bool,
     /// The licence to record in a kattis or bapctools package. Without it, none is claimed
@@ -54,6 +56,8 @@ pub(super) struct Export {
     /// Who holds the rights to a kattis or bapctools package
     #[arg(long, value_name = "NAME")]
     rights_owner: Option<String>,
+    #[command(flatten)]
+    choice: SelectionFlags,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -64,6 +68,8 @@ impl Export {
     pub(super) fn run(self) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
+        let selection = self.choice.selection();
+        ensure!(!self.coverage_only || selection == Selection::One, "--coverage-only is part of selection 1 alone");
         Package::ensure_room(&self.out)?;
         let name = path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let rights = Rights { license: self.license, owner: self.rights_owner };
@@ -74,16 +80,19 @@ impl Export {
 
         let checker = Checker::new(self.seed, self.profile, self.time);
         let options = SetOptions {
+            selection,
             seed: self.seed,
             profile: self.profile,
             count: self.cases.into(),
             coverage_only: self.coverage_only,
         };
-        let (set, results) = export::choose(&options, &programs, &checker, &StatusLine::new())?;
+        let mut mutants = self.choice.mutants(&self.running, &checker)?;
+        let chosen = export::choose(&options, &programs, &mut mutants, &checker, &StatusLine::new())?;
         interrupt::check()?;
-        self.format.package(&set, &rights)?.write(&self.out)?;
-        print(report::export::for_person(&set, &results, &self.out))?;
+        self.format.package(&chosen.set, &rights)?.write(&self.out)?;
+        print(report::export::for_person(&chosen, &mutants, &self.out))?;
         warnings.into_iter().for_each(remark);
-        Ok(Exit::finding_if(results.iter().any(|result| result.compile_error.is_some())))
+        self.choice.suggest_newer();
+        Ok(Exit::finding_if(chosen.checks.iter().any(|result| result.compile_error.is_some())))
     }
 }

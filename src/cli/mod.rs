@@ -8,6 +8,7 @@ mod fuzz;
 mod generate;
 mod merge;
 mod progress_bar;
+mod selection_flags;
 mod show;
 mod solve;
 mod solver_flags;

@@ -38,7 +38,7 @@ pub(super) struct RunFlags {
 impl RunFlags {
     pub(super) fn build_options(&self) -> BuildOptions {
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
-        BuildOptions { tools: self.tools.toolchains(), limits, cold: self.cold }
+        BuildOptions { tools: self.tools.toolchains().into(), cache: None, limits, cold: self.cold }
     }
 
     pub(super) fn prepare(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {

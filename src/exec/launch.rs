@@ -21,6 +21,8 @@ pub(crate) struct Launch {
     /// Starts a host, which runs the program once for each request.
     pub(crate) warm: Option<Vec<OsString>>,
     pub(crate) limits: Limits,
+    /// Variables to set for it.
+    pub(crate) env: Vec<(String, String)>,
     /// The path of our copy of the source, which a traceback names in place of the user's.
     pub(crate) source_copy: Option<PathBuf>,
 }
@@ -28,7 +30,7 @@ pub(crate) struct Launch {
 impl Launch {
     /// A program that has no host.
     pub(crate) fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
-        Launch { plain, warm: None, limits, source_copy: None }
+        Launch { plain, warm: None, limits, env: Vec::new(), source_copy: None }
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
         "origin",
         "alone_covers",
         "alone_kills",
+        "selection",
     ])?;
     for (index, (test, path)) in set.tests.iter().zip(paths).enumerate() {
         let (mut covers, mut kills) = (Vec::new(), Vec::new());
@@ -39,6 +40,7 @@ pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
             puzzle.profile().name(),
             puzzle.traits().to_string(),
             texts,
+            set.selection as u8,
         ))?;
     }
     Ok(table.into_inner()?)

@@ -8,6 +8,7 @@ mod spot_check;
 mod verdict;
 
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::Result;
 pub(crate) use discover::ProgramSpec;
@@ -18,6 +19,8 @@ use runner::Runner;
 #[cfg(test)]
 use crate::exec;
 use crate::outcome::{Evidence, Outcome, Verdict};
+
+const MESSAGE_LINES_SHOWN: usize = 30;
 
 pub(crate) struct Program {
     pub(crate) name: String,
@@ -37,7 +40,7 @@ enum Built {
 }
 
 impl Program {
-    pub(crate) fn compile_error(&self) -> Option<&str> {
+    pub(crate) fn whole_compile_error(&self) -> Option<&str> {
         if let Built::Rejected(message) = &self.state { Some(message) } else { None }
     }
 
@@ -50,6 +53,26 @@ impl Program {
             Some(runner) => runner.run(puzzle, cancel),
             None => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
         }
+    }
+
+    /// Runs a case in a process of its own, as a judge would.
+    pub(crate) fn spawn(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
+        self.runner().map_or_else(|| self.run(puzzle, cancel), |runner| runner.spawn(puzzle, cancel))
+    }
+
+    /// The same build with other variables and at most this much time, unless it does not compile.
+    pub(crate) fn variant(&self, name: String, env: &[(&str, String)], time: Duration) -> Option<Program> {
+        let mut launch = self.runner()?.launch.clone();
+        launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
+        launch.limits.time = launch.limits.time.min(time);
+        let state = Built::ready(&name, launch);
+        Some(Program::new(name, Vec::new(), String::new(), state))
+    }
+
+    /// The start of the compiler's message, which is all that a person reads.
+    pub(crate) fn compile_error(&self) -> Option<&str> {
+        let message = self.whole_compile_error()?;
+        Some(message.match_indices('\n').nth(MESSAGE_LINES_SHOWN - 1).map_or(message, |(end, _)| &message[..end]))
     }
 
     /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
@@ -71,7 +94,7 @@ impl Program {
     /// A program with a host, whose every run `respond` answers.
     #[cfg(test)]
     pub(crate) fn fake(respond: impl Fn(&exec::Request) -> exec::Attempt + Send + Sync + 'static) -> Program {
-        let limits = exec::Limits { time: std::time::Duration::from_secs(1), memory: 1000 };
+        let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
         let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
         let runner = Runner::new("fake", launch, exec::fake::executors(respond));
         Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))

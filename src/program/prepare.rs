@@ -25,7 +25,7 @@ pub(crate) fn prepare(specs: &[ProgramSpec], options: &BuildOptions) -> Result<V
 }
 
 impl Built {
-    fn ready(name: &str, launch: Launch) -> Built {
+    pub(super) fn ready(name: &str, launch: Launch) -> Built {
         Built::Ready(Runner::new(name, launch, Box::new(exec::start)).into())
     }
 }

@@ -14,7 +14,7 @@ use crate::outcome::{Outcome, Verdict};
 
 pub(super) struct Runner {
     name: String,
-    launch: Launch,
+    pub(super) launch: Launch,
     start_executor: StartExecutor,
     idle_executors: Mutex<Vec<Box<dyn Executor>>>,
     warm_state: Mutex<WarmState>,
@@ -40,10 +40,23 @@ impl Runner {
     }
 
     pub(super) fn run(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
+        self.with_trial(puzzle, cancel, |trial| trial.run())
+    }
+
+    pub(super) fn spawn(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
+        self.with_trial(puzzle, cancel, |trial| trial.spawn(false))
+    }
+
+    fn with_trial(
+        &self,
+        puzzle: &Puzzle,
+        cancel: &AtomicBool,
+        run: fn(&mut Trial) -> Result<Outcome>,
+    ) -> Result<Outcome> {
         let idle = self.executors().pop();
         let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok)?;
         let mut trial = Trial { runner: self, executor, puzzle, cancel };
-        let outcome = trial.run().with_context(|| format!("cannot run {}", self.name))?;
+        let outcome = run(&mut trial).with_context(|| format!("cannot run {}", self.name))?;
         self.executors().push(trial.executor);
         Ok(outcome)
     }

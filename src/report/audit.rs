@@ -1,8 +1,8 @@
 //! What `audit` found.
 
 use super::style::{BAD, GOOD, STRONG, indented, paint, table};
-use super::{check, words};
-use crate::audit::Audit;
+use super::{check, mutants, words};
+use crate::audit::{Audit, MUTANT_PERCENT_WANTED};
 use crate::outcome::Verdict;
 use crate::units;
 
@@ -11,7 +11,7 @@ const EXAMPLES_SHOWN: usize = 4;
 
 pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
     let limit = if list_all { usize::MAX } else { EXAMPLES_SHOWN };
-    let mut sections = vec![tests(audit), coverage(audit, limit)];
+    let mut sections = vec![tests(audit), coverage(audit, limit), mutants::built_in(&audit.built_in_mutants)];
     let faults = audit.files.iter().flat_map(|file| file.faults.iter().map(|fault| format!("{}: {fault}", file.name)));
     sections.extend(section("Faults", faults.collect()));
     let (solvers, faulty_count) = audit.surviving_solvers();
@@ -28,11 +28,16 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         };
         sections.push(format!("{} {title}.\n{}", paint(STRONG, &result.name), check::for_person(result)));
     }
-    let wrong_programs = audit.survivors.iter().filter(|result| result.finding.is_some()).count();
+    sections.extend(audit.mutated.iter().map(mutants::of_program));
     let [tests, faults, survivors] =
-        [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (solvers.len() + wrong_programs, "survivor")]
+        [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (audit.survivor_count(), "survivor")]
             .map(|(count, noun)| units::counted(count as u64, noun));
-    let conclusion = paint(if audit.has_findings() { BAD } else { GOOD }, format!("{faults}, {survivors}"));
+    let weak = if audit.is_weak() {
+        format!(", under {MUTANT_PERCENT_WANTED}% of the built-in mutants failed")
+    } else {
+        String::new()
+    };
+    let conclusion = paint(if audit.has_findings() { BAD } else { GOOD }, format!("{faults}, {survivors}{weak}"));
     sections.push(format!("{tests}, graded as {}: {conclusion}.", audit.profile));
     sections.join("\n\n")
 }

@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use super::check;
+use super::{check, mutants};
 use crate::check::CheckResult;
+use crate::export::Chosen;
+use crate::mutation::Mutants;
 use crate::selection::TestSet;
 use crate::{solvers, units};
 
-pub(crate) fn for_person(set: &TestSet, to_kill: &[CheckResult], out: &Path) -> String {
-    let mut lines: Vec<String> = to_kill.iter().map(|result| program(set, result)).collect();
+pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> String {
+    let set = &chosen.set;
+    let mut lines: Vec<String> = chosen.checks.iter().map(|result| program(set, result)).collect();
+    lines.extend(mutated.iter().map(mutants::of_program));
     let tests = units::counted(set.tests.len() as u64, &format!("{} test", set.profile));
     lines.push(format!("Wrote {tests} to {}.", out.display()));
     let kills: Vec<usize> = solvers::wrong_on(set.profile).map(|solver| set.kills(solver.name)).collect();
@@ -20,6 +24,13 @@ pub(crate) fn for_person(set: &TestSet, to_kill: &[CheckResult], out: &Path) -> 
         kills.len(),
         units::counted(killed().min().unwrap_or(0) as u64, "test")
     ));
+    if let Some((failed, wrong)) = chosen.built_in_mutants.as_deref().map(mutants::totals) {
+        lines.push(format!(
+            "They fail {} of {} built-in mutants.",
+            units::fine_percent(failed, wrong),
+            units::count(wrong)
+        ));
+    }
     lines.join("\n")
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod export;
 mod failure;
 mod failure_file;
 mod html;
+pub(crate) mod mutants;
 pub(crate) mod run;
 pub(crate) mod run_files;
 pub(crate) mod style;

@@ -1,7 +1,9 @@
 //! Greedy set cover.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
+
+use pipefuzz_generator::Puzzle;
 
 /// The value of each candidate to a set that grows.
 pub(super) trait Gains {
@@ -26,4 +28,20 @@ pub(super) fn best_first<S: Ord>(sizes: impl Iterator<Item = S>, mut gains: impl
             queue.push(fresh);
         }
     })
+}
+
+/// Few of the puzzles that together meet every goal that any of them meets. Each comes with its goals' numbers.
+pub(crate) fn fewest(pool: &[(&Puzzle, &[usize])]) -> Vec<Puzzle> {
+    struct Unmet<'a>(&'a [(&'a Puzzle, &'a [usize])], HashSet<usize>);
+    impl Gains for Unmet<'_> {
+        fn gain(&self, candidate: usize) -> u64 {
+            self.0[candidate].1.iter().filter(|goal| !self.1.contains(goal)).count() as u64
+        }
+
+        fn add(&mut self, candidate: usize) {
+            self.1.extend(self.0[candidate].1);
+        }
+    }
+    let sizes = pool.iter().map(|(puzzle, _)| (puzzle.cells(), puzzle.steps()));
+    best_first(sizes, Unmet(pool, HashSet::new())).map(|index| pool[index].0.clone()).collect()
 }

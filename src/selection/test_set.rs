@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use pipefuzz_generator::{Profile, Puzzle};
 
+use super::Selection;
 use super::v1::{Feature, features};
 use crate::campaign::{Contestant, confirm, failed_cases};
 use crate::outcome::Verdict;
@@ -27,6 +28,13 @@ pub(crate) struct Test {
 }
 
 impl Test {
+    /// Adds a test of the puzzle, unless there is one.
+    pub(crate) fn add_new(tests: &mut Vec<Test>, puzzle: &Puzzle, origin: &str, profile: Profile) {
+        if tests.iter().all(|test| test.puzzle != *puzzle) {
+            tests.push(Test::new(puzzle.clone(), origin.into(), &solvers::wrong_on(profile).collect::<Vec<_>>()));
+        }
+    }
+
     pub(crate) fn new(puzzle: Puzzle, origin: String, faulty: &[Builtin]) -> Test {
         let killed = faulty.iter().filter(|&solver| run_solver(solver, &puzzle).verdict != Verdict::Ok);
         let goals = features(&puzzle)
@@ -67,6 +75,7 @@ impl GoalCounts {
 
 /// The tests are in order from small to large.
 pub(crate) struct TestSet {
+    pub(crate) selection: Selection,
     pub(crate) profile: Profile,
     pub(crate) tests: Vec<Test>,
     /// For each program that the user named, the tests that it fails.
@@ -75,13 +84,13 @@ pub(crate) struct TestSet {
 
 impl TestSet {
     /// Orders the tests, once the validator and both fast solvers have confirmed every answer.
-    pub(crate) fn new(profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
+    pub(crate) fn new(selection: Selection, profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
         for Test { puzzle, .. } in &tests {
             let agreed = solvers::FAST.iter().all(|solver| run_solver(solver, puzzle).verdict == Verdict::Ok);
             ensure!(agreed && confirm(puzzle)?.profile() <= profile, "a bug in pipefuzz: it cannot confirm {puzzle:?}");
         }
         tests.sort_by_key(|test| (test.puzzle.cells(), test.puzzle.steps()));
-        Ok(TestSet { profile, tests, program_kills: Vec::new() })
+        Ok(TestSet { selection, profile, tests, program_kills: Vec::new() })
     }
 
     /// Runs a program on the set, so that the manifest can say which tests it fails.

@@ -8,6 +8,7 @@ mod export;
 mod fuzz;
 mod generate;
 mod inputs;
+mod mutants;
 mod programs;
 mod released;
 mod report;

@@ -6,7 +6,7 @@ use super::{Language, first_that_compiles, optional};
 use crate::build::cache::{self, BuildDir};
 use crate::build::toolchain::{Tool, ToolOption, ToolSpec};
 use crate::build::{BuildError, BuildOptions, BuildResult, Source};
-use crate::exec::{Launch, Limits};
+use crate::exec::Launch;
 
 pub(super) static C: Language = Language { extensions: &["c"], line_comment: "//", tools: &[&CC], build: build_c };
 pub(super) static CPP: Language =
@@ -32,7 +32,7 @@ static CXX: ToolSpec = ToolSpec {
 const FORK_SERVER: &str = include_str!("../hosts/fork_server.c");
 
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
-    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11"], options.limits);
+    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11"], options);
     // Some files called .c are C++.
     if matches!(as_c, Err(BuildError::Rejected(_))) && options.tools.find(&CXX).is_ok() {
         let as_cpp = build_cpp(source, options);
@@ -51,12 +51,12 @@ fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
         &*options.tools.find(&CXX)?,
         "main.cpp",
         &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11"],
-        options.limits,
+        options,
     )
 }
 
-fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], limits: Limits) -> BuildResult<Launch> {
-    let folder = cache::built(&[&source.text, &tool.identity, file, FORK_SERVER], |dir| {
+fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], options: &BuildOptions) -> BuildResult<Launch> {
+    let folder = cache::built(options, &[&source.text, &tool.identity, file, FORK_SERVER], |dir| {
         let (copy, object) = (dir.write(file, &source.text)?, dir.path("main.o"));
         first_that_compiles(standards, |standard| {
             let mut command = tool.command();
@@ -67,7 +67,7 @@ fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], limits: L
     })?;
 
     let warm = Some(folder.join("warm")).filter(|warm| warm.exists()).map(|warm| vec![warm.into()]);
-    Ok(Launch { warm, ..Launch::cold(vec![folder.join("main").into()], limits) })
+    Ok(Launch { warm, ..Launch::cold(vec![folder.join("main").into()], options.limits) })
 }
 
 /// Links twice, so that the executable which can fail a program holds none of our code. Both are static if they can

@@ -33,10 +33,11 @@ const RUNTIME_MEMORY: u64 = 128 << 20;
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     let (javac, java) = (options.tools.find(&JAVAC)?, options.tools.find(&RUNTIME)?);
     let outline = Outline::of(&source.text);
-    let classes = compile(&javac, source, outline.public_class.as_deref().unwrap_or("Main"))?;
+    let classes = compile(&javac, options, source, outline.public_class.as_deref().unwrap_or("Main"))?;
     let no_main = || BuildError::Rejected(format!("{}: no class has a main method", source.name));
     let main_class = outline.main_class().ok_or_else(no_main)?;
-    let host = optional(compile(&javac, &Source { name: "the host".into(), text: HOST.into() }, "PipefuzzHost"))?;
+    let host =
+        optional(compile(&javac, options, &Source { name: "the host".into(), text: HOST.into() }, "PipefuzzHost"))?;
 
     let limits = options.limits;
     // Judges give the JVM twice the time and a second more, and twice the memory and 16 MB more.
@@ -58,8 +59,8 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
 }
 
 /// Returns the folder of classes.
-fn compile(javac: &Tool, source: &Source, file_stem: &str) -> BuildResult<PathBuf> {
-    let folder = cache::built(&[&source.text, &javac.identity], |dir| {
+fn compile(javac: &Tool, options: &BuildOptions, source: &Source, file_stem: &str) -> BuildResult<PathBuf> {
+    let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
         let copy = dir.write(&format!("{file_stem}.java"), &source.text)?;
         crate::files::create_folder(&dir.path("classes"))?;
         let mut command = javac.command();
@@ -69,6 +70,8 @@ fn compile(javac: &Tool, source: &Source, file_stem: &str) -> BuildResult<PathBu
             "-encoding",
             "UTF-8",
             "-nowarn",
+            "-Xmaxerrs",
+            "1000",
             "-proc:none",
         ]);
         // The usual way of joining strings generates code each time that a class is loaded.

@@ -23,7 +23,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     let node = options.tools.find(&NODE)?;
     let is_module = source.name.ends_with(".mjs") || source.text.lines().any(|line| line.starts_with("import "));
     let file = if is_module { "main.mjs" } else { "main.cjs" };
-    let folder = cache::built(&[&source.text, &node.identity, file], |dir| {
+    let folder = cache::built(options, &[&source.text, &node.identity, file], |dir| {
         let copy = dir.write(file, &source.text)?;
         dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
     })?;

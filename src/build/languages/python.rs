@@ -22,7 +22,7 @@ const SYNTAX_CHECK: &str =
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     let python = options.tools.find(&INTERPRETER)?;
-    let folder = cache::built(&[&source.text, &python.identity, FORK_SERVER], |dir| {
+    let folder = cache::built(options, &[&source.text, &python.identity, FORK_SERVER], |dir| {
         let copy = dir.write("main.py", &without_encoding_line(&source.text))?;
         dir.write("pipefuzz_host.py", FORK_SERVER)?;
         dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)

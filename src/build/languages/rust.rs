@@ -17,7 +17,7 @@ static RUSTC: ToolSpec = ToolSpec {
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     let rustc = options.tools.find(&RUSTC)?;
-    let folder = cache::built(&[&source.text, &rustc.identity], |dir| {
+    let folder = cache::built(options, &[&source.text, &rustc.identity], |dir| {
         let copy = dir.write("main.rs", &source.text)?;
         first_that_compiles(["2021", "2024", "2018"], |edition| {
             let mut command = rustc.command();

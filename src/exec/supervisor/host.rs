@@ -36,7 +36,7 @@ pub(super) enum HostStart {
 impl Host {
     pub(super) fn start(launch: &Launch, scratch: &Scratch) -> Result<HostStart> {
         let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
-        let command = scratch.command(launch.warm.as_ref().context("this program has no host")?)?;
+        let command = scratch.command(launch.warm.as_ref().context("this program has no host")?, launch)?;
         let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
         let mut host = match linux::spawn_host(command, pipes) {
             Ok(pid) => Host { pid, commands, reports },

@@ -69,7 +69,7 @@ impl Supervisor {
 
     fn spawn(&mut self) -> Result<Run> {
         let program = &self.launch.plain;
-        let spawned = self.scratch.command(program)?.spawn();
+        let spawned = self.scratch.command(program, &self.launch)?.spawn();
         let child = spawned.with_context(|| format!("cannot start {}", program[0].display()))?.id();
         let spared = self.host.as_ref().map(Host::pid);
         let breach =

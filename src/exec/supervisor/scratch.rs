@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::escape::{spaced_tokens, visible};
 use crate::exec::linux::{self, Usage};
-use crate::exec::{End, Run};
+use crate::exec::{End, Launch, Run};
 use crate::files::cannot;
 
 const LARGEST_OUTPUT: u64 = 1 << 20;
@@ -54,12 +54,13 @@ impl Scratch {
         Ok(true)
     }
 
-    pub(super) fn command(&self, words: &[OsString]) -> Result<Command> {
+    pub(super) fn command(&self, words: &[OsString], launch: &Launch) -> Result<Command> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(&self.folder).process_group(0);
         command.env("TMPDIR", self.folder.path()).env("LC_ALL", "C.UTF-8");
         // Loading these certificates can triple the time that Node.js takes to start.
         command.env_remove("NODE_EXTRA_CA_CERTS");
+        command.envs(launch.env.iter().cloned());
         command.stdin(self.stdin.try_clone()?).stdout(self.stdout.try_clone()?).stderr(self.stderr.try_clone()?);
         Ok(command)
     }

@@ -35,16 +35,18 @@ const NEW_GOAL_SCALE: u64 = 1 << 44;
 /// A repeat is worth about a thousandth of a new goal, so that repeats only break ties until all is covered.
 const REPEAT_SCALE: u64 = NEW_GOAL_SCALE / 1024;
 
+pub(super) fn faulty_solvers(profile: Profile) -> Vec<Builtin> {
+    let is_listed = |solver: &Builtin| FAULTY.split(' ').any(|name| solver.name.strip_prefix("faulty/") == Some(name));
+    solvers::wrong_on(profile).filter(is_listed).collect()
+}
+
 /// The puzzles that a set is chosen from.
 pub(crate) struct Pool(Vec<Test>);
 
 impl Pool {
     /// With `coverage_only`, no faulty solver guides the choice.
     pub(crate) fn new(seed: u64, profile: Profile, coverage_only: bool) -> Result<Pool> {
-        let is_listed =
-            |solver: &Builtin| FAULTY.split(' ').any(|name| solver.name.strip_prefix("faulty/") == Some(name));
-        let faulty: Vec<Builtin> =
-            solvers::wrong_on(profile).filter(|solver| !coverage_only && is_listed(solver)).collect();
+        let faulty = if coverage_only { Vec::new() } else { faulty_solvers(profile) };
         pool::draw(seed, profile, POOL_SIZE, &faulty).map(Pool)
     }
 
@@ -99,7 +101,7 @@ fn worth(goal: Goal, times: u64) -> u64 {
 }
 
 /// What covering a feature is worth. A family with many members weighs little for each.
-fn weight(feature: Feature) -> u64 {
+pub(super) fn weight(feature: Feature) -> u64 {
     match feature {
         Feature::Extreme(_) | Feature::Traits(_) | Feature::Cells(_) => 40,
         Feature::Answer(..) | Feature::CityAtGap(..) | Feature::OnLargest(Subject::Gap, _) => 20,

@@ -1,0 +1,42 @@
+//! What the benchmarks need. It is no part of the API: any release may change it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use pipefuzz_generator::{Profile, Puzzle};
+
+use crate::build::BuildOptions;
+use crate::check::Checker;
+use crate::exec::Limits;
+use crate::mutation::{Mutants, Mutated};
+use crate::outcome::Verdict;
+use crate::progress::Silent;
+
+/// The mutants of a program, as `--mutate` makes them.
+pub struct MutantSet(Mutants);
+
+impl MutantSet {
+    /// Fails unless the program is right on the profile. The calling binary must be able to serve as a supervisor.
+    pub fn of(path: &Path, profile: Profile) -> Result<MutantSet> {
+        let limits = Limits { time: Duration::from_secs(1), memory: 128 << 20 };
+        let options = BuildOptions { tools: Default::default(), cache: None, limits, cold: false };
+        match Mutants::of(path, &options, &Checker::new(1, profile, Duration::from_secs(10)), &Silent)? {
+            Mutated::Ready(mutants) => Ok(MutantSet(mutants)),
+            Mutated::Refused(_) => bail!("{} is wrong on {profile}", path.display()),
+        }
+    }
+
+    /// The line and the change of each mutant.
+    pub fn descriptions(&self) -> Vec<String> {
+        self.0.all.iter().map(|mutant| crate::report::mutants::change(&self.0.name, &mutant.change)).collect()
+    }
+
+    /// Gives `work` a function that says whether one mutant fails a puzzle, and then ends that mutant's processes.
+    pub fn with_mutant<T>(&self, number: usize, work: impl FnOnce(&dyn Fn(&Puzzle) -> Result<bool>) -> T) -> T {
+        let program = &self.0.all[number].program;
+        let result = work(&|puzzle| Ok(program.run(puzzle)?.verdict != Verdict::Ok));
+        program.stop_processes();
+        result
+    }
+}

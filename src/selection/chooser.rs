@@ -1,0 +1,60 @@
+//! One way in to every selection.
+
+use anyhow::Result;
+use pipefuzz_generator::Puzzle;
+
+use super::{Bounds, KindScore, Pool, Search, Test};
+use crate::solvers::{self, Builtin};
+
+/// A way of choosing and grading tests. Each stays as it was released, like an edition of Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selection {
+    One = 1,
+    Two = 2,
+}
+
+enum Recipe {
+    One(Pool),
+    Two(Box<Search>),
+}
+
+pub(crate) struct Chooser {
+    recipe: Recipe,
+    faulty: Vec<Builtin>,
+}
+
+impl Chooser {
+    /// `coverage_only` is for selection 1, which also knows no bound but the profile.
+    pub(crate) fn new(selection: Selection, seed: u64, bounds: Bounds, coverage_only: bool) -> Result<Chooser> {
+        let recipe = match selection {
+            Selection::One => Recipe::One(Pool::new(seed, bounds.profile, coverage_only)?),
+            Selection::Two => Recipe::Two(Search::new(seed, bounds)?.into()),
+        };
+        Ok(Chooser { recipe, faulty: solvers::wrong_on(bounds.profile).collect() })
+    }
+
+    /// The best `count` additions to `given`, or fewer if no more add anything.
+    pub(crate) fn choose(&self, given: &[Test], count: usize) -> Result<Vec<Test>> {
+        Ok(match &self.recipe {
+            Recipe::One(pool) => {
+                pool.choose(given, count).into_iter().map(|test| self.test(test.puzzle.clone(), &test.origin)).collect()
+            }
+            Recipe::Two(search) => {
+                search.choose(&puzzles(given), count)?.into_iter().map(|puzzle| self.test(puzzle, "search")).collect()
+            }
+        })
+    }
+
+    /// How the tests fare against the built-in mutants, if this selection has any.
+    pub(crate) fn grade(&self, tests: &[Test]) -> Option<Vec<KindScore>> {
+        if let Recipe::Two(search) = &self.recipe { Some(search.grade(&puzzles(tests))) } else { None }
+    }
+
+    pub(crate) fn test(&self, puzzle: Puzzle, origin: &str) -> Test {
+        Test::new(puzzle, origin.into(), &self.faulty)
+    }
+}
+
+pub(crate) fn puzzles(tests: &[Test]) -> Vec<Puzzle> {
+    tests.iter().map(|test| test.puzzle.clone()).collect()
+}

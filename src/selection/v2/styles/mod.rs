@@ -1,0 +1,37 @@
+//! Right solutions, written in the ways that people write them, clumsy ones too. `build.rs` makes mutants of each file.
+//!
+//! Only tests compile them as they stand. For the mutations to apply, every number is an `i32`, every cell is a `char`,
+//! every result has a default, and a name that ends in `row`, `col` or `way` holds one.
+#![allow(clippy::all, reason = "the clumsiness is the point")]
+
+mod counting_recursion;
+mod demands;
+mod flat_index;
+mod flood;
+mod heading_ladder;
+mod ladder_trace;
+mod local_fit;
+mod marked_traces;
+mod padded_masks;
+mod restart;
+mod scan_blocks;
+mod two_traces;
+mod visiting_search;
+mod whole_check;
+
+pub(super) const ALL: &[super::runtime::Solve] = &[
+    counting_recursion::solve,
+    demands::solve,
+    flat_index::solve,
+    flood::solve,
+    heading_ladder::solve,
+    ladder_trace::solve,
+    local_fit::solve,
+    marked_traces::solve,
+    padded_masks::solve,
+    restart::solve,
+    scan_blocks::solve,
+    two_traces::solve,
+    visiting_search::solve,
+    whole_check::solve,
+];

@@ -1,0 +1,110 @@
+//! `--selection 2` and `--mutate`.
+
+use std::collections::HashSet;
+use std::fs;
+
+use pipefuzz::{Block, Grid, Puzzle, validate};
+
+use crate::workspace::{PROJECT, Workspace};
+
+fn puzzles(workspace: &Workspace, folder: &str) -> Vec<Puzzle> {
+    let read =
+        |name: String| validate(Grid::read(workspace.read(&format!("{folder}/{name}")).as_bytes()).unwrap()).unwrap();
+    workspace.names(folder).into_iter().filter(|name| name.ends_with(".in")).map(read).collect()
+}
+
+#[test]
+fn selection_2_is_varied_fails_every_faulty_solver_and_passes_its_own_audit() {
+    let workspace = Workspace::new();
+    let output = workspace.run("export --selection 2 --format plain --out tests").exits(0);
+    assert_eq!(output.says("fail 17 of 17 faulty solvers").says("built-in mutants").err, "");
+    let tests = puzzles(&workspace, "tests");
+    assert_eq!(tests.iter().collect::<HashSet<_>>().len(), 50);
+    assert!(Block::ALL.iter().all(|&block| tests.iter().filter(|test| test.answer().block == block).count() >= 3));
+    assert!(tests.iter().filter(|test| test.cells() <= 64).count() >= 25);
+    assert!(workspace.rows("tests/info/manifest.csv").iter().all(|row| row["selection"] == "2"));
+    workspace.run("audit tests --selection 2").exits(0).says("row for column");
+}
+
+#[test]
+fn built_in_mutants_decide_an_audit_only_under_selection_2() {
+    let workspace = Workspace::new();
+    workspace.run("export --format plain --cases 12 --out tests").exits(0).says("--selection 2");
+    workspace.run("audit tests").exits(0).says("Built-in mutants: the tests fail");
+    workspace.run("audit tests --selection 2 --out tests/more").exits(1).says("of the built-in mutants failed");
+    workspace.run("audit tests --selection 2").exits(0).says("(100.0%)");
+    workspace.run("export --format plain --selection 2 --coverage-only --out no").exits(2).says("selection 1 alone");
+}
+
+/// Users publish these sets. If a digest changes, mend the change and not the digest.
+#[test]
+fn selection_2_gives_the_same_tests_in_every_release_on_any_number_of_threads() {
+    let workspace = Workspace::new();
+    let digest = |(out, flags): (usize, &str)| {
+        let export = format!("pipefuzz export --selection 2 --format plain {flags} --out {out} > /dev/null");
+        workspace.shell(&format!("{export} && cat {out}/*.in | cksum")).exits(0).out
+    };
+    let flags = ["--jobs 3", "--profile strict --seed 7 --cases 10", "--profile loose --cases 20"];
+    assert_eq!(
+        flags.into_iter().enumerate().map(digest).collect::<String>(),
+        "4076379380 7964\n2372615972 2280\n1468395857 3201\n"
+    );
+}
+
+/// `SEEDS=10` runs more seeds.
+#[test]
+#[ignore = "needs python3"]
+fn selection_2_fails_each_kind_of_real_mistake() {
+    let (workspace, mistakes) = (Workspace::new(), format!("{PROJECT}/tests/mistakes"));
+    let mut missed = Vec::new();
+    for seed in 1..=std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
+        for profile in ["strict", "statement"] {
+            let tests = format!("{profile}-{seed}");
+            let faulty = if profile == "strict" { "fail 14 of 14" } else { "fail 17 of 17" };
+            workspace
+                .run(&format!("export --selection 2 --format plain --profile {profile} --seed {seed} --out {tests}"))
+                .exits(0)
+                .says(faulty);
+            workspace.run(&format!("fuzz '{mistakes}' --corpus {tests} --out run-{tests}")).exits(1);
+            for row in workspace.rows(&format!("run-{tests}/summary.csv")) {
+                let can_fail = profile == "statement"
+                    || fs::read_to_string(&row["solver"]).unwrap().contains("Wrong from: strict");
+                missed.extend((can_fail && row["ok"] == row["cases"]).then(|| format!("{tests} {}", row["solver"])));
+            }
+        }
+    }
+    assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+#[ignore = "needs gcc, g++, python3 and a JDK"]
+fn survivors_are_shown_and_the_tests_written_fail_them_in_each_language() {
+    for program in ["trace.cpp", "neighbors.c", "neighbors.py", "Right.java"] {
+        let workspace = Workspace::new();
+        workspace.shell(&format!("mkdir own && cp examples/programs/right/{program} own")).exits(0);
+        workspace.run("generate --seed 1 --cases 4 --out tests").exits(0);
+        let audit = format!("audit tests --mutate own/{program} --time 2s");
+        let before = workspace.run(&format!("{audit} --out tests/more")).exits(1).says(&format!("    own/{program}:"));
+        assert!(!before.says("` becomes `").says("wrong-answer on ").out.contains("; 0 survive"));
+        workspace.run(&audit).exits(0).says("; 0 survive");
+        assert_eq!((workspace.names("own"), workspace.leftovers()), (vec![program.to_owned()], vec![]));
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and python3"]
+fn export_includes_the_tests_for_survivors_and_refuses_a_wrong_program() {
+    let workspace = Workspace::new();
+    let export = "export --format plain --cases 4 --time 2s --mutate examples/programs";
+    workspace
+        .run(&format!("{export}/wrong/first_to_reach_z.py --out no"))
+        .exits(2)
+        .says("expected  ")
+        .says("needs a right program");
+    workspace.run(&format!("{export}/right/neighbors.js --out no")).exits(2).says("C, C++, Python or Java");
+    workspace
+        .run(&format!("{} --out tests", export.replace("4", "8") + "/right/neighbors.c"))
+        .exits(0)
+        .says("; 0 survive");
+    assert!(workspace.read("tests/info/manifest.csv").contains("fails a mutant of") && !workspace.path("no").exists());
+}
