@@ -17,7 +17,7 @@ use rayon::prelude::*;
 const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
 const SEEDS: u32 = 5;
 const SIZES: [u32; 4] = [10, 20, 50, 100];
-/// Each failure costs a new process. So a mutant that fails this many random puzzles in a row counts as failed by every set.
+/// To save time, a mutant that fails this many random puzzles in a row counts as failed by every set.
 const FAILURES_IN_A_ROW: usize = 6;
 
 type Fails<'a> = &'a dyn Fn(&Puzzle) -> Result<bool>;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use pipefuzz_generator::Puzzle;
 use serde::Serialize;
 
 /// The bytes as text, with control characters and invalid bytes written as escapes. Line ends are kept on request.
@@ -25,6 +26,11 @@ pub(crate) fn visible(bytes: &[u8], keep_lines: bool) -> String {
 
 pub(crate) fn visible_path(path: &Path) -> String {
     visible(path.as_os_str().as_encoded_bytes(), false)
+}
+
+/// An input on one line, with `/` between its lines.
+pub(crate) fn one_line(puzzle: &Puzzle) -> String {
+    puzzle.grid().to_string().trim_end().replace('\n', "/")
 }
 
 /// An answer as a judge compares it: up to `most` tokens, with single spaces between.

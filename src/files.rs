@@ -10,6 +10,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::escape::visible_path;
+use crate::interrupt::Cleanup;
+use crate::units;
 
 /// Far more than the largest puzzle takes in any encoding.
 const LARGEST_INPUT: u64 = 64 << 20;
@@ -34,6 +36,18 @@ pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>> {
     let read = source.and_then(|source| source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", input_name(path)))?;
     ensure!(bytes.len() as u64 <= LARGEST_INPUT, "{} is larger than any puzzle", input_name(path));
+    Ok(bytes)
+}
+
+/// The bytes of a plain file. A pipe or a device could keep us waiting for ever.
+pub(crate) fn read_plain_file(path: &Path, largest: u64) -> Result<Vec<u8>> {
+    let is_plain = fs::metadata(path).with_context(|| cannot("read", path))?.is_file();
+    ensure!(is_plain, "{} is a pipe or a device, and not a plain file", visible_path(path));
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
+        .with_context(|| cannot("read", path))?;
+    ensure!(bytes.len() as u64 <= largest, "{} is larger than {}", visible_path(path), units::bytes(largest));
     Ok(bytes)
 }
 
@@ -113,6 +127,7 @@ pub(crate) fn test_stem(index: u64, count: u64) -> String {
 /// Builds a folder beside `out` and then renames it, so that a failure leaves nothing.
 pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
     ensure_vacant(out)?;
+    let _staged = Cleanup::begin();
     let staging = staging_beside(out)?;
     // A temporary folder is private, and one made inside it has the usual permissions.
     let inner = staging.path().join("folder");
@@ -132,6 +147,7 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
 /// Writes a new file whole or not at all.
 pub(crate) fn create_file(out: &Path, contents: &[u8]) -> Result<()> {
     ensure_absent(out)?;
+    let _staged = Cleanup::begin();
     let staging = staging_beside(out)?;
     let inner = staging.path().join("file");
     let written = fs::write(&inner, contents)

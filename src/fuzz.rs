@@ -4,13 +4,15 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use pipefuzz_generator::Profile;
+use pipefuzz_generator::{Profile, Puzzle};
+use rayon::prelude::*;
 
 use crate::campaign::{Cases, Contestant, Job, Numbering};
 use crate::check::shrink_each_kind;
 use crate::interrupt::Interrupted;
+use crate::outcome::SetupFault;
 use crate::progress::Progress;
-use crate::report::run_files;
+use crate::report::{run_files, warnings};
 use crate::run_folder::{InputId, RunFolder, State};
 use crate::{files, test_data};
 
@@ -35,6 +37,20 @@ pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, Input
     let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
     let name = files::input_name(path);
     Ok((Cases::Listed(puzzles.into()), InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint }))
+}
+
+/// Takes out the programs that cannot be run here, so that they do not end the run for the others. Returns why.
+pub(crate) fn leave_out_unrunnable(contestants: &mut Vec<Contestant>, puzzle: &Puzzle) -> Result<Vec<String>> {
+    let fault = |contestant: &Contestant| match contestant.program().map(|program| program.probe(puzzle)) {
+        Some(Err(error)) => {
+            error.downcast::<SetupFault>().map(|fault| Some(format!("cannot run {}: {fault}", contestant.name())))
+        }
+        _ => Ok(None),
+    };
+    let faults: Vec<Option<String>> = contestants.par_iter().map(fault).collect::<Result<_>>()?;
+    let mut has_fault = faults.iter().map(Option::is_some);
+    contestants.retain(|_| has_fault.next() == Some(false));
+    Ok(faults.into_iter().flatten().collect())
 }
 
 /// Leaves whole reports even after Ctrl-C; the run is then not marked finished.
@@ -91,7 +107,8 @@ fn run_cases(
         }
     });
     take_notes(&mut run.state, contestants);
-    let job = Job { cases, numbering, slots, contestants, deadline: time_left.map(|time| Instant::now() + time) };
+    let job =
+        Job { numbering, slots, deadline: time_left.map(|time| Instant::now() + time), ..Job::new(cases, contestants) };
     let ended = job.run(|batch| {
         let flow = run.record(batch)?;
         if batch.cases().any(|case| case.failed.is_some()) || run.is_save_due() {
@@ -116,8 +133,11 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
         if stats.is_retired() {
             contestant.retire();
         }
-        let notes = contestant.program().map(|program| program.notes(stats.failures() > 0));
-        notes.into_iter().flatten().for_each(|note| stats.note(note));
+        let Some(program) = contestant.program() else { continue };
+        let (has_failed, fallback) = (stats.has_failed(), program.fallback_note());
+        let hints = program.hints().into_iter().filter(|_| has_failed);
+        let warnings = program.warnings(has_failed).into_iter().map(|warning| warnings::sentence(&warning));
+        hints.chain(warnings).chain(fallback).for_each(|note| stats.note(note));
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the benchmarks need. It is no part of the API: any release may change it.
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -11,6 +12,7 @@ use crate::check::Checker;
 use crate::exec::Limits;
 use crate::mutation::{Mutants, Mutated};
 use crate::outcome::Verdict;
+use crate::program::RunMode;
 use crate::progress::Silent;
 
 /// The mutants of a program, as `--mutate` makes them.
@@ -20,7 +22,14 @@ impl MutantSet {
     /// Fails unless the program is right on the profile. The calling binary must be able to serve as a supervisor.
     pub fn of(path: &Path, profile: Profile) -> Result<MutantSet> {
         let limits = Limits { time: Duration::from_secs(1), memory: 128 << 20 };
-        let options = BuildOptions { tools: Default::default(), cache: None, limits, cold: false };
+        let options = BuildOptions {
+            tools: Default::default(),
+            cache: None,
+            limits,
+            cold: false,
+            exact_limits: false,
+            sanitize: false,
+        };
         match Mutants::of(path, &options, &Checker::new(1, profile, Duration::from_secs(10)), &Silent)? {
             Mutated::Ready(mutants) => Ok(MutantSet(mutants)),
             Mutated::Refused(_) => bail!("{} is wrong on {profile}", path.display()),
@@ -35,7 +44,9 @@ impl MutantSet {
     /// Gives `work` a function that says whether one mutant fails a puzzle, and then ends that mutant's processes.
     pub fn with_mutant<T>(&self, number: usize, work: impl FnOnce(&dyn Fn(&Puzzle) -> Result<bool>) -> T) -> T {
         let program = &self.0.all[number].program;
-        let result = work(&|puzzle| Ok(program.run(puzzle)?.verdict != Verdict::Ok));
+        let result = work(&|puzzle| {
+            Ok(program.run_unless(puzzle, RunMode::Unconfirmed, &AtomicBool::new(false))?.verdict != Verdict::Ok)
+        });
         program.stop_processes();
         result
     }

@@ -1,12 +1,19 @@
 //! Ctrl-C, turned into a flag that long work looks at.
 
-use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+use std::{fmt, thread};
 
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+pub(crate) const EXIT_CODE: i32 = 130;
+const POLL: Duration = Duration::from_millis(50);
+/// How long work has to end in good order after a signal.
+const GRACE: Duration = Duration::from_millis(700);
+
+static CLEANUPS: AtomicUsize = AtomicUsize::new(0);
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// The error that unwinds a job whose result is no longer wanted.
@@ -21,8 +28,45 @@ impl fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
-/// From here on SIGINT and SIGTERM set the flag and no longer end the process.
+/// While one lives, only a second signal cuts the process short.
+pub(crate) struct Cleanup(());
+
+impl Cleanup {
+    pub(crate) fn begin() -> Cleanup {
+        CLEANUPS.fetch_add(1, Ordering::SeqCst);
+        Cleanup(())
+    }
+}
+
+impl Drop for Cleanup {
+    fn drop(&mut self) {
+        CLEANUPS.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+/// From here on SIGINT and SIGTERM set the flag. Work that does not look at it in time is cut short, and a second
+/// signal ends the process at once.
 pub(crate) fn listen() -> Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, EXIT_CODE, Arc::clone(&REQUESTED))
+            .context("cannot handle Ctrl-C")?;
+    }
+    only_set_flag()?;
+    let watch = || {
+        while !requested() {
+            thread::sleep(POLL);
+        }
+        thread::sleep(GRACE);
+        while CLEANUPS.load(Ordering::SeqCst) > 0 {
+            thread::sleep(GRACE);
+        }
+        std::process::exit(EXIT_CODE);
+    };
+    thread::Builder::new().spawn(watch).map(drop).context("cannot handle Ctrl-C")
+}
+
+/// From here on SIGINT and SIGTERM set the flag and never end the process.
+pub(crate) fn only_set_flag() -> Result<()> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED)).context("cannot handle Ctrl-C")?;
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use pipefuzz_generator::{Generator, Options, Puzzle};
 
-use crate::campaign::{Cases, Contestant, Job, Numbering, Tally};
+use crate::campaign::{Cases, Contestant, Job, Tally};
 use crate::check::shrink_each_kind;
 use crate::outcome::Verdict;
 use crate::solvers::Solver;
@@ -66,9 +66,9 @@ impl Campaign {
     fn counterexamples(&self) -> anyhow::Result<Vec<Counterexample>> {
         let (cases, contestants) = (&Cases::Random(Generator::new(self.options.clone())?), &self.contestants);
         let mut tally = Tally::new(contestants);
-        Job { cases, numbering: Numbering::FROM_ZERO, slots: 0..self.cases, contestants, deadline: None }.run(
-            |batch| batch.cases().try_for_each(|case| tally.record(&case, |_, _| Ok(()))).map(ControlFlow::Continue),
-        )?;
+        Job { slots: 0..self.cases, ..Job::new(cases, contestants) }.run(|batch| {
+            batch.cases().try_for_each(|case| tally.record(&case, |_, _| Ok(()))).map(ControlFlow::Continue)
+        })?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {
             shrink_each_kind(stats, contestant)?;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pipefuzz_generator::Puzzle;
 use serde::{Deserialize, Serialize};
 
 /// How a solver fared on a case.
@@ -49,9 +50,11 @@ impl fmt::Display for Verdict {
 pub(crate) struct Evidence {
     /// Its output, with single spaces between the tokens.
     pub(crate) got: String,
+    /// The last three tokens of its output, which `got` may have cut off.
+    pub(crate) last_tokens: String,
     /// How it ended, if not normally.
     pub(crate) ending: String,
-    /// The end of its standard error.
+    /// The lines of its standard error that matter most.
     pub(crate) stderr: String,
 }
 
@@ -76,3 +79,35 @@ impl Outcome {
         self.evidence.as_ref().map_or("", |evidence| &evidence.got)
     }
 }
+
+/// Something that a person should look at, whatever the verdict.
+#[derive(Clone, Debug)]
+pub(crate) struct Warning {
+    pub(crate) kind: WarningKind,
+    pub(crate) message: String,
+    /// The line of the source, counted from 1.
+    pub(crate) line: Option<usize>,
+    pub(crate) input: Option<Puzzle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum WarningKind {
+    UndefinedBehavior,
+    Compiler,
+    /// It failed an input warm, and passed it in every process of its own.
+    UnconfirmedFailure,
+    AnswerLayout,
+}
+
+/// The machine or the set-up keeps a program from running, which says nothing about the program.
+#[derive(Debug)]
+pub(crate) struct SetupFault(pub(crate) String);
+
+impl fmt::Display for SetupFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SetupFault {}

@@ -8,10 +8,11 @@ use pipefuzz_generator::internal::{JUDGE_SIDE, read_exact};
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 
 use crate::campaign::{Contestant, failed_cases};
-use crate::check::{CheckResult, Checker, counterexamples};
+use crate::check::{CheckResult, Checker, Conclusion, counterexamples};
 use crate::escape::{spaced_tokens, visible};
 
 use crate::mutation::Mutants;
+use crate::outcome::SetupFault;
 use crate::progress::Progress;
 use crate::selection::{Bounds, Feature, Goal, GoalCounts, KindScore, Pool, Search, Selection, Test, TestSet, puzzles};
 use crate::solvers::{self, Builtin};
@@ -84,7 +85,11 @@ impl Audit {
 
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
     pub(crate) fn try_program(&mut self, program: &Contestant, checker: &Checker) -> Result<()> {
-        let failed = failed_cases(program, self.tests.iter().map(|test| &test.puzzle))?;
+        let failed = match failed_cases(program, self.tests.iter().map(|test| &test.puzzle)) {
+            // The check meets the same fault, and reports it.
+            Err(error) if error.is::<SetupFault>() => Vec::new(),
+            failed => failed?,
+        };
         if failed.is_empty() || program.compile_error().is_some() {
             self.survivors.push(checker.check(program)?);
         } else {
@@ -116,7 +121,7 @@ impl Audit {
 
     /// The wrong solvers, programs and mutants of programs that pass every test.
     pub(crate) fn survivor_count(&self) -> usize {
-        let programs = self.survivors.iter().filter(|result| result.finding.is_some()).count();
+        let programs = self.survivors.iter().filter(|result| result.finding().is_some()).count();
         self.surviving_solvers().0.len() + programs + self.mutated.iter().flat_map(Mutants::survivors).count()
     }
 
@@ -140,7 +145,8 @@ impl Audit {
     }
 
     pub(crate) fn has_findings(&self) -> bool {
-        let is_untested = self.survivors.iter().any(|result| result.compile_error.is_some());
+        let is_untested =
+            self.survivors.iter().any(|result| matches!(result.conclusion, Conclusion::DoesNotCompile(_)));
         self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 

@@ -1,64 +1,124 @@
 //! Compiled programs, kept by the digest of what they were made from.
 
+use std::cell::RefCell;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::{BuildError, BuildOptions, BuildResult, toolchain};
-use crate::escape::visible;
 use crate::files::{self, cannot};
 
+/// Raise it with any change to how programs are built, so that older builds are not reused.
+const RECIPE: &str = "2";
+const CONTENTS_FILE: &str = "contents.json";
+/// After a failed compilation, a disk that cannot take this many more bytes is held to be the cause.
+const ROOM_NEEDED: usize = 4 << 20;
+
 /// A folder in which one program is being built.
-pub(super) struct BuildDir<'a>(&'a Path);
+pub(super) struct BuildDir<'a> {
+    path: &'a Path,
+    /// The files from elsewhere that went into it.
+    inputs: RefCell<Vec<PathBuf>>,
+}
 
-impl BuildDir<'_> {
-    pub(super) fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
-        let path = self.0.join(name);
-        files::write(&path, text).map(|()| path)
-    }
+/// A file that a build holds or was made from. If it is gone or has changed, the build is made again.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stamp {
+    /// It is relative if it lies in the build.
+    path: PathBuf,
+    size: u64,
+    /// A copied cache has other times, so only files from elsewhere have one here.
+    modified: Option<SystemTime>,
+}
 
-    pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
-    }
-
-    /// Runs a compiler on `copy`. Its message speaks of `original`, the file that the user knows.
-    pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<()> {
-        let output = toolchain::run(command.env("TMPDIR", self.0))?;
-        if output.status.success() {
-            return Ok(());
-        }
-        let message = visible(&[output.stdout, output.stderr].concat(), true);
-        if message.contains("No space left on device") {
-            return Err(anyhow!("{}: no space left", cannot("compile in", self.0)).into());
-        }
-        let message = message.replace(&copy.display().to_string(), original);
-        Err(BuildError::Rejected(message.trim_end().into()))
+impl Stamp {
+    fn of(folder: &Path, path: &Path) -> Option<Stamp> {
+        let file = fs::metadata(folder.join(path)).ok()?;
+        Some(Stamp {
+            path: path.into(),
+            size: file.len(),
+            modified: file.modified().ok().filter(|_| path.is_absolute()),
+        })
     }
 }
 
-/// The folder that `build` makes from `ingredients`, building it unless it is there.
+impl BuildDir<'_> {
+    pub(super) fn write(&self, name: &str, text: &str) -> BuildResult<PathBuf> {
+        let path = self.path(name);
+        files::write(&path, text).map(|()| path).map_err(BuildError::NoRoom)
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub(super) fn depend_on(&self, file: &Path) {
+        self.inputs.borrow_mut().extend(path::absolute(file).ok().filter(|file| !file.starts_with(self.path)));
+    }
+
+    /// Runs a compiler on `copy`, and returns its message. An error speaks of `original`, the file that the user knows.
+    pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<String> {
+        let ran = toolchain::run(command.env("TMPDIR", self.path))?;
+        if ran.succeeded {
+            return Ok(ran.message);
+        }
+        if ran.message.contains("No space left on device")
+            || fs::write(self.path("room"), vec![1; ROOM_NEEDED]).is_err()
+        {
+            return Err(BuildError::NoRoom(anyhow!("{}: no space left", cannot("compile in", self.path))));
+        }
+        drop(fs::remove_file(self.path("room")));
+        Err(BuildError::Rejected(ran.message.replace(&copy.display().to_string(), original).trim_end().into()))
+    }
+
+    fn write_contents(&self) -> BuildResult<()> {
+        let own = WalkDir::new(self.path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let own = own.filter_map(|entry| Some(entry.path().strip_prefix(self.path).ok()?.to_owned()));
+        let paths = own.chain(self.inputs.take()).filter(|path| path.to_str().is_some());
+        let stamps: Vec<Stamp> = paths.filter_map(|path| Stamp::of(self.path, &path)).collect();
+        self.write(CONTENTS_FILE, &serde_json::to_string(&stamps).map_err(anyhow::Error::from)?).map(drop)
+    }
+}
+
+fn is_current(folder: &Path) -> bool {
+    let stamps =
+        fs::read(folder.join(CONTENTS_FILE)).ok().and_then(|bytes| serde_json::from_slice::<Vec<Stamp>>(&bytes).ok());
+    stamps.is_some_and(|stamps| stamps.iter().all(|stamp| Stamp::of(folder, &stamp.path).as_ref() == Some(stamp)))
+}
+
+/// The folder that `build` makes from `ingredients`, building it unless it is there, whole and up to date.
 ///
 /// The compiler writes the executable and the folder is then renamed. So no other run sees half of it, and no thread of
 /// ours holds it open for writing when it is started.
-pub(super) fn built(
+pub(super) fn built<T>(
     options: &BuildOptions,
     ingredients: &[&str],
-    build: impl FnOnce(&BuildDir) -> BuildResult<()>,
+    build: impl FnOnce(&BuildDir) -> BuildResult<T>,
 ) -> BuildResult<PathBuf> {
-    let root = options.cache.clone().map_or_else(root, Ok)?;
-    let folder = root.join(files::digest([env!("CARGO_PKG_VERSION")].iter().chain(ingredients)));
-    if folder.is_dir() {
+    let root = options.cache.clone().map_or_else(root, Ok).map_err(BuildError::NoRoom)?;
+    let folder = root.join(files::digest([env!("CARGO_PKG_VERSION"), RECIPE].iter().chain(ingredients)));
+    if is_current(&folder) {
         return Ok(folder);
     }
-    let dir = fs::create_dir_all(&root).and_then(|()| tempfile::Builder::new().prefix("building-").tempdir_in(&root));
-    let dir = dir.with_context(|| format!("{} (PIPEFUZZ_CACHE names another cache)", cannot("write to", &root)))?;
-    build(&BuildDir(dir.path()))?;
-    match fs::rename(&dir, &folder) {
-        // If it is there now, another run built the same thing meanwhile.
-        Err(error) if !folder.is_dir() => Err(anyhow!(error).context(cannot("write", &folder)).into()),
+    let no_room = |error: std::io::Error| BuildError::NoRoom(anyhow!(error).context(cannot("write to", &root)));
+    let staging = fs::create_dir_all(&root)
+        .and_then(|()| tempfile::Builder::new().prefix("building-").tempdir_in(&root))
+        .map_err(no_room)?;
+    let dir = BuildDir { path: staging.path(), inputs: RefCell::default() };
+    build(&dir)?;
+    dir.write_contents()?;
+    // If a current one is there now, another run built the same thing meanwhile.
+    if folder.exists() && !is_current(&folder) {
+        drop(fs::remove_dir_all(&folder));
+    }
+    match fs::rename(&staging, &folder) {
+        Err(error) if !is_current(&folder) => Err(no_room(error)),
         _ => Ok(folder),
     }
 }

@@ -1,12 +1,14 @@
 //! A source file, as people really save it.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use encoding_rs::{EUC_KR, Encoding, UTF_8, WINDOWS_1252};
 
-use crate::files::cannot;
+use crate::files::read_plain_file;
+
+/// Judges take far less.
+const LARGEST_SOURCE: u64 = 8 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -18,7 +20,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn read(path: &Path, name: &str) -> Result<Source> {
-        let bytes = fs::read(path).with_context(|| cannot("read", path))?;
+        let bytes = read_plain_file(path, LARGEST_SOURCE)?;
         Ok(Source { name: name.into(), text: decode(&bytes).replace("\r\n", "\n") })
     }
 }

@@ -3,12 +3,17 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{self, Path};
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::interrupt;
+use crate::exec::{self, Attempt, End, Launch, Limits, Request};
+use crate::units;
+
+const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
 
 /// A flag that says which tool to use, or how. A variable of the same name in capitals sets it too.
 pub(crate) struct ToolOption {
@@ -32,7 +37,7 @@ pub(crate) struct ToolSpec {
 pub(crate) struct Toolchains {
     /// The value of each flag that differs from its default.
     chosen: Vec<(&'static str, String)>,
-    found: Mutex<HashMap<&'static str, Arc<Tool>>>,
+    found: Mutex<HashMap<(&'static str, String), Arc<Tool>>>,
 }
 
 pub(super) struct Tool {
@@ -56,13 +61,23 @@ impl Toolchains {
         self.chosen.iter().map(|(flag, value)| format!("--{flag}={value}")).collect()
     }
 
+    pub(super) fn is_chosen(&self, spec: &ToolSpec) -> bool {
+        self.chosen.iter().any(|(flag, _)| *flag == spec.command.flag)
+    }
+
     pub(super) fn find(&self, spec: &ToolSpec) -> Result<Arc<Tool>> {
+        self.find_named(spec, self.value(&spec.command))
+    }
+
+    /// The tool that a command line names, in the role of `spec`.
+    pub(super) fn find_named(&self, spec: &ToolSpec, line: &str) -> Result<Arc<Tool>> {
+        let key = (spec.command.flag, line.to_owned());
         let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(tool) = found.get(spec.command.flag) {
+        if let Some(tool) = found.get(&key) {
             return Ok(Arc::clone(tool));
         }
-        let tool = Arc::new(self.locate(spec)?);
-        found.insert(spec.command.flag, Arc::clone(&tool));
+        let tool = Arc::new(self.locate(spec, line)?);
+        found.insert(key, Arc::clone(&tool));
         Ok(tool)
     }
 
@@ -71,9 +86,9 @@ impl Toolchains {
         chosen.map_or(option.default.unwrap_or_default(), |(_, value)| value)
     }
 
-    fn locate(&self, spec: &ToolSpec) -> Result<Tool> {
+    fn locate(&self, spec: &ToolSpec, line: &str) -> Result<Tool> {
         let (option, remedy) = (format!("--{}", spec.command.flag), spec.remedy);
-        let mut words: Vec<OsString> = words(self.value(&spec.command))?.into_iter().map(OsString::from).collect();
+        let mut words: Vec<OsString> = words(line)?.into_iter().map(OsString::from).collect();
         let name = words.first().with_context(|| format!("{option} is empty"))?.display().to_string();
         let missing =
             |_| anyhow!("{name} was not found; install it (with {remedy}, say), or name another with {option}");
@@ -81,16 +96,15 @@ impl Toolchains {
         let flags = self::words(spec.extra_flags.as_ref().map_or("", |flags| self.value(flags)))?;
         let mut tool = Tool { words, flags, identity: String::new() };
 
-        let answer = run(tool.command().args(spec.version))?;
-        let (stdout, stderr) = (String::from_utf8_lossy(&answer.stdout), String::from_utf8_lossy(&answer.stderr));
-        ensure!(answer.status.success(), "{name} does not work; name another with {option}\n{}", stderr.trim_end());
+        let ToolRun { succeeded, message: version } = run(tool.command().args(spec.version))?;
+        ensure!(succeeded, "{name} does not work; name another with {option}\n{}", version.trim_end());
         // A version manager's shim starts several times slower than the interpreter behind it.
-        if let (1, Some(real)) = (tool.words.len(), stdout.lines().next())
+        if let (1, Some(real)) = (tool.words.len(), version.lines().next())
             && Path::new(real).is_file()
         {
             tool.words[0] = real.into();
         }
-        tool.identity = format!("{:?} {:?} {stdout} {stderr}", tool.words, tool.flags);
+        tool.identity = format!("{:?} {:?} {version}", tool.words, tool.flags);
         Ok(tool)
     }
 }
@@ -98,7 +112,7 @@ impl Toolchains {
 impl Tool {
     pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).env("LC_ALL", "C.UTF-8");
+        command.args(&self.words[1..]);
         command
     }
 
@@ -118,10 +132,35 @@ pub(crate) fn words(line: &str) -> Result<Vec<String>> {
     shell_words::split(line).with_context(|| format!("cannot split `{line}` into words"))
 }
 
-pub(super) fn run(command: &mut Command) -> Result<Output> {
+pub(super) struct ToolRun {
+    pub(super) succeeded: bool,
+    /// All that it printed, on both streams.
+    pub(super) message: String,
+}
+
+/// Runs a tool under a supervisor, as a program is run, so that it has limits and ends when we do.
+pub(super) fn run(command: &Command) -> Result<ToolRun> {
     log::debug!("running {command:?}");
-    let output = command.stdin(Stdio::null()).output();
-    // A compiler that Ctrl-C killed has found no error in the program.
-    interrupt::check()?;
-    output.with_context(|| format!("cannot start {}", command.get_program().display()))
+    let words = [command.get_program()].into_iter().chain(command.get_args()).map(OsString::from).collect();
+    let env =
+        command.get_envs().filter_map(|(name, value)| Some((name.to_str()?.into(), value?.to_str()?.into()))).collect();
+    let launch = Launch { env, tool_folder: Some(".".into()), links: Vec::new(), ..Launch::cold(words, TOOL_LIMITS) };
+    let name = command.get_program().display();
+    let run =
+        match exec::start(&launch)?.run(&Request { input: String::new(), warm: false }, &AtomicBool::new(false))? {
+            Attempt::Ran(run) => run,
+            Attempt::NotStarted(reason) | Attempt::NoHost(reason) => bail!("cannot start {name}: {reason}"),
+        };
+    let limit = match run.end {
+        End::Exit(_) | End::Signal(_) => {
+            return Ok(ToolRun { succeeded: run.end == End::Exit(0), message: run.stderr });
+        }
+        End::CpuTime | End::Idle => units::duration(TOOL_LIMITS.time),
+        End::Memory => format!("{} of memory", units::bytes(TOOL_LIMITS.memory)),
+        End::Output => "the room for its output".into(),
+    };
+    Ok(ToolRun {
+        succeeded: false,
+        message: format!("{name} was stopped, as it needed more than {limit}.\n{}", run.stderr),
+    })
 }

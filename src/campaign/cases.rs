@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use pipefuzz_generator::internal::Enumerator;
 use pipefuzz_generator::{Generator, Puzzle, validate};
 
@@ -23,6 +23,15 @@ impl Cases {
             Cases::Exhaustive(enumerator) => enumerator.case(number),
             Cases::Listed(puzzles) => puzzles.get(usize::try_from(number).ok()?),
         }
+    }
+
+    pub(crate) fn ensure_has(&self, start: u64) -> Result<()> {
+        let count = self.count_up_to(start.saturating_add(1));
+        ensure!(
+            count > start || start == u64::MAX && count == start,
+            "--start {start} is past the end: there are {count} cases, numbered from 0"
+        );
+        Ok(())
     }
 
     /// How many cases there are, counting no further than `limit`.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use pipefuzz_generator::Puzzle;
 
 use crate::outcome::Outcome;
-use crate::program::Program;
+use crate::program::{Program, RunMode};
 use crate::solvers::{Solver, run_solver};
 
 enum Kind {
@@ -57,20 +57,20 @@ impl Contestant {
     }
 
     pub(crate) fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.run_unless(puzzle, &AtomicBool::new(false))
+        self.run_unless(puzzle, RunMode::Confirmed, &AtomicBool::new(false))
     }
 
     /// As `run`, but a program gets a process of its own.
     pub(crate) fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.program().map_or_else(|| self.run(puzzle), |program| program.spawn(puzzle, &AtomicBool::new(false)))
+        self.run_unless(puzzle, RunMode::Spawned, &AtomicBool::new(false))
     }
 
     /// Gives up with [`Interrupted`](crate::interrupt::Interrupted) once `cancel` is set.
     #[inline]
-    pub(crate) fn run_unless(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
+    pub(crate) fn run_unless(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
         match &self.kind {
             Kind::Solver(solver) => Ok(run_solver(solver.as_ref(), puzzle)),
-            Kind::Program(program) => program.run(puzzle, cancel),
+            Kind::Program(program) => program.run(puzzle, mode, cancel),
         }
     }
 

@@ -7,8 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 use pipefuzz_generator::Puzzle;
 
-use super::{Cases, Contestant, Ending, Facts, Numbering, Scheduler, confirm};
+use super::{Cases, Contestant, Ending, Facts, Failure, Numbering, Scheduler, confirm};
 use crate::outcome::{Outcome, Verdict};
+use crate::program::RunMode;
 
 pub(crate) struct Job<'a> {
     pub(crate) cases: &'a Cases,
@@ -16,6 +17,7 @@ pub(crate) struct Job<'a> {
     pub(crate) slots: Range<u64>,
     pub(crate) contestants: &'a [Contestant],
     pub(crate) deadline: Option<Instant>,
+    pub(crate) mode: RunMode,
 }
 
 /// Some consecutive cases, and their outcomes.
@@ -47,7 +49,32 @@ impl Batch {
     }
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// Every case, with no deadline.
+    pub(crate) fn new(cases: &'a Cases, contestants: &'a [Contestant]) -> Job<'a> {
+        Job {
+            cases,
+            numbering: Numbering::FROM_ZERO,
+            slots: 0..u64::MAX,
+            contestants,
+            deadline: None,
+            mode: RunMode::Confirmed,
+        }
+    }
+
+    /// For one contestant: gives `take` the number of each case in order, with its failure if it is one.
+    pub(crate) fn run_each(
+        &self,
+        mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
+    ) -> Result<Ending> {
+        self.run(|batch| {
+            Ok(batch.cases().try_for_each(|case| {
+                let failed = case.failed.zip(case.outcomes[0].as_ref());
+                take(case.number, failed.and_then(|(puzzle, outcome)| Failure::new(puzzle, outcome)))
+            }))
+        })
+    }
+
     /// Gives `take` the finished cases in order.
     pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
@@ -67,7 +94,11 @@ impl Job<'_> {
             let Some(puzzle) = cases.case(number) else { return Ok(false) };
             let mut anyone_failed = false;
             for contestant in self.contestants {
-                let outcome = if contestant.is_retired() { None } else { Some(contestant.run_unless(puzzle, cancel)?) };
+                let outcome = if contestant.is_retired() {
+                    None
+                } else {
+                    Some(contestant.run_unless(puzzle, self.mode, cancel)?)
+                };
                 anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
                 batch.outcomes.push(outcome);
             }

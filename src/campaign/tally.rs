@@ -6,7 +6,7 @@ use std::slice;
 use anyhow::Result;
 use pipefuzz_generator::{Puzzle, Trait};
 
-use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, Numbering, ROUTE_CLASSES, SIZE_CLASSES, Timing};
+use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
 use crate::outcome::{Outcome, Verdict};
 
 /// Each costs seconds, so after this many a program gets no more cases.
@@ -90,6 +90,10 @@ impl Tally {
         self.solvers.iter_mut().zip(&other.solvers).for_each(|(stats, other)| stats.absorb(other));
     }
 
+    pub(crate) fn has_findings(&self) -> bool {
+        self.solvers.iter().any(SolverStats::has_failed)
+    }
+
     pub(crate) fn failures(&self) -> u64 {
         self.solvers.iter().map(SolverStats::failures).sum()
     }
@@ -128,6 +132,11 @@ impl SolverStats {
     #[inline]
     pub(crate) fn is_retired(&self) -> bool {
         self.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED
+    }
+
+    /// A program that does not compile has failed, even if there was no case to run.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failures() > 0 || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
     }
 
     /// Whether more cases could tell anything new about it.
@@ -198,7 +207,7 @@ impl SmallestFailure {
 pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
     let (cases, contestants) = (&Cases::Listed(puzzles.cloned().collect()), slice::from_ref(program));
     let (mut failed, mut tally) = (Vec::new(), Tally::new(contestants));
-    Job { cases, numbering: Numbering::FROM_ZERO, slots: 0..u64::MAX, contestants, deadline: None }.run(|batch| {
+    Job::new(cases, contestants).run(|batch| {
         for case in batch.cases() {
             tally.record(&case, |_, _| Ok(()))?;
             failed.extend(case.failed.map(|_| case.number as usize));

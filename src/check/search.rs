@@ -1,4 +1,4 @@
-//! Three streams of cases, taken in turns: all puzzles by size, some hard ones, and random ones.
+//! Three streams of cases, taken in turns: all puzzles by size, the required ones, and random ones.
 //!
 //! Turns are counted in cases and not in time, so a solver meets the same cases in the same order on any machine.
 
@@ -10,16 +10,19 @@ use anyhow::Result;
 use pipefuzz_generator::internal::Enumerator;
 use pipefuzz_generator::{Generator, Options, Profile};
 
+use super::required::required;
 use super::shrink::shrink;
-use crate::campaign::{Cases, Contestant, Failure, Job, Numbering};
+use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::program::RunMode;
 
 /// Nearly every fault that is not about size shows on a board of this many cells, so these come first.
 const SMALL_BOARDS: usize = 12;
-/// A program that fails everything does so on the smallest board, and a very slow one still meets the hardest.
-const FIRST_TURNS: [(Stream, u64); 4] =
-    [(Stream::Enumerated, 2), (Stream::Hard, 12), (Stream::Enumerated, 30), (Stream::Hard, u64::MAX)];
+/// A program that fails everything does so on the smallest board, so a few of those come before the required ones.
+const SMALLEST_FIRST: u64 = 2;
 /// Running the smallest puzzles is cheaper than shrinking, and often makes it needless.
 const TRIED_BEFORE_SHRINKING: u64 = 32;
+const TRIED_AFTER_A_PROOF: u64 = 128;
+const FIRST_RANDOM_TURN: u64 = 16;
 const LONGEST_EARLY_TURN: u64 = 256;
 const SMALL_CASES_PER_RANDOM_CASE: u64 = 8;
 /// Counting the puzzles that a proof needs stops here.
@@ -28,7 +31,7 @@ const LARGEST_PROOF: u64 = 4_000_000;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Covered {
     pub(crate) enumerated: u64,
-    pub(crate) hard: u64,
+    pub(crate) required: u64,
     pub(crate) random: u64,
     /// It passed every puzzle with at most this many cells.
     pub(crate) all_up_to_cells: Option<usize>,
@@ -36,14 +39,14 @@ pub(crate) struct Covered {
 
 impl Covered {
     pub(crate) fn cases(&self) -> u64 {
-        self.enumerated + self.hard + self.random
+        self.enumerated + self.required + self.random
     }
 }
 
 #[derive(Clone, Copy)]
 enum Stream {
     Enumerated,
-    Hard,
+    Required,
     Random,
 }
 
@@ -58,6 +61,7 @@ pub(super) struct Deadlines {
 pub(super) struct Search<'a> {
     contestant: &'a Contestant,
     profile: Profile,
+    required_mode: RunMode,
     /// By stream, with how many of its first cases were passed.
     streams: [(Cases, u64); 3],
     began: Instant,
@@ -67,14 +71,15 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(contestant: &'a Contestant, seed: u64, profile: Profile, hard: Cases) -> Result<Self> {
+    pub(super) fn new(contestant: &'a Contestant, seed: u64, profile: Profile, required_mode: RunMode) -> Result<Self> {
         let options = Options::new(seed).profile(profile);
         let (all, random) =
             (Cases::Exhaustive(Enumerator::new(options.clone())?), Cases::Random(Generator::new(options)?));
-        let streams = [(all, 0), (hard, 0), (random, 0)];
+        let streams = [(all, 0), (Cases::Listed(required(profile)), 0), (random, 0)];
         Ok(Search {
             contestant,
             profile,
+            required_mode,
             streams,
             began: Instant::now(),
             has_started_over: false,
@@ -83,9 +88,9 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn covered(&mut self) -> Covered {
-        let [enumerated, hard, random] = self.streams.each_ref().map(|&(_, passed)| passed);
+        let [enumerated, required, random] = self.streams.each_ref().map(|&(_, passed)| passed);
         let all_up_to_cells = Some(self.cells_of(enumerated) - 1).filter(|&cells| cells >= self.cells_of(0));
-        Covered { enumerated, hard, random, all_up_to_cells }
+        Covered { enumerated, required, random, all_up_to_cells }
     }
 
     /// A failure made as small as time allows, and whether it is proved smallest.
@@ -98,6 +103,12 @@ impl<'a> Search<'a> {
             failure = shrink(&failure, self.contestant, |puzzle| puzzle.profile() <= self.profile, shrink_deadline)?;
         }
         let failure = self.prove(failure, deadlines.search.max(shrink_deadline))?;
+        if !self.is_proved(&failure) {
+            return Ok(Some((failure, false)));
+        }
+        // The enumeration often has a plainer one of the same size just ahead.
+        let ahead = self.take(Stream::Enumerated, TRIED_AFTER_A_PROOF, Some(deadlines.search))?;
+        let failure = ahead.filter(|other| other.size() <= failure.size()).unwrap_or(failure);
         let is_proved = self.is_proved(&failure);
         Ok(Some((failure, is_proved)))
     }
@@ -107,7 +118,7 @@ impl<'a> Search<'a> {
             return Ok(failure);
         }
         let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.passed(Stream::Enumerated));
-        let small = self.take(Stream::Enumerated, untried, deadline)?;
+        let small = self.take(Stream::Enumerated, untried, Some(deadline))?;
         Ok(small.filter(|small| small.size() < failure.size()).unwrap_or(failure))
     }
 
@@ -116,7 +127,7 @@ impl<'a> Search<'a> {
         while !self.is_proved(&failure) {
             let wanted = self.proof_length(&failure, deadline).saturating_sub(self.passed(Stream::Enumerated));
             let had_started_over = self.has_started_over;
-            match self.take(Stream::Enumerated, wanted, deadline)? {
+            match self.take(Stream::Enumerated, wanted, Some(deadline))? {
                 Some(smaller) if smaller.puzzle.cells() < failure.puzzle.cells() => failure = smaller,
                 _ if self.has_started_over != had_started_over => {}
                 _ => break,
@@ -125,19 +136,20 @@ impl<'a> Search<'a> {
         Ok(failure)
     }
 
+    /// The required puzzles are run in full, however long that takes. The deadline bounds only the search beyond them.
     pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
-        let mut turns = FIRST_TURNS.to_vec();
-        let mut random = 8;
-        while Instant::now() < deadline {
+        let mut turns = [(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)];
+        let (mut until, mut random) = (None, FIRST_RANDOM_TURN / 2);
+        while until.is_none_or(|deadline| Instant::now() < deadline) {
             for (stream, count) in turns {
-                if let Some(failure) = self.take(stream, count, deadline)? {
+                if let Some(failure) = self.take(stream, count, until)? {
                     return Ok(Some(failure));
                 }
             }
             let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
             random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { 2 * random };
             let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
-            turns = vec![(Stream::Enumerated, enumerated), (Stream::Random, random)];
+            (turns, until) = ([(Stream::Enumerated, enumerated), (Stream::Random, random)], Some(deadline));
         }
         Ok(None)
     }
@@ -174,22 +186,14 @@ impl<'a> Search<'a> {
     }
 
     /// Runs the next `count` cases of a stream, up to the first failure.
-    fn take(&mut self, stream: Stream, count: u64, deadline: Instant) -> Result<Option<Failure>> {
+    fn take(&mut self, stream: Stream, count: u64, deadline: Option<Instant>) -> Result<Option<Failure>> {
         let (cases, passed) = &mut self.streams[stream as usize];
-        let (slots, contestants) = (*passed..passed.saturating_add(count), slice::from_ref(self.contestant));
-        let mut failure = None;
-        Job { cases, numbering: Numbering::FROM_ZERO, slots, contestants, deadline: Some(deadline) }.run(|batch| {
-            for case in batch.cases() {
-                failure = case
-                    .failed
-                    .zip(case.outcomes[0].as_ref())
-                    .and_then(|(puzzle, outcome)| Failure::new(puzzle, outcome));
-                if failure.is_some() {
-                    return Ok(ControlFlow::Break(()));
-                }
-                *passed += 1;
-            }
-            Ok(ControlFlow::Continue(()))
+        let mode = if matches!(stream, Stream::Required) { self.required_mode } else { RunMode::Confirmed };
+        let (slots, mut failure) = (*passed..passed.saturating_add(count), None);
+        Job { slots, deadline, mode, ..Job::new(cases, slice::from_ref(self.contestant)) }.run_each(|_, failed| {
+            failure = failed;
+            *passed += u64::from(failure.is_none());
+            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         if failure.as_ref().is_some_and(|failure| failure.puzzle.profile() == Profile::Strict) {
             self.strict_failure.clone_from(&failure);

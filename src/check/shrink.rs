@@ -1,27 +1,43 @@
 //! Making a failure smaller. `fuzz`, `check` and the library all shrink here.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::{Profile, Puzzle};
 
+use super::required::required;
 use crate::campaign::{Contestant, Failure, SmallestFailure, SolverStats};
 use crate::interrupt;
+use crate::outcome::Verdict;
 
+/// Shrinking runs at least this many puzzles, if it has that many to try.
+const LEAST_WORK: u32 = 120;
+/// A time limit costs seconds, so it counts as this many.
+const TIME_LIMIT_WORK: u32 = 40;
+const SMALL_CELLS: usize = 36;
 /// A campaign gets this long for all of one solver's kinds of failure together.
 const CAMPAIGN_SHRINK_TIME: Duration = Duration::from_secs(5);
 
-/// The smallest failure with the same verdict found by the deadline, among the puzzles that `keep` allows.
+/// The smallest failure with the same verdict among the puzzles that `keep` allows. It goes on past the deadline until
+/// it has done a fixed amount of work, so that a busy machine or a spent budget still gives a small puzzle.
 pub(super) fn shrink(
     failure: &Failure,
     contestant: &Contestant,
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
-    let best = RefCell::new(Ok(failure.clone()));
+    let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
     let still_fails = |puzzle: &Puzzle| {
         let tried = keep(puzzle).then(|| contestant.run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));
+        work.set(
+            work.get()
+                + match &tried {
+                    Some(Ok(Some(other))) if other.verdict == Verdict::TimeLimit => TIME_LIMIT_WORK,
+                    Some(_) => 1,
+                    None => 0,
+                },
+        );
         match tried {
             Some(Ok(Some(smaller))) if smaller.verdict == failure.verdict => *best.borrow_mut() = Ok(smaller),
             Some(Err(error)) => *best.borrow_mut() = Err(error),
@@ -29,8 +45,15 @@ pub(super) fn shrink(
         }
         true
     };
-    let go_on = || best.borrow().is_ok() && Instant::now() < deadline && !interrupt::requested();
-    pipefuzz_generator::internal::shrink(failure.puzzle.clone(), still_fails, go_on);
+    let go_on =
+        || best.borrow().is_ok() && (work.get() < LEAST_WORK || Instant::now() < deadline) && !interrupt::requested();
+
+    // One of the small required puzzles often fails too, which saves most of the cutting.
+    let mut small = required(Profile::Statement).to_vec();
+    small.retain(|puzzle| puzzle.cells() <= SMALL_CELLS.min(failure.puzzle.cells() / 2));
+    small.sort_by_key(|puzzle| (puzzle.cells(), puzzle.steps()));
+    let start = small.into_iter().take_while(|_| go_on()).find(still_fails).unwrap_or_else(|| failure.puzzle.clone());
+    pipefuzz_generator::internal::shrink(start, still_fails, go_on);
     interrupt::check()?;
     best.into_inner()
 }

@@ -1,38 +1,63 @@
-use pipefuzz_generator::{Grid, Puzzle, validate};
+use pipefuzz_generator::{Block, Grid, validate};
 
 use super::*;
 use crate::exec::Attempt;
 use crate::exec::fake::printing;
 use crate::program::Program;
 
+/// A finding ends a check early, so this only keeps a slow machine from mattering.
+const AMPLE: Duration = Duration::from_secs(60);
+
 /// Checks a program that is wrong where `is_wrong` says so, given the puzzle and whether it runs warm.
-fn check(is_wrong: impl Fn(&Puzzle, bool) -> bool + Send + Sync + 'static) -> CheckResult {
+fn check(budget: Duration, is_wrong: impl Fn(&Puzzle, bool) -> bool + Send + Sync + 'static) -> CheckResult {
     let program = Program::fake(move |request| {
         let puzzle = validate(Grid::read(request.input.as_bytes()).unwrap()).unwrap();
-        if !request.warm && !is_wrong(&puzzle, false) && puzzle.steps() == 3 {
+        let is_wrong = is_wrong(&puzzle, request.warm);
+        if !request.warm && !is_wrong && puzzle.steps() == 3 {
             // A slow spawn uses up the time for spot checks, so the small puzzles after it pass on the host's word.
             std::thread::sleep(Duration::from_millis(5));
         }
-        Attempt::Ran(if is_wrong(&puzzle, request.warm) { printing("no") } else { printing(puzzle.answer()) })
+        Attempt::Ran(if is_wrong { printing("no") } else { printing(puzzle.answer()) })
     });
-    Checker::new(1, Profile::Statement, Duration::from_secs(60)).check(&Contestant::from_program(program)).unwrap()
+    Checker::new(1, Profile::Statement, budget).check(&Contestant::from_program(program)).unwrap()
 }
 
 fn smallest(result: &CheckResult) -> (usize, bool) {
-    let finding = result.finding.as_ref().unwrap();
+    let finding = result.finding().unwrap();
     (finding.failure.puzzle.cells(), finding.is_proved)
 }
 
 #[test]
 fn a_counterexample_is_proved_by_all_the_puzzles_with_fewer_cells() {
-    let result = check(|puzzle, _| puzzle.cells() >= 10 && puzzle.profile() == Profile::Strict);
+    let result = check(AMPLE, |puzzle, _| puzzle.cells() >= 10 && puzzle.profile() == Profile::Strict);
     assert_eq!((smallest(&result), result.covered.all_up_to_cells), ((10, true), Some(9)));
 }
 
 #[test]
 fn a_proof_starts_again_when_a_warm_pass_turns_out_false() {
-    // The host hides both faults. The large one is seen, since each longest route so far is spawned.
+    // The host hides both faults. The large one is seen, since each longest route that passes warm is spawned.
     let hidden = |puzzle: &Puzzle| puzzle.grid().to_string() == "5 1\nM\n|\n.\n|\nZ\n";
-    let result = check(move |puzzle, warm| !warm && (hidden(puzzle) || puzzle.steps() > 100));
+    let spawned_anyway = required::required(Profile::Statement);
+    let is_large = move |puzzle: &Puzzle| puzzle.steps() > 100 && !spawned_anyway.contains(puzzle);
+    let result = check(AMPLE, move |puzzle, warm| !warm && (hidden(puzzle) || is_large(puzzle)));
     assert_eq!(smallest(&result), (5, true));
+}
+
+#[test]
+fn with_no_time_the_required_puzzles_are_still_run_and_a_failure_still_shrinks() {
+    let right = check(Duration::ZERO, |_, _| false);
+    assert!(right.is_ok() && right.covered.required == 64 && right.covered.random == 0);
+    let never_plus = check(Duration::ZERO, |puzzle, _| puzzle.answer().block == Block::Cross);
+    assert!(never_plus.cases() <= 10 && smallest(&never_plus).0 <= 16);
+    assert!(smallest(&check(Duration::ZERO, |puzzle, _| puzzle.steps() > 40)).0 < 100);
+    let beside = check(Duration::ZERO, |puzzle, _| puzzle.profile() > Profile::Strict);
+    assert!(matches!(beside.finding().unwrap().on_strict, OnStrict::Passes(Covered { required: 64, .. })));
+}
+
+#[test]
+fn a_failure_that_comes_by_chance_is_counted_and_never_proved() {
+    let runs = std::sync::atomic::AtomicU64::new(1);
+    let result = check(AMPLE, move |_, _| !runs.fetch_add(1, std::sync::atomic::Ordering::Relaxed).is_multiple_of(20));
+    let finding = result.finding().unwrap();
+    assert!(!finding.is_proved && finding.reruns.count == 150 && (7..=8).contains(&finding.reruns.passes));
 }

@@ -79,6 +79,6 @@ impl Audit {
                 out.display()
             ))?;
         }
-        Ok(Exit::finding_if(audit.has_findings()))
+        Ok(Exit::finding_if(audit.has_findings()).max(Exit::of_checks(&audit.survivors, |_| false)))
     }
 }

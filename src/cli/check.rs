@@ -13,9 +13,8 @@ use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::Checker;
 use crate::interrupt;
-use crate::outcome::Verdict;
 use crate::progress::Progress;
-use crate::report::check::{for_person, json_line, overview};
+use crate::report::check::{for_person, json_line, notes, overview};
 
 /// Say whether each program is wrong, and show its smallest counterexample
 ///
@@ -27,7 +26,7 @@ Examples:
   pipefuzz check solutions --time 2s --json
   pipefuzz check --solver faulty/never-plus --profile strict")]
 pub(super) struct Check {
-    /// The time budget for each program, not counting its compilation
+    /// How long to search for each program. The required puzzles are run in full, however long they take
     #[arg(long, default_value = "10s", value_parser = values::duration)]
     time: Duration,
     /// The reading of the task that every puzzle is valid under
@@ -59,11 +58,8 @@ impl Check {
             let result = checker.check(contestant)?;
             drop(status);
             if self.json {
-                result
-                    .compile_error
-                    .iter()
-                    .chain(&result.notes)
-                    .for_each(|note| remark(format!("{}: {note}", result.name)));
+                let message = contestant.compile_error().map(String::from);
+                message.into_iter().chain(notes(&result)).for_each(|note| remark(format!("{}: {note}", result.name)));
                 print(json_line(&result)?)?;
             } else {
                 print(for_person(&result) + if contestants.len() > 1 { "\n" } else { "" })?;
@@ -73,6 +69,6 @@ impl Check {
         if results.len() > 1 && !self.json {
             print(overview(&results))?;
         }
-        Ok(Exit::finding_if(results.iter().any(|result| result.verdict() != Verdict::Ok)))
+        Ok(Exit::of_checks(&results, |result| !result.is_ok()))
     }
 }

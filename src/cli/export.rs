@@ -15,6 +15,7 @@ use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::Checker;
 use crate::export::formats::Format;
 use crate::export::{self, License, Package, Rights, SetOptions};
+use crate::outcome::Verdict;
 use crate::program::ProgramSpec;
 use crate::selection::Selection;
 use crate::{interrupt, report};
@@ -93,6 +94,6 @@ impl Export {
         print(report::export::for_person(&chosen, &mutants, &self.out))?;
         warnings.into_iter().for_each(remark);
         self.choice.suggest_newer();
-        Ok(Exit::finding_if(chosen.checks.iter().any(|result| result.compile_error.is_some())))
+        Ok(Exit::of_checks(&chosen.checks, |result| result.verdict() == Some(Verdict::CompileError)))
     }
 }

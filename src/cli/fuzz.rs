@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ArgMatches;
 use pipefuzz_generator::Profile;
 
-use super::Exit;
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::solver_flags::SolverFlags;
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
+use super::{Exit, complain};
 use crate::campaign::{Contestant, Tally};
 use crate::report::run::summary;
 use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};
@@ -83,11 +83,17 @@ impl Fuzz {
         let corpus = self.corpus.as_deref().map(|path| fuzz::read_corpus(path, widest)).transpose()?;
         let generated = |seed: u64| self.choice.cases(seed);
         // Options with no puzzle are refused before anything is compiled or created.
-        generated(0)?;
+        let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
+        cases.ensure_has(self.choice.start)?;
 
         let mut contestants = self.solvers.contestants(matches)?;
         if contestants.is_empty() {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
+        }
+        let unrunnable = fuzz::leave_out_unrunnable(&mut contestants, cases.case(0).context("there is no case")?)?;
+        unrunnable.iter().for_each(|reason| complain(&anyhow!("{reason}")));
+        if contestants.is_empty() {
+            return Ok(Exit::Trouble);
         }
         contestants.sort_by(|one, other| one.name().cmp(other.name()));
         let settings = self.settings(&contestants, corpus.as_ref().map(|(_, input)| input.clone()))?;
@@ -105,7 +111,7 @@ impl Fuzz {
             remark("Interrupted. The same command with --resume goes on from here.");
             return Ok(Exit::Interrupted);
         }
-        Ok(Exit::finding_if(run.state.tally.failures() > 0))
+        Ok(if unrunnable.is_empty() { Exit::of_run(&run.state) } else { Exit::Trouble })
     }
 
     fn settings(&self, contestants: &[Contestant], corpus: Option<InputId>) -> Result<Settings> {

@@ -50,10 +50,12 @@ pub(super) struct Generate {
 impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
         self.jobs.start()?;
+        interrupt::listen()?;
         self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let (choice, seed) = (&self.choice, self.choice.seed.unwrap_or_else(CaseFlags::draw_seed));
         let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
         let cases = choice.cases(seed)?;
+        cases.ensure_has(choice.start)?;
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
@@ -63,7 +65,6 @@ impl Generate {
             CaseSelection::consecutive(cases, choice.start, count)
         };
         if let Some(out) = &self.out {
-            interrupt::listen()?;
             let written = selection.write_folder(out)?;
             remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
             return Ok(Exit::Clean);

@@ -27,6 +27,6 @@ impl Merge {
         interrupt::listen()?;
         let state = run_folder::merge(&self.shards, &self.out, run_files::write)?;
         print(summary(&state, &self.out))?;
-        Ok(Exit::finding_if(state.tally.failures() > 0))
+        Ok(Exit::of_run(&state))
     }
 }

@@ -24,8 +24,10 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::terminal::{print, remark};
+use crate::check::CheckResult;
 use crate::interrupt::Interrupted;
 use crate::report::style::{BAD, paint};
+use crate::run_folder::State;
 
 /// Fuzz and verify solvers of the pipe puzzle CIJEVI (Baekjoon 2931)
 #[derive(Parser)]
@@ -72,10 +74,28 @@ enum Exit {
     Clean = 0,
     Finding = 1,
     Trouble = 2,
-    Interrupted = 130,
+    Interrupted = crate::interrupt::EXIT_CODE as isize,
 }
 
 impl Exit {
+    /// A program that could not be run leaves the job undone, whatever was found in the others.
+    fn of_checks(results: &[CheckResult], is_finding: impl Fn(&CheckResult) -> bool) -> Exit {
+        let of_one = |result: &CheckResult| {
+            if result.verdict().is_none() { Exit::Trouble } else { Exit::finding_if(is_finding(result)) }
+        };
+        results.iter().map(of_one).max().unwrap_or(Exit::Clean)
+    }
+
+    /// A run that tested nothing did not do its job, unless it is one of more shards than there are cases.
+    fn of_run(state: &State) -> Exit {
+        let is_empty = state.tally.cases == 0 && state.options.shard.count == 1;
+        if is_empty && !state.tally.has_findings() {
+            Exit::Trouble
+        } else {
+            Exit::finding_if(state.tally.has_findings())
+        }
+    }
+
     fn finding_if(found: bool) -> Exit {
         if found { Exit::Finding } else { Exit::Clean }
     }

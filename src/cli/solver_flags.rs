@@ -22,12 +22,18 @@ const MEMORY_LIMIT: &str = "128M";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running programs")]
 pub(super) struct RunFlags {
-    /// CPU time for one case. Java gets twice this and a second more
+    /// CPU time for one case. Slower languages get more, as on Baekjoon
     #[arg(long, value_name = "TIME", default_value = TIME_LIMIT, value_parser = values::duration)]
     time_limit: Duration,
-    /// Memory for one case. Java gets twice this and 16M more
+    /// Memory for one case. Some languages get more, as on Baekjoon
     #[arg(long, value_name = "SIZE", default_value = MEMORY_LIMIT, value_parser = values::memory)]
     memory_limit: u64,
+    /// Give no language more time or memory than the limits say
+    #[arg(long)]
+    exact_limits: bool,
+    /// Build C and C++ with sanitizers, so that undefined behavior is a runtime-error and not a warning
+    #[arg(long)]
+    sanitize: bool,
     /// Start a new process for every case, and keep no program warm
     #[arg(long)]
     cold: bool,
@@ -38,7 +44,14 @@ pub(super) struct RunFlags {
 impl RunFlags {
     pub(super) fn build_options(&self) -> BuildOptions {
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
-        BuildOptions { tools: self.tools.toolchains().into(), cache: None, limits, cold: self.cold }
+        BuildOptions {
+            tools: self.tools.toolchains().into(),
+            cache: None,
+            limits,
+            cold: self.cold,
+            exact_limits: self.exact_limits,
+            sanitize: self.sanitize,
+        }
     }
 
     pub(super) fn prepare(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
@@ -56,7 +69,8 @@ impl RunFlags {
         if self.memory_limit != values::memory(MEMORY_LIMIT)? {
             words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
         }
-        words.extend(self.cold.then(|| "--cold".into()));
+        let switches = [(self.cold, "--cold"), (self.exact_limits, "--exact-limits"), (self.sanitize, "--sanitize")];
+        words.extend(switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.into()));
         words.extend(self.tools.toolchains().changed());
         Ok(words)
     }

@@ -24,5 +24,13 @@ pub(crate) fn executors(respond: impl Fn(&Request) -> Attempt + Send + Sync + 's
 
 /// A run that printed these tokens and ended well, at no cost.
 pub(crate) fn printing(tokens: impl ToString) -> Run {
-    Run { end: End::Exit(0), cpu: Duration::ZERO, memory: 0, tokens: tokens.to_string(), stderr: String::new() }
+    Run {
+        end: End::Exit(0),
+        cpu: Duration::ZERO,
+        memory: 0,
+        tokens: tokens.to_string(),
+        last_tokens: String::new(),
+        is_one_line: true,
+        stderr: String::new(),
+    }
 }

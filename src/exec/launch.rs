@@ -23,6 +23,10 @@ pub(crate) struct Launch {
     pub(crate) limits: Limits,
     /// Variables to set for it.
     pub(crate) env: Vec<(String, String)>,
+    /// What its scratch folder holds a link to, under the same name.
+    pub(crate) links: Vec<PathBuf>,
+    /// It is a compiler or the like: it runs in this folder, and all that it prints comes back as standard error.
+    pub(crate) tool_folder: Option<PathBuf>,
     /// The path of our copy of the source, which a traceback names in place of the user's.
     pub(crate) source_copy: Option<PathBuf>,
 }
@@ -30,7 +34,9 @@ pub(crate) struct Launch {
 impl Launch {
     /// A program that has no host.
     pub(crate) fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
-        Launch { plain, warm: None, limits, env: Vec::new(), source_copy: None }
+        // Programs written for Baekjoon open `dev/stdin` with no slash before it.
+        let links = vec!["/dev".into()];
+        Launch { plain, warm: None, limits, env: Vec::new(), links, tool_folder: None, source_copy: None }
     }
 }
 
@@ -47,6 +53,9 @@ pub(crate) struct Run {
     pub(crate) memory: u64,
     /// The start of standard output, as escaped tokens with single spaces between.
     pub(crate) tokens: String,
+    /// The last three tokens, in the same way.
+    pub(crate) last_tokens: String,
+    pub(crate) is_one_line: bool,
     pub(crate) stderr: String,
 }
 
@@ -66,4 +75,6 @@ pub(crate) enum Attempt {
     Ran(Run),
     /// A warm run was asked for, and the host did not start, for this reason.
     NoHost(String),
+    /// The system refused to start the program, for this reason.
+    NotStarted(String),
 }

@@ -1,5 +1,6 @@
 //! Running one process under limits. All that depends on the system is here, and it needs Linux 5.3 or later.
 
+mod excerpt;
 #[cfg(test)]
 pub(crate) mod fake;
 mod launch;
@@ -31,6 +32,32 @@ pub(crate) type StartExecutor = Box<dyn Fn(&Launch) -> Result<Box<dyn Executor>>
 pub(crate) fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     anyhow::ensure!(cfg!(target_os = "linux"), "running programs needs Linux; on Windows, use WSL");
     Ok(Box::new(supervised::Supervised::start(launch)?))
+}
+
+/// A thread's stack is as large as the main one by default, and the system refuses to map much more than this.
+const LARGEST_STACK: u64 = 1 << 30;
+
+/// What the system lets any process of ours have, if it sets a bound.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct HardLimits {
+    pub(crate) stack: Option<u64>,
+    pub(crate) address_space: Option<u64>,
+}
+
+impl HardLimits {
+    pub(crate) fn get() -> HardLimits {
+        #[cfg(target_os = "linux")]
+        return linux::hard_limits();
+        #[cfg(not(target_os = "linux"))]
+        HardLimits::default()
+    }
+
+    /// The stack that a program gets: twice its memory, so that runaway recursion meets the memory limit first.
+    pub(crate) fn stack_for(self, limits: Limits) -> u64 {
+        // Several threads must fit in the address space, each with a stack of this size.
+        let bounds = self.stack.into_iter().chain(self.address_space.map(|space| space / 16));
+        bounds.fold(limits.memory.saturating_mul(2).min(LARGEST_STACK), u64::min)
+    }
 }
 
 pub(crate) fn signal_name(signal: i32) -> String {

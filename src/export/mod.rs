@@ -74,7 +74,7 @@ pub(crate) fn choose(
     };
     let built_in_mutants = chooser.grade(&tests);
     let mut set = TestSet::new(selection, profile, tests)?;
-    for program in to_kill.iter().filter(|program| program.compile_error().is_none()) {
+    for (program, _) in to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some()) {
         set.try_program(program)?;
     }
     Ok(Chosen { set, checks, built_in_mutants })

@@ -15,7 +15,7 @@ const SCHEMA_TRIES: usize = 5;
 
 pub(super) struct Builder<'a> {
     pub(super) source: &'a Source,
-    pub(super) language: &'a Language,
+    pub(super) language: &'static Language,
     pub(super) grammar: Grammar,
     pub(super) options: &'a BuildOptions,
     pub(super) time_limit: Duration,
@@ -49,11 +49,11 @@ impl Builder<'_> {
         }
         let build = |(number, change): (usize, &Change)| {
             let name = format!("{}:{}", self.source.name, change.line);
-            Ok(match together.as_ref().filter(|_| shared.contains(&number)) {
+            match together.as_ref().filter(|_| shared.contains(&number)) {
                 Some(together) => together.variant(name, &[(VARIABLE, number.to_string())], self.time_limit),
-                None if rejected.contains(&number) => None,
+                None if rejected.contains(&number) => Ok(None),
                 None => self.program(change.applied_to(&self.source.text))?.variant(name, &[], self.time_limit),
-            })
+            }
         };
         changes.par_iter().enumerate().map(build).collect()
     }

@@ -20,6 +20,7 @@ use crate::build::{BuildOptions, Language, Source};
 use crate::campaign::{Contestant, Failure};
 use crate::check::{CheckResult, Checker};
 use crate::escape::visible_path;
+use crate::interrupt::Cleanup;
 use crate::outcome::Verdict;
 use crate::program::Program;
 use crate::progress::Progress;
@@ -56,7 +57,7 @@ pub(crate) struct Mutants {
     pub(crate) name: String,
     pub(crate) all: Vec<Mutant>,
     /// Hundreds of builds that nobody will want again stay out of the cache.
-    _builds: TempDir,
+    _builds: (TempDir, Cleanup),
 }
 
 pub(crate) enum Mutated<T> {
@@ -96,16 +97,17 @@ impl Mutants {
         progress.step(&format!("Checking {name}"));
         let original = Contestant::from_program(Program::from_source(&source, language, options)?);
         let result = checker.with_share(ORIGINAL_SHARE).check(&original)?;
-        if result.verdict() != Verdict::Ok {
+        if !result.is_ok() {
             return Ok(Mutated::Refused(result.into()));
         }
         let mut slowest = Duration::ZERO;
-        for puzzle in checker.hardest(TIMED_PUZZLES)? {
+        for puzzle in checker.hardest(TIMED_PUZZLES) {
             slowest = slowest.max(Duration::from_nanos(original.spawn(&puzzle)?.nanos));
         }
 
         let changes = changes::changes(&source.text, grammar).with_context(|| name.clone())?;
         progress.step(&format!("Compiling {} mutants of {name}", changes.len()));
+        let cleanup = Cleanup::begin();
         let builds = tempfile::Builder::new()
             .prefix("pipefuzz-mutants-")
             .tempdir()
@@ -120,7 +122,7 @@ impl Mutants {
         Ok(Mutated::Ready(Mutants {
             name,
             all: changes.into_iter().zip(programs).filter_map(mutant).collect(),
-            _builds: builds,
+            _builds: (builds, cleanup),
         }))
     }
 

@@ -1,5 +1,9 @@
-//! Signs in a source that the program does not read the puzzle that it is given.
+//! Signs that a program does not read the puzzle that it is given, or needs a file that a judge would not have.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::build::Language;
 use crate::build::lexer::{split, tokens};
 use crate::escape::visible;
 
@@ -20,13 +24,49 @@ const READS_INPUT: [&str; 14] = [
     "FileDescriptor",
 ];
 
-pub(super) fn hints(text: &str, line_comment: &str) -> Vec<String> {
+/// How compilers and runtimes say that a file or a class is missing.
+const MISSING: [&str; 6] =
+    ["No such file", "file not found", "No module named", "Cannot find module", "symbol: ", "ERR_MODULE_NOT_FOUND"];
+
+/// The names of the other sources and headers in a source's folder.
+pub(super) fn siblings(source: &Path) -> Vec<String> {
+    let folder = source.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let is_code = |path: &PathBuf| {
+        Language::of(path).is_some()
+            || path.extension().is_some_and(|end| ["h", "hpp", "hh"].iter().any(|header| end == *header))
+    };
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_code);
+    paths
+        .filter_map(|path| {
+            Some(path.file_name().filter(|&name| Some(name) != source.file_name())?.to_str()?.to_owned())
+        })
+        .collect()
+}
+
+/// A hint, if the message says that one of the siblings is missing.
+pub(super) fn missing_sibling(message: &str, siblings: &[String]) -> Option<String> {
+    // What comes before a compiler's `error` is the path of the program itself.
+    let lines = message.lines().filter(|line| MISSING.iter().any(|words| line.contains(words)));
+    let named: Vec<&str> = lines.flat_map(|line| tokens(line.rsplit("error: ").next().unwrap_or(line))).collect();
+    let file = siblings.iter().find(|file| file.rsplit_once('.').is_some_and(|(stem, _)| named.contains(&stem)))?;
+    Some(format!(
+        "It needs {}, which lies beside it. A judge takes one file, and would not have that.",
+        visible(file.as_bytes(), false)
+    ))
+}
+
+/// `compiled` is the text that its preprocessor left, if it has one.
+pub(super) fn hints(text: &str, compiled: Option<&str>, line_comment: &str) -> Vec<String> {
     let parts = split(text, line_comment);
     let reads_input =
         |code: &str| code.contains("System.in") || tokens(code).iter().any(|token| READS_INPUT.contains(token));
     // Such a program picks its input by where it runs, and here it takes standard input.
-    let adapts = ["ONLINE_JUDGE", "LOCAL", "process.platform"].iter().any(|switch| text.contains(switch));
-    let file = parts.strings.iter().find(|string| string.ends_with(".txt") || string.ends_with(".in"));
+    let adapts = compiled.is_none()
+        && ["ONLINE_JUDGE", "BOJ", "LOCAL", "process.platform", "cfg"].iter().any(|switch| text.contains(switch));
+    let file = split(compiled.unwrap_or(text), line_comment)
+        .strings
+        .into_iter()
+        .find(|string| string.ends_with(".txt") || string.ends_with(".in"));
     let is_commented_out = parts.comments.iter().any(|comment| reads_input(comment));
     let mut hints = Vec::new();
     if let Some(file) = file.filter(|_| !adapts) {
@@ -47,14 +87,14 @@ mod tests {
     #[test]
     fn a_reopened_input_is_named_unless_it_is_off_on_a_judge() {
         let reopens = "int main() { freopen(\"input.txt\", \"r\", stdin); }";
-        assert!(hints(reopens, "//")[0].starts_with("It opens the file input.txt."));
-        assert_eq!(hints(&format!("#ifndef ONLINE_JUDGE\n{reopens}\n#endif"), "//"), [""; 0]);
-        assert_eq!(hints("# sys.stdin = open('input.txt')\nprint(input())", "#"), [""; 0]);
+        assert!(hints(reopens, None, "//")[0].starts_with("It opens the file input.txt."));
+        assert_eq!(hints(&format!("#ifndef ONLINE_JUDGE\n{reopens}\n#endif"), Some("int main() {}"), "//"), [""; 0]);
+        assert_eq!(hints("# sys.stdin = open('input.txt')\nprint(input())", None, "#"), [""; 0]);
     }
 
     #[test]
     fn a_commented_out_read_is_noticed() {
-        let hints = hints("// const text = fs.readFileSync('/dev/stdin');\nconst text = `1 5`;", "//");
+        let hints = hints("// const text = fs.readFileSync('/dev/stdin');\nconst text = `1 5`;", None, "//");
         assert_eq!(hints, ["It does not seem to read standard input: the line that does is commented out."]);
     }
 }

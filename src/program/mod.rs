@@ -10,16 +10,21 @@ mod verdict;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 pub(crate) use discover::ProgramSpec;
 use pipefuzz_generator::Puzzle;
 pub(crate) use prepare::prepare;
+pub(crate) use runner::RunMode;
 use runner::Runner;
+use tempfile::TempDir;
 
+use crate::build::{BuildOptions, CompilerWarning, Language, Source};
 #[cfg(test)]
 use crate::exec;
-use crate::outcome::{Evidence, Outcome, Verdict};
+use crate::outcome::{Evidence, Outcome, SetupFault, Verdict, Warning, WarningKind};
 
+/// A missing module or interpreter shows within this much CPU time.
+const PROBE_TIME: Duration = Duration::from_millis(300);
 const MESSAGE_LINES_SHOWN: usize = 30;
 
 pub(crate) struct Program {
@@ -28,45 +33,37 @@ pub(crate) struct Program {
     pub(crate) arguments: Vec<String>,
     /// Changes when the program does.
     pub(crate) fingerprint: String,
-    /// What in its source would explain a failure.
-    hints: Vec<String>,
     state: Built,
+    origin: Option<Origin>,
 }
 
 enum Built {
     Ready(Box<Runner>),
     /// It does not compile, and this is the compiler's message.
     Rejected(String),
+    /// The machine or the set-up is at fault, in this way.
+    Unrunnable(String),
+}
+
+/// What is known of a program that was built from a source.
+struct Origin {
+    source: Source,
+    language: &'static Language,
+    options: BuildOptions,
+    /// What in its source would explain a failure.
+    hints: Vec<String>,
+    warnings: Vec<CompilerWarning>,
+    /// It was built here, as the cache had no room.
+    _spare_cache: Option<TempDir>,
 }
 
 impl Program {
+    fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
+        Program { name, arguments, fingerprint, state, origin: None }
+    }
+
     pub(crate) fn whole_compile_error(&self) -> Option<&str> {
         if let Built::Rejected(message) = &self.state { Some(message) } else { None }
-    }
-
-    fn runner(&self) -> Option<&Runner> {
-        if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
-    }
-
-    pub(crate) fn run(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
-        match self.runner() {
-            Some(runner) => runner.run(puzzle, cancel),
-            None => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
-        }
-    }
-
-    /// Runs a case in a process of its own, as a judge would.
-    pub(crate) fn spawn(&self, puzzle: &Puzzle, cancel: &AtomicBool) -> Result<Outcome> {
-        self.runner().map_or_else(|| self.run(puzzle, cancel), |runner| runner.spawn(puzzle, cancel))
-    }
-
-    /// The same build with other variables and at most this much time, unless it does not compile.
-    pub(crate) fn variant(&self, name: String, env: &[(&str, String)], time: Duration) -> Option<Program> {
-        let mut launch = self.runner()?.launch.clone();
-        launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
-        launch.limits.time = launch.limits.time.min(time);
-        let state = Built::ready(&name, launch);
-        Some(Program::new(name, Vec::new(), String::new(), state))
     }
 
     /// The start of the compiler's message, which is all that a person reads.
@@ -75,15 +72,81 @@ impl Program {
         Some(message.match_indices('\n').nth(MESSAGE_LINES_SHOWN - 1).map_or(message, |(end, _)| &message[..end]))
     }
 
+    fn runner(&self) -> Option<&Runner> {
+        if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
+    }
+
+    /// Fails with a [`SetupFault`] if the program cannot be run here.
+    pub(crate) fn run(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+        match &self.state {
+            Built::Ready(runner) => runner.run(puzzle, mode, cancel),
+            Built::Rejected(_) => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
+            Built::Unrunnable(reason) => bail!(SetupFault(reason.clone())),
+        }
+    }
+
+    /// Starts it once, only to see whether it fails with a [`SetupFault`].
+    pub(crate) fn probe(&self, puzzle: &Puzzle) -> Result<()> {
+        match self.variant(self.name.clone(), &[], PROBE_TIME)? {
+            Some(probe) => probe.run(puzzle, RunMode::Spawned, &AtomicBool::new(false)).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// The same build with other variables and at most this much time, unless it does not compile.
+    pub(crate) fn variant(&self, name: String, env: &[(&str, String)], time: Duration) -> Result<Option<Program>> {
+        if let Built::Unrunnable(reason) = &self.state {
+            bail!(SetupFault(reason.clone()));
+        }
+        Ok(self.runner().map(|runner| {
+            let mut launch = runner.launch.clone();
+            launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
+            launch.limits.time = launch.limits.time.min(time);
+            Program::new(name.clone(), Vec::new(), String::new(), Built::ready(&name, launch, runner.siblings.clone()))
+        }))
+    }
+
+    /// The same source under sanitizers, if its language and compiler have them and it is not built so already.
+    pub(crate) fn sanitized(&self) -> Result<Option<Program>> {
+        let Some(origin) =
+            self.origin.as_ref().filter(|origin| origin.language.has_sanitizers && !origin.options.sanitize)
+        else {
+            return Ok(None);
+        };
+        let options = BuildOptions { sanitize: true, ..origin.options.clone() };
+        Ok(Some(Program::from_source(&origin.source, origin.language, &options)?)
+            .filter(|program| program.runner().is_some()))
+    }
+
     /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
     pub(crate) fn passes_are_in_doubt(&self) -> bool {
         self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
     }
 
-    /// What a reader of its results should know.
-    pub(crate) fn notes(&self, has_failed: bool) -> Vec<String> {
-        let Some(runner) = self.runner() else { return Vec::new() };
-        self.hints.iter().filter(|_| has_failed).cloned().chain(runner.warm_state().note()).collect()
+    /// What in its source would explain a failure.
+    pub(crate) fn hints(&self) -> Vec<String> {
+        let own = self.origin.iter().flat_map(|origin| origin.hints.iter().cloned());
+        own.chain(self.runner().and_then(|runner| runner.missing_sibling.get().cloned())).collect()
+    }
+
+    /// Says so if it stopped running warm.
+    pub(crate) fn fallback_note(&self) -> Option<String> {
+        self.runner()?.warm_state().note()
+    }
+
+    /// What its compiler said, and what its runs so far have shown.
+    pub(crate) fn warnings(&self, has_failed: bool) -> Vec<Warning> {
+        let seen = self.runner().map(Runner::warnings).unwrap_or_default();
+        let is_suspect = has_failed || seen.iter().any(|warning| warning.kind == WarningKind::UnconfirmedFailure);
+        let compiled =
+            self.origin.iter().flat_map(|origin| &origin.warnings).filter(|warning| is_suspect || !warning.is_a_guess);
+        let warning = |warning: &CompilerWarning| Warning {
+            kind: WarningKind::Compiler,
+            message: format!("The compiler says: {}.", warning.message),
+            line: Some(warning.line),
+            input: None,
+        };
+        compiled.map(warning).chain(seen).collect()
     }
 
     /// Ends the processes that are kept ready for it. They start again when needed.
@@ -96,11 +159,7 @@ impl Program {
     pub(crate) fn fake(respond: impl Fn(&exec::Request) -> exec::Attempt + Send + Sync + 'static) -> Program {
         let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
         let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
-        let runner = Runner::new("fake", launch, exec::fake::executors(respond));
+        let runner = Runner::new("fake", launch, exec::fake::executors(respond), Vec::new());
         Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))
-    }
-
-    fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
-        Program { name, arguments, fingerprint, hints: Vec::new(), state }
     }
 }

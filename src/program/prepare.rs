@@ -9,11 +9,13 @@ use rayon::prelude::*;
 
 use super::discover::is_runnable;
 use super::runner::Runner;
-use super::{Built, Program, ProgramSpec, hints};
-use crate::build::{BuildError, BuildOptions, Language, Source, extensions, words};
+use super::{Built, Origin, Program, ProgramSpec, hints};
+use crate::build::{BuildError, BuildOptions, Executable, Language, Source, extensions, words};
 use crate::escape::{visible, visible_path};
 use crate::exec::{self, Launch};
-use crate::files::{self, cannot};
+use crate::{files, interrupt};
+
+const LARGEST_EXECUTABLE: u64 = 1 << 30;
 
 /// Builds single programs in parallel, keeping the order. A program that does not compile is returned too.
 pub(crate) fn prepare(specs: &[ProgramSpec], options: &BuildOptions) -> Result<Vec<Program>> {
@@ -25,54 +27,108 @@ pub(crate) fn prepare(specs: &[ProgramSpec], options: &BuildOptions) -> Result<V
 }
 
 impl Built {
-    pub(super) fn ready(name: &str, launch: Launch) -> Built {
-        Built::Ready(Runner::new(name, launch, Box::new(exec::start)).into())
+    pub(super) fn ready(name: &str, launch: Launch, siblings: Vec<String>) -> Built {
+        Built::Ready(Runner::new(name, launch, Box::new(exec::start), siblings).into())
     }
 }
 
 impl Program {
     /// Builds a text that need not be in any file.
-    pub(crate) fn from_source(source: &Source, language: &Language, options: &BuildOptions) -> Result<Program> {
-        let state = match language.build(source, options) {
-            Ok(launch) => Built::ready(&source.name, launch),
-            Err(BuildError::Rejected(message)) => Built::Rejected(message),
-            Err(BuildError::Failed(error)) => return Err(error.context(format!("cannot build {}", source.name))),
+    pub(crate) fn from_source(source: &Source, language: &'static Language, options: &BuildOptions) -> Result<Program> {
+        Program::with_siblings(source, language, options, Vec::new())
+    }
+
+    fn with_siblings(
+        source: &Source,
+        language: &'static Language,
+        options: &BuildOptions,
+        siblings: Vec<String>,
+    ) -> Result<Program> {
+        let (mut built, mut spare_cache) = (language.build(source, options), None);
+        if let Err(BuildError::NoRoom(error)) = &built
+            && let Ok(folder) = tempfile::Builder::new().prefix("pipefuzz-cache-").tempdir()
+        {
+            log::debug!("building outside the cache: {error:#}");
+            built = language.build(source, &BuildOptions { cache: Some(folder.path().into()), ..options.clone() });
+            spare_cache = Some(folder);
+        }
+        interrupt::check()?;
+        let (state, hints, warnings) = match built {
+            Ok(Executable { launch, warnings, compiled_text }) => {
+                let hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
+                (Built::ready(&source.name, launch, siblings), hints, warnings)
+            }
+            Err(BuildError::Rejected(message)) => {
+                let hints = hints::missing_sibling(&message, &siblings).into_iter().collect();
+                (Built::Rejected(message), hints, Vec::new())
+            }
+            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => {
+                (Built::Unrunnable(format!("{error:#}")), Vec::new(), Vec::new())
+            }
         };
-        let program = Program::new(source.name.clone(), Vec::new(), files::digest([&source.text]), state);
-        Ok(Program { hints: hints::hints(&source.text, language.line_comment), ..program })
+        let origin = Origin {
+            source: source.clone(),
+            language,
+            options: options.clone(),
+            hints,
+            warnings,
+            _spare_cache: spare_cache,
+        };
+        Ok(Program {
+            origin: Some(origin),
+            ..Program::new(source.name.clone(), Vec::new(), files::digest([&source.text]), state)
+        })
     }
 
     fn from_file(path: &Path, options: &BuildOptions) -> Result<Program> {
         let (name, given) = (visible_path(path), path.to_string_lossy());
         let arguments = vec![if given.starts_with('-') { format!("./{given}") } else { given.into() }];
         if let Some(language) = Language::of(path) {
-            return Ok(Program { arguments, ..Program::from_source(&Source::read(path, &name)?, language, options)? });
+            let program =
+                Program::with_siblings(&Source::read(path, &name)?, language, options, hints::siblings(path))?;
+            return Ok(Program { arguments, ..program });
         }
-        let bytes = fs::read(path).with_context(|| cannot("read", path))?;
+        let bytes = files::read_plain_file(path, LARGEST_EXECUTABLE)?;
         ensure!(
             is_runnable(path),
             "{name} is neither an executable nor a {} file; --command runs anything else",
             extensions()
         );
-        let state = Built::ready(&name, Launch::cold(vec![path::absolute(path)?.into()], options.limits));
+        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let state = if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+            Built::Unrunnable(
+                "its #! line ends in CRLF, so the system cannot find its interpreter; save it with LF line ends".into(),
+            )
+        } else {
+            Built::ready(&name, Launch::cold(vec![path::absolute(path)?.into()], options.limits), Vec::new())
+        };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
     }
 
-    /// The command runs in a scratch folder, so each word that names something here becomes a full path.
+    /// The command runs in a scratch folder, so each word that names something here becomes a full path. A bare word
+    /// such as `run` may be a path or a subcommand, so it stays as it is and gets a link in that folder.
     fn from_command(line: &str, options: &BuildOptions) -> Result<Program> {
         let words = words(line)?;
         let (executable, arguments) = words.split_first().context("--command is empty")?;
         let found = which::which(executable).map_err(|_| anyhow!("--command '{line}': {executable} was not found"))?;
-        let mut resolved = vec![path::absolute(found)?];
-        for word in arguments.iter().map(Path::new) {
-            resolved.push(if word.exists() { path::absolute(word)? } else { word.into() });
-        }
+        let (mut links, mut own_files) = (Vec::new(), Vec::new());
         // An interpreter from the PATH may differ between machines; the files that the command names may not.
-        let own_files = resolved.iter().skip(usize::from(!executable.contains('/'))).filter(|path| path.is_file());
-        let fingerprint = files::digest(own_files.filter_map(|path| fs::read(path).ok()));
+        own_files.extend(executable.contains('/').then(|| found.clone()));
+        let mut resolved = vec![path::absolute(found)?];
+        for word in arguments {
+            let path = Path::new(word);
+            let is_bare = !word.contains(['/', '.']);
+            resolved.push(if path.exists() && !is_bare { path::absolute(path)? } else { path.into() });
+            links.extend((path.exists() && is_bare).then(|| path::absolute(path)).transpose()?);
+            own_files.push(path.into());
+        }
+        let fingerprint =
+            files::digest(own_files.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()));
         let plain = resolved.into_iter().map(OsString::from).collect();
         let name = visible(line.as_bytes(), false);
-        let state = Built::ready(&name, Launch::cold(plain, options.limits));
+        let mut launch = Launch::cold(plain, options.limits);
+        launch.links.splice(..0, links);
+        let state = Built::ready(&name, launch, Vec::new());
         Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
     }
 }

@@ -22,8 +22,8 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
     sections.extend(section("Programs that the tests catch", killed.collect()));
     for result in &audit.survivors {
         let title = match result.verdict() {
-            Verdict::CompileError => "cannot be tested",
-            Verdict::Ok => "passes every test, and may be right",
+            None | Some(Verdict::CompileError) => "cannot be tested",
+            Some(Verdict::Ok) => "passes every test, and may be right",
             _ => "passes every test, and is wrong",
         };
         sections.push(format!("{} {title}.\n{}", paint(STRONG, &result.name), check::for_person(result)));

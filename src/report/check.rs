@@ -6,20 +6,57 @@ use serde::Serialize;
 
 use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
-use super::words;
-use crate::check::{CheckResult, Covered, Finding, OnStrict};
+use super::{warnings, words};
+use crate::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns};
 use crate::outcome::Verdict;
 use crate::units;
 
+const SKIPPED: &str = "skipped";
+
 pub(crate) fn for_person(result: &CheckResult) -> String {
-    let mut lines = vec![format!("{}: {}", paint(STRONG, &result.name), painted(result.verdict()))];
-    match (&result.compile_error, &result.finding) {
-        (Some(message), _) => lines.push(indented(message)),
-        (None, None) => lines.push(format!("No counterexample in {}.", coverage(&result.covered, result.profile))),
-        (None, Some(finding)) => lines.extend(describe(finding, result)),
+    let mut lines = vec![format!("{}: {}", paint(STRONG, &result.name), painted_verdict(result))];
+    match &result.conclusion {
+        Conclusion::Passes => {
+            lines.push(format!("No counterexample in {}.", coverage(&result.covered, result.profile)))
+        }
+        Conclusion::Fails(finding) => lines.extend(describe(finding, result)),
+        Conclusion::DoesNotCompile(message) => lines.push(indented(message)),
+        Conclusion::Skipped(reason) => lines.push(skipped(reason)),
     }
-    lines.extend(result.notes.iter().cloned());
+    lines.extend(result.finding().and_then(|finding| finding.fails_when.as_ref()).map(fails_when));
+    lines.extend(
+        result.hints.iter().cloned().chain(result.warnings.iter().map(warnings::sentence)).chain(notes(result)),
+    );
     lines.join("\n")
+}
+
+fn skipped(reason: &str) -> String {
+    format!(
+        "It could not be run, which is a fault of this machine or the set-up, and no verdict on the program: {reason}"
+    )
+}
+
+fn painted_verdict(result: &CheckResult) -> String {
+    result.verdict().map_or_else(|| paint(STRONG, SKIPPED), painted)
+}
+
+fn fails_when(Condition { words, meeting, failing, both }: &Condition) -> String {
+    let [meeting, both, others] = [*meeting, *both, failing - both].map(units::count);
+    format!(
+        "It fails when {words}. On fresh puzzles, it failed {both} of the {meeting} like that, and {others} others."
+    )
+}
+
+/// What is said about the check itself, and has no field in JSON.
+pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
+    let overrun = result.overrun.map(|(budget, took)| {
+        format!(
+            "This took {}, and --time was {}: the required puzzles and some shrinking are never skipped.",
+            units::duration(took),
+            units::duration(budget)
+        )
+    });
+    result.fallback_note.clone().into_iter().chain(overrun)
 }
 
 fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
@@ -34,10 +71,15 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
         format!("A counterexample ({measures}), shrunk but not proved smallest.{}", passed.unwrap_or_default())
     };
     let mut lines = vec![size, String::new(), shown(&finding.failure)];
-    if !finding.other_results.is_empty() {
+    let Reruns { count, passes, other_results } = &finding.reruns;
+    if !finding.reruns.are_alike() {
+        let others = if other_results.is_empty() {
+            String::new()
+        } else {
+            format!(" Other runs gave: {}.", other_results.join("; "))
+        };
         lines.push(format!(
-            "It gives different answers on this one input. Other runs gave: {}.",
-            finding.other_results.join("; ")
+            "It gives different answers on this one input: it passed {passes} of {count} more runs.{others}"
         ));
     }
     match &finding.on_strict {
@@ -61,21 +103,21 @@ pub(crate) fn coverage(covered: &Covered, profile: Profile) -> String {
         None => format!("{} smallest", units::count(covered.enumerated)),
     };
     let (total, random) = (units::counted(covered.cases(), &format!("{profile} puzzle")), units::count(covered.random));
-    format!("{total}: the {small}, {} chosen to be hard, and {random} random", covered.hard)
+    format!("{total}: the {small}, {} required, and {random} random", covered.required)
 }
 
 pub(crate) fn overview(results: &[CheckResult]) -> String {
     let mut rows =
         vec![["program", "verdict", "cases", "board", "smallest", "fails strict", "traits"].map(String::from).to_vec()];
     for result in results {
-        let mut row = vec![result.name.clone(), painted(result.verdict()), units::count(result.cases())];
-        row.extend(result.finding.as_ref().map_or_else(Default::default, |finding| {
+        let mut row = vec![result.name.clone(), painted_verdict(result), units::count(result.cases())];
+        row.extend(result.finding().map_or_else(Default::default, |finding| {
             let (puzzle, strict) = (&finding.failure.puzzle, if finding.fails_strict() { "yes" } else { "no" });
             [words::board(puzzle), smallest(finding).into(), strict.into(), puzzle.traits().to_string()]
         }));
         rows.push(row);
     }
-    let passed = results.iter().filter(|result| result.verdict() == Verdict::Ok).count();
+    let passed = results.iter().filter(|result| result.is_ok()).count();
     format!("{}\n\n{passed} of {} passed.", table(&rows, |column| column == 2), results.len())
 }
 
@@ -87,7 +129,7 @@ fn smallest(finding: &Finding) -> &'static str {
 #[derive(Serialize)]
 struct JsonResult<'a> {
     solver: &'a str,
-    verdict: Verdict,
+    verdict: &'static str,
     cases: u64,
     input: Option<String>,
     expected: Option<String>,
@@ -97,14 +139,25 @@ struct JsonResult<'a> {
     smallest: Option<&'static str>,
     fails_strict: Option<bool>,
     deterministic: Option<bool>,
+    hints: Vec<String>,
+    warnings: Vec<JsonWarning<'a>>,
+    fails_when: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct JsonWarning<'a> {
+    kind: &'static str,
+    message: &'a str,
+    line: Option<usize>,
+    input: Option<String>,
 }
 
 pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
-    let finding = result.finding.as_ref();
+    let finding = result.finding();
     let puzzle = finding.map(|finding| &finding.failure.puzzle);
     let fields = JsonResult {
         solver: &result.name,
-        verdict: result.verdict(),
+        verdict: result.verdict().map_or(SKIPPED, Verdict::name),
         cases: result.cases(),
         input: puzzle.map(|puzzle| puzzle.grid().to_string()),
         expected: puzzle.map(|puzzle| puzzle.answer().to_string()),
@@ -113,7 +166,23 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
         traits: puzzle.map(|puzzle| puzzle.traits().iter().map(Trait::name).collect()),
         smallest: finding.map(smallest),
         fails_strict: finding.map(Finding::fails_strict),
-        deterministic: finding.map(|finding| finding.other_results.is_empty()),
+        deterministic: finding.map(|finding| finding.reruns.are_alike()),
+        hints: if let Conclusion::Skipped(reason) = &result.conclusion {
+            vec![skipped(reason)]
+        } else {
+            result.hints.clone()
+        },
+        warnings: result
+            .warnings
+            .iter()
+            .map(|warning| JsonWarning {
+                kind: warning.kind.into(),
+                message: &warning.message,
+                line: warning.line,
+                input: warning.input.as_ref().map(|puzzle| puzzle.grid().to_string()),
+            })
+            .collect(),
+        fails_when: finding.and_then(|finding| Some(finding.fails_when.as_ref()?.words.as_str())),
     };
     let mut line = Vec::new();
     crate::escape::json_line(&fields, &mut line)?;

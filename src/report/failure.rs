@@ -22,7 +22,7 @@ pub(super) fn shown(failure: &Failure) -> String {
         lines.push(format!("It {}.", evidence.ending));
     }
     if !evidence.stderr.is_empty() {
-        lines.push(format!("Its standard error ends:\n{}", indented(&evidence.stderr)));
+        lines.push(format!("From its standard error:\n{}", indented(&evidence.stderr)));
     }
     lines.extend(trait_meanings(puzzle));
     lines.join("\n")

@@ -12,5 +12,6 @@ pub(crate) mod run;
 pub(crate) mod run_files;
 pub(crate) mod style;
 pub(crate) mod svg;
+pub(crate) mod warnings;
 mod window;
 mod words;

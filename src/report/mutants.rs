@@ -1,7 +1,7 @@
 //! How a set of tests fares against mutants.
 
 use super::style::{STRONG, indented, paint, table};
-use crate::escape::visible;
+use crate::escape::{one_line, visible};
 use crate::mutation::{Change, Fate, Mutants};
 use crate::selection::KindScore;
 use crate::units;
@@ -33,8 +33,7 @@ pub(super) fn of_program(mutants: &Mutants) -> String {
         count(|fate| matches!(fate, Fate::ProbablyEquivalent)),
     )];
     for (mutant, failure) in mutants.survivors() {
-        let (input, expected) =
-            (failure.puzzle.grid().to_string().trim_end().replace('\n', "/"), failure.puzzle.answer());
+        let (input, expected) = (one_line(&failure.puzzle), failure.puzzle.answer());
         let shown_by = format!("{} on {input} (the answer is {expected})", failure.verdict);
         lines.push(indented(&format!("{}\n{}", change(&mutants.name, &mutant.change), indented(&shown_by))));
     }

@@ -13,7 +13,7 @@ pub(crate) fn summary(state: &State, folder: &Path) -> String {
     let mut sections: Vec<String> =
         (0..state.tally.solvers.len()).filter_map(|solver| details(state, solver, folder)).collect();
     sections.extend([words::run_headline(state), verdict_table(state)]);
-    let conclusion = paint(if state.tally.failures() == 0 { GOOD } else { BAD }, words::run_conclusion(state));
+    let conclusion = paint(if words::is_pass(state) { GOOD } else { BAD }, words::run_conclusion(state));
     let clock = words::clock_note(state).map(|note| note + "\n").unwrap_or_default();
     sections.push(format!("{clock}{conclusion}. Run folder: {}", folder.display()));
     sections.join("\n\n")

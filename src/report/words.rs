@@ -45,10 +45,17 @@ pub(super) fn run_headline(state: &State) -> String {
 
 pub(super) fn run_conclusion(state: &State) -> String {
     let solvers = &state.tally.solvers;
-    match solvers.iter().filter(|stats| stats.failures() > 0).count() {
+    match solvers.iter().filter(|stats| stats.has_failed()).count() {
+        0 if state.tally.cases == 0 => "Nothing was tested".into(),
+        0 if !state.progress.finished => "Stopped early, so nothing is settled".into(),
         0 => "No disagreement".into(),
         wrong => format!("{wrong} of {} failed", units::counted(solvers.len() as u64, "solver")),
     }
+}
+
+/// Only a run that tested something, to its end, and found nothing may look like a pass.
+pub(super) fn is_pass(state: &State) -> bool {
+    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings()
 }
 
 pub(super) fn clock_note(state: &State) -> Option<String> {

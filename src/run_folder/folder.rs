@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use super::rows::{CASES, DISAGREEMENTS, Rows, is_listed};
 use super::{State, state};
 use crate::campaign::{Batch, CaseResult, SolverStats};
-use crate::escape::csv_text;
+use crate::escape::{csv_text, one_line};
 use crate::files::{self, FolderLock, cannot, lock_folder};
+use crate::interrupt::Cleanup;
 use crate::outcome::{Outcome, Verdict};
 
 const DEFAULT_PARENT: &str = "reports";
@@ -106,7 +107,7 @@ impl RunFolder {
 
     /// Saves the progress, with the time spent since the last save.
     pub(crate) fn save(&mut self) -> Result<()> {
-        let began = Instant::now();
+        let (began, _saving) = (Instant::now(), Cleanup::begin());
         self.state.progress.elapsed_ms += (began - self.timed_until).as_millis() as u64;
         self.write_state()?;
         (self.timed_until, self.next_save) = (began, Instant::now() + SAVE_INTERVAL.max(began.elapsed() * SAVE_SHARE));
@@ -115,6 +116,7 @@ impl RunFolder {
 
     /// Writes the reports. The run counts as finished only once they all stand.
     pub(crate) fn conclude(&mut self, finished: bool, write_reports: WriteReports) -> Result<()> {
+        let _saving = Cleanup::begin();
         self.state.progress.finished = finished;
         write_reports(&self.path, &self.state)?;
         self.write_state()
@@ -142,7 +144,7 @@ fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome) -> Re
         csv_text(outcome.got()),
         puzzle.profile().to_string(),
         puzzle.traits().to_string(),
-        puzzle.grid().to_string().trim_end().replace('\n', "/"),
+        one_line(puzzle),
     ])
 }
 

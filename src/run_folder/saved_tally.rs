@@ -128,7 +128,7 @@ struct SavedFailure {
 
 impl SavedSmallest {
     fn of(SmallestFailure { case, failure }: &SmallestFailure) -> SavedSmallest {
-        let Evidence { got, ending, stderr } = failure.evidence.clone();
+        let Evidence { got, ending, stderr, .. } = failure.evidence.clone();
         let (puzzle, verdict) = (failure.puzzle.grid().to_string(), failure.verdict);
         SavedSmallest { case: *case, failure: SavedFailure { puzzle, verdict, got, ending, stderr } }
     }
@@ -138,7 +138,7 @@ impl SavedSmallest {
         let puzzle = validate(Grid::read(puzzle.as_bytes())?)?;
         Ok(SmallestFailure {
             case: self.case,
-            failure: Failure { puzzle, verdict, evidence: Evidence { got, ending, stderr } },
+            failure: Failure { puzzle, verdict, evidence: Evidence { got, ending, stderr, ..Evidence::default() } },
         })
     }
 }

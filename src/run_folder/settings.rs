@@ -1,11 +1,13 @@
 //! The options that decide a run's results. Two runs are the same campaign if these and the seed agree.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::build;
 use crate::escape::command_line;
 
 /// Each field is saved under the name of its flag.
@@ -40,9 +42,18 @@ pub(crate) struct InputId {
 }
 
 impl Settings {
+    /// The program flags, less those for a tool that no program here needs. A variable such as `CC` sets one by chance.
+    fn flags_in_use(&self) -> Vec<String> {
+        let programs = || self.solvers.iter().filter_map(|solver| solver.arguments.first()).map(Path::new);
+        self.program_flags.iter().filter(|flag| build::concerns(flag, programs())).cloned().collect()
+    }
+
     /// Each way in which `other` differs from these, in words.
     pub(super) fn differences(&self, other: &Settings) -> Vec<String> {
-        let [ours, theirs] = [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+        let [ours, theirs] = [self, other].map(|settings| {
+            serde_json::to_value(Settings { program_flags: settings.flags_in_use(), ..settings.clone() })
+                .unwrap_or_default()
+        });
         let mut differences = Vec::new();
         for (key, value) in ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value) {
             let change = format!("was {}, and is now {}", shown(value), shown(&theirs[key]));
@@ -77,8 +88,8 @@ impl Settings {
     /// The command that runs one solver on the cases that the words of `source` choose.
     pub(crate) fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
         let input = &self.solvers[solver];
-        let flags = self.program_flags.iter().filter(|_| input.fingerprint.is_some());
-        command_line("fuzz", input.arguments.iter().chain(flags).cloned().chain(source))
+        let flags = self.flags_in_use().into_iter().filter(|_| input.fingerprint.is_some());
+        command_line("fuzz", input.arguments.iter().cloned().chain(flags).chain(source))
     }
 }
 

@@ -11,5 +11,5 @@ pub(crate) use bounds::Bounds;
 pub(crate) use chooser::{Chooser, Selection, puzzles};
 pub(crate) use set_cover::fewest;
 pub(crate) use test_set::{Goal, GoalCounts, Test, TestSet};
-pub(crate) use v1::{Feature, Pool, hard_cases};
+pub(crate) use v1::{Feature, Pool};
 pub(crate) use v2::{KindScore, Search};

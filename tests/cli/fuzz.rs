@@ -87,7 +87,7 @@ fn ctrl_c_leaves_whole_csvs_for_the_work_done() {
     let workspace = Workspace::new();
     let child = workspace.spawn("fuzz --solver faulty/never-plus --time 1h --out run");
     wait_until(|| workspace.saved_cases("run") > 0);
-    signal(child, "INT").exits(130);
+    signal(child, "INT").exits(130).says("unfinished");
     let summary = &workspace.rows("run/summary.csv")[0];
     assert_eq!(summary["cases"], workspace.saved_cases("run").to_string());
     assert_eq!(

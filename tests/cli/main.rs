@@ -4,6 +4,7 @@
 mod audit;
 mod check;
 mod docs;
+mod explanations;
 mod export;
 mod fuzz;
 mod generate;
@@ -13,5 +14,8 @@ mod programs;
 mod released;
 mod report;
 mod resume;
+mod set_up;
 mod shards;
+mod stopping;
+mod trust;
 mod workspace;

@@ -51,7 +51,8 @@ fn with_no_seed_or_folder_it_finds_its_own_unfinished_run_and_a_second_writer_is
     let run = format!("reports/{}", workspace.names("reports")[0]);
     wait_until(|| workspace.saved_cases(&run) > 0);
     workspace.run(&format!("fuzz --time 1h --resume --out {run}")).exits(2).says("another run is writing");
-    let first = signal(child, "TERM").exits(130);
+    let first = signal(child, "TERM").exits(130).says("Stopped early");
+    assert!(!workspace.read(&format!("{run}/report.html")).contains("No disagreement"));
 
     let (before, child) = (workspace.saved_cases(&run), workspace.spawn("fuzz --time 1h --jobs 1 --resume"));
     wait_until(|| workspace.saved_cases(&run) > before);

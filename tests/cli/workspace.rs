@@ -70,7 +70,10 @@ impl Workspace {
         let mut command = Command::new(program);
         let path = format!("{}:{}", Path::new(PIPEFUZZ).parent().unwrap().display(), std::env::var("PATH").unwrap());
         command.current_dir(&self.folder).env("PATH", path).env("TMPDIR", self.scratch.path());
-        command.env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).env_remove("CLICOLOR_FORCE");
+        command
+            .env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("PYTHON");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -102,6 +105,13 @@ impl Workspace {
     #[track_caller]
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Writes a right example program under another name, with one piece of its text replaced.
+    pub(crate) fn write_changed(&self, name: &str, example: &str, old: &str, new: &str) {
+        let text = self.read(&format!("examples/programs/right/{example}"));
+        assert!(text.contains(old), "{example} has no `{old}`");
+        self.write(name, text.replacen(old, new, 1));
     }
 
     pub(crate) fn rows(&self, name: &str) -> Vec<Row> {

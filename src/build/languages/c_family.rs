@@ -1,16 +1,23 @@
 //! C and C++.
 
+use std::fs;
 use std::path::Path;
 
 use super::{Language, first_that_compiles, optional};
 use crate::build::cache::{self, BuildDir};
 use crate::build::toolchain::{Tool, ToolOption, ToolSpec};
-use crate::build::{BuildError, BuildOptions, BuildResult, Source};
-use crate::exec::Launch;
+use crate::build::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
+use crate::exec::{Launch, Limits};
 
-pub(super) static C: Language = Language { extensions: &["c"], line_comment: "//", tools: &[&CC], build: build_c };
-pub(super) static CPP: Language =
-    Language { extensions: &["cpp", "cc", "cxx", "c++"], line_comment: "//", tools: &[&CXX], build: build_cpp };
+pub(super) static C: Language =
+    Language { extensions: &["c"], line_comment: "//", has_sanitizers: true, tools: &[&CC, &CXX], build: build_c };
+pub(super) static CPP: Language = Language {
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    line_comment: "//",
+    has_sanitizers: true,
+    tools: &[&CXX],
+    build: build_cpp,
+};
 
 static CC: ToolSpec = ToolSpec {
     command: ToolOption { flag: "cc", help: "The C compiler", default: Some("gcc") },
@@ -29,10 +36,22 @@ static CXX: ToolSpec = ToolSpec {
     version: &["--version"],
 };
 
+const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];
+/// The warnings that point at a real fault. The last is a guess.
+const TELLING: [&str; 5] =
+    ["return-type", "uninitialized", "array-bounds", "aggressive-loop-optimizations", "maybe-uninitialized"];
+const SANITIZERS: [&str; 6] =
+    ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-pthread"];
+/// A leak is no fault on a judge, and the library's failed assertions abort with no stack unless the sanitizer steps in.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:alloc_dealloc_mismatch=0";
+/// What a sanitizer calls the source in its reports.
+const SANITIZED_SOURCE: &str = "/pipefuzz/source";
+/// Sanitizers make a program this many times slower and larger.
+const SANITIZER_COST: u32 = 4;
 const FORK_SERVER: &str = include_str!("../hosts/fork_server.c");
 
-fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
-    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11"], options);
+fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
     // Some files called .c are C++.
     if matches!(as_c, Err(BuildError::Rejected(_))) && options.tools.find(&CXX).is_ok() {
         let as_cpp = build_cpp(source, options);
@@ -44,30 +63,135 @@ fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     as_c
 }
 
-fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
+fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     // A global called `visit` or `size` compiles only before C++17, and `gets` only before C++14.
     build(
         source,
         &*options.tools.find(&CXX)?,
         "main.cpp",
-        &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11"],
+        &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11", "-std=gnu++2b"],
         options,
     )
 }
 
-fn build(source: &Source, tool: &Tool, file: &str, standards: &[&str], options: &BuildOptions) -> BuildResult<Launch> {
+fn build(
+    source: &Source,
+    tool: &Tool,
+    file: &str,
+    standards: &[&str],
+    options: &BuildOptions,
+) -> BuildResult<Executable> {
+    if options.sanitize {
+        return build_sanitized(source, tool, file, standards, options);
+    }
     let folder = cache::built(options, &[&source.text, &tool.identity, file, FORK_SERVER], |dir| {
         let (copy, object) = (dir.write(file, &source.text)?, dir.path("main.o"));
-        first_that_compiles(standards, |standard| {
-            let mut command = tool.command();
-            command.args([standard, "-O2", "-w", "-DONLINE_JUDGE"]).args(&tool.flags);
-            dir.compile(command.arg("-c").arg(&copy).arg("-o").arg(&object), &copy, &source.name)
+        let (command, message) = first_that_compiles(standards, |standard| {
+            let command = move || {
+                let mut command = tool.command();
+                command.args([standard, "-O2"]).args(DEFINES).args(&tool.flags);
+                command
+            };
+            let mut compile = command();
+            compile
+                .args(TELLING.map(|name| format!("-W{name}")))
+                .arg("-Wno-error")
+                .arg("-c")
+                .arg(&copy)
+                .arg("-o")
+                .arg(&object);
+            Ok((command, compile_with_headers(dir, &mut compile, &copy, source)?))
         })?;
+        dir.write("warnings.txt", &message.replace(&format!("{}:", copy.display()), "line "))?;
+        // Only a hint about a file that the program opens needs this, and it costs a run of the preprocessor.
+        if source.text.contains("#if") && [".txt", ".in"].iter().any(|end| source.text.contains(end)) {
+            dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.path("main.i")), &copy, &source.name)?;
+            dir.write(
+                "main.i",
+                &own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
+            )?;
+        }
         link(dir, tool, &object, &source.name)
     })?;
-
     let warm = Some(folder.join("warm")).filter(|warm| warm.exists()).map(|warm| vec![warm.into()]);
-    Ok(Launch { warm, ..Launch::cold(vec![folder.join("main").into()], options.limits) })
+    Ok(Executable {
+        launch: Launch { warm, ..Launch::cold(vec![folder.join("main").into()], options.limits) },
+        warnings: fs::read_to_string(folder.join("warnings.txt"))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(warning)
+            .collect(),
+        compiled_text: fs::read_to_string(folder.join("main.i")).ok(),
+    })
+}
+
+fn build_sanitized(
+    source: &Source,
+    tool: &Tool,
+    file: &str,
+    standards: &[&str],
+    options: &BuildOptions,
+) -> BuildResult<Executable> {
+    let built = cache::built(options, &[&source.text, &tool.identity, file, "sanitized"], |dir| {
+        let copy = dir.write(file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
+        first_that_compiles(standards, |standard| {
+            let mut command = tool.command();
+            command.args([standard, "-w"]).args(SANITIZERS).args(DEFINES).arg(&copy).arg("-lm").args(&tool.flags);
+            compile_with_headers(dir, command.arg("-o").arg(dir.path("main")), &copy, source)
+        })
+    });
+    if let Err(BuildError::Rejected(message)) = &built {
+        // If it compiles without them, the sanitizers are what is missing.
+        build(source, tool, file, standards, &BuildOptions { sanitize: false, ..options.clone() })?;
+        return Err(anyhow::anyhow!(
+            "the compiler's sanitizers do not work: {}",
+            message.lines().next().unwrap_or_default()
+        )
+        .into());
+    }
+    let limits = Limits {
+        time: options.limits.time * SANITIZER_COST,
+        memory: options.limits.memory * u64::from(SANITIZER_COST),
+    };
+    let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), SANITIZER_OPTIONS.into())], Some(SANITIZED_SOURCE.into()));
+    Ok(Launch { env, source_copy, ..Launch::cold(vec![built?.join("main").into()], limits) }.into())
+}
+
+/// Compiles, and makes the build depend on each header that was read.
+fn compile_with_headers(
+    dir: &BuildDir,
+    command: &mut std::process::Command,
+    copy: &Path,
+    source: &Source,
+) -> BuildResult<String> {
+    let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.path("main.d")), copy, &source.name)?;
+    let rule = fs::read_to_string(dir.path("main.d")).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
+    rule.split_whitespace()
+        .skip(1)
+        .for_each(|header| dir.depend_on(Path::new(&header.replace('\0', " ").replace("\\#", "#").replace("$$", "$"))));
+    Ok(message)
+}
+
+/// The lines of the preprocessor's output that come from `file`.
+fn own_lines(output: &str, file: &Path) -> String {
+    let (marker, mut is_own) = (format!("\"{}\"", file.display()), false);
+    let keep = |line: &&str| {
+        is_own = if line.starts_with("# ") { line.contains(&marker) } else { is_own };
+        is_own && !line.starts_with("# ")
+    };
+    output.lines().filter(keep).collect::<Vec<_>>().join("\n")
+}
+
+/// Reads `line 7:3: warning: what [-Wname]`.
+fn warning(line: &str) -> Option<CompilerWarning> {
+    let (place, rest) = line.strip_prefix("line ")?.split_once(": warning: ")?;
+    let (message, name) = rest.rsplit_once(" [-W")?;
+    let kind = TELLING.iter().position(|telling| name.starts_with(telling))?;
+    Some(CompilerWarning {
+        line: place.split(':').next()?.parse().ok()?,
+        message: message.into(),
+        is_a_guess: kind == TELLING.len() - 1,
+    })
 }
 
 /// Links twice, so that the executable which can fail a program holds none of our code. Both are static if they can
@@ -85,5 +209,5 @@ fn link(dir: &BuildDir, tool: &Tool, object: &Path, name: &str) -> BuildResult<(
     let mut command = tool.command();
     command.args(["-O2", "-w", "-x", "c", "-c"]).arg(&server).arg("-o").arg(&server_object);
     // If this fails, the program runs cold.
-    optional(dir.compile(&mut command, &server, name).and_then(|()| link(&[object, &server_object], "warm"))).map(drop)
+    optional(dir.compile(&mut command, &server, name).and_then(|_| link(&[object, &server_object], "warm"))).map(drop)
 }

@@ -2,16 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::{Language, optional};
+use super::{Allowance, Language, optional};
 use crate::build::cache;
 use crate::build::toolchain::{Tool, ToolOption, ToolSpec};
-use crate::build::{BuildError, BuildOptions, BuildResult, Source, lexer};
+use crate::build::{BuildError, BuildOptions, BuildResult, Executable, Source, lexer};
 use crate::exec::{Launch, Limits};
 
 pub(super) static JAVA: Language =
-    Language { extensions: &["java"], line_comment: "//", tools: &[&JAVAC, &RUNTIME], build };
+    Language { extensions: &["java"], line_comment: "//", has_sanitizers: false, tools: &[&JAVAC, &RUNTIME], build };
 
 static JAVAC: ToolSpec = ToolSpec {
     command: ToolOption { flag: "javac", help: "The Java compiler", default: Some("javac") },
@@ -27,10 +26,11 @@ static RUNTIME: ToolSpec = ToolSpec {
 };
 
 const HOST: &str = include_str!("../hosts/PipefuzzHost.java");
+const ALLOWANCE: Allowance = Allowance { time: (2, 1), memory: (2, 16) };
 /// What the JVM keeps resident outside its heap and the program's stack.
 const RUNTIME_MEMORY: u64 = 128 << 20;
 
-fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let (javac, java) = (options.tools.find(&JAVAC)?, options.tools.find(&RUNTIME)?);
     let outline = Outline::of(&source.text);
     let classes = compile(&javac, options, source, outline.public_class.as_deref().unwrap_or("Main"))?;
@@ -39,12 +39,13 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
     let host =
         optional(compile(&javac, options, &Source { name: "the host".into(), text: HOST.into() }, "PipefuzzHost"))?;
 
-    let limits = options.limits;
-    // Judges give the JVM twice the time and a second more, and twice the memory and 16 MB more.
-    let (heap, stack) = (2 * limits.memory + (16 << 20), limits.memory.clamp(1 << 20, 1 << 30));
-    let limits = Limits { time: 2 * limits.time + Duration::from_secs(1), memory: heap + stack + RUNTIME_MEMORY };
+    // The allowance is for the heap. The stack and the JVM itself come on top of it.
+    let allowed = ALLOWANCE.limits(options);
+    let (heap, stack) = (allowed.memory, options.limits.memory.clamp(1 << 20, 1 << 30));
+    let limits =
+        if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
     let start = |extra: &[&str], operands: &[OsString]| {
-        let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true"];
+        let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1"];
         let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
         let options: Vec<String> = fixed.iter().chain(extra).map(|&option| option.into()).chain(sizes).collect();
         java.invocation(&options, operands)
@@ -55,14 +56,14 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
             ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.clone().into(), main_class.clone().into()];
         start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
     });
-    Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) })
+    Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) }.into())
 }
 
 /// Returns the folder of classes.
 fn compile(javac: &Tool, options: &BuildOptions, source: &Source, file_stem: &str) -> BuildResult<PathBuf> {
     let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
         let copy = dir.write(&format!("{file_stem}.java"), &source.text)?;
-        crate::files::create_folder(&dir.path("classes"))?;
+        crate::files::create_folder(&dir.path("classes")).map_err(BuildError::NoRoom)?;
         let mut command = javac.command();
         command.args([
             "-J-XX:-UsePerfData",

@@ -7,10 +7,11 @@ mod python;
 mod rust;
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::toolchain::ToolSpec;
-use super::{BuildError, BuildOptions, BuildResult, Source};
-use crate::exec::Launch;
+use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
+use crate::exec::Limits;
 
 static ALL: &[&Language] =
     &[&c_family::C, &c_family::CPP, &python::PYTHON, &java::JAVA, &javascript::JAVASCRIPT, &rust::RUST];
@@ -19,9 +20,27 @@ pub(crate) struct Language {
     /// The usual one comes first.
     pub(crate) extensions: &'static [&'static str],
     pub(crate) line_comment: &'static str,
-    /// The tools that get flags on its account.
+    pub(crate) has_sanitizers: bool,
+    /// The tools that it may need. Each gets a flag.
     tools: &'static [&'static ToolSpec],
-    build: fn(&Source, &BuildOptions) -> BuildResult<Launch>,
+    build: fn(&Source, &BuildOptions) -> BuildResult<Executable>,
+}
+
+/// What Baekjoon adds to the limits for a language: each is multiplied, and then has seconds or megabytes added.
+struct Allowance {
+    time: (u32, u64),
+    memory: (u64, u64),
+}
+
+impl Allowance {
+    fn limits(&self, options: &BuildOptions) -> Limits {
+        let Limits { time, memory } = options.limits;
+        let allowed = Limits {
+            time: time * self.time.0 + Duration::from_secs(self.time.1),
+            memory: memory * self.memory.0 + (self.memory.1 << 20),
+        };
+        if options.exact_limits { options.limits } else { allowed }
+    }
 }
 
 impl Language {
@@ -30,9 +49,10 @@ impl Language {
         ALL.iter().copied().find(|language| language.extensions.contains(&extension.as_str()))
     }
 
-    pub(crate) fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Launch> {
-        let launch = (self.build)(source, options)?;
-        Ok(Launch { warm: launch.warm.filter(|_| !options.cold), ..launch })
+    pub(crate) fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+        let mut built = (self.build)(source, options)?;
+        built.launch.warm.take_if(|_| options.cold);
+        Ok(built)
     }
 }
 
@@ -43,14 +63,24 @@ pub(crate) fn extensions() -> String {
 }
 
 pub(crate) fn tool_specs() -> impl Iterator<Item = &'static ToolSpec> {
-    ALL.iter().flat_map(|language| language.tools).copied()
+    let mut seen = std::collections::HashSet::new();
+    ALL.iter().flat_map(|language| language.tools).copied().filter(move |spec| seen.insert(spec.command.flag))
+}
+
+/// Whether a word such as `--cc=clang` can matter to any of these programs. One that names no tool always can.
+pub(crate) fn concerns<'a>(word: &str, programs: impl Iterator<Item = &'a Path>) -> bool {
+    let flag = word.trim_start_matches('-').split('=').next();
+    let is_for =
+        |spec: &ToolSpec| [&spec.command].into_iter().chain(&spec.extra_flags).any(|option| Some(option.flag) == flag);
+    !tool_specs().any(is_for)
+        || programs.filter_map(Language::of).flat_map(|language| language.tools).any(|spec| is_for(spec))
 }
 
 /// Tries each dialect in turn. If none works, the first one's message is the one to show.
-fn first_that_compiles<D>(
+fn first_that_compiles<D, T>(
     dialects: impl IntoIterator<Item = D>,
-    mut compile: impl FnMut(D) -> BuildResult<()>,
-) -> BuildResult<()> {
+    mut compile: impl FnMut(D) -> BuildResult<T>,
+) -> BuildResult<T> {
     let mut first_message = None;
     for dialect in dialects {
         match compile(dialect) {

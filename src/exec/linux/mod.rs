@@ -18,6 +18,7 @@ use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit, Signal, WaitOptio
 
 pub(super) use self::process_tree::ProcessTree;
 pub(super) use self::raw::spawn_host;
+use super::HardLimits;
 
 /// How a process ended, and what it used.
 pub(crate) struct Usage {
@@ -49,12 +50,21 @@ fn pid(number: u32) -> io::Result<Pid> {
 /// Address space is not limited: the JVM and Node.js reserve far more than they use.
 pub(crate) fn become_supervisor(stack: u64, file_size: u64) -> Result<()> {
     process::set_child_subreaper(Some(process::getpid())).context("cannot adopt orphaned processes")?;
-    for (resource, wanted) in [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)] {
+    raw::stop_ignoring_children();
+    let unbounded = [Resource::As, Resource::Data, Resource::Cpu].map(|resource| (resource, u64::MAX));
+    for (resource, wanted) in
+        [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Core, 0)].into_iter().chain(unbounded)
+    {
         let maximum = process::getrlimit(resource).maximum;
         let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
         process::setrlimit(resource, Rlimit { current, maximum }).context("cannot set a resource limit")?;
     }
     Ok(())
+}
+
+pub(super) fn hard_limits() -> HardLimits {
+    let [stack, address_space] = [Resource::Stack, Resource::As].map(|resource| process::getrlimit(resource).maximum);
+    HardLimits { stack, address_space }
 }
 
 pub(crate) fn memory_file(appending: bool) -> Result<File> {

@@ -1,4 +1,4 @@
-//! The only `unsafe` in pipefuzz: two calls that no safe wrapper offers.
+//! The only `unsafe` in pipefuzz: calls that no safe wrapper offers.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -24,6 +24,12 @@ pub(super) fn reap(pid: u32) -> io::Result<Usage> {
     let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
     Ok(Usage { status: ExitStatus::from_raw(status), cpu, memory: usage.ru_maxrss as u64 * 1024 })
+}
+
+/// While SIGCHLD is ignored, as a parent may have left it, the system throws away each child's status.
+pub(super) fn stop_ignoring_children() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
 }
 
 /// Starts a host with each pipe at its given descriptor. The host adopts its cases' orphans, and so can tell of them.

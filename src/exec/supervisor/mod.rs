@@ -10,18 +10,18 @@ mod scratch;
 use std::io::{self, BufRead, Write};
 use std::os::fd::AsFd;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use host::{Host, HostStart};
 use monitor::Monitor;
 use scratch::Scratch;
 
 use super::protocol::Reply;
-use super::{Attempt, Launch, Request, Run, linux};
+use super::{Attempt, HardLimits, Launch, Request, linux};
 use crate::interrupt;
 
 pub(crate) fn serve() -> Result<()> {
     // A scheduler may signal every process of a job. Pipefuzz then closes our input, and we leave in good order.
-    interrupt::listen()?;
+    interrupt::only_set_flag()?;
     let mut lines = io::stdin().lock().lines();
     let Some(first) = lines.next() else { return Ok(()) };
     let launch: Launch = serde_json::from_str(&first?)?;
@@ -55,28 +55,28 @@ struct Supervisor {
 
 impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
-        // Twice the memory limit, so that runaway recursion always meets that limit first.
-        linux::become_supervisor(launch.limits.memory.saturating_mul(2), scratch::LARGEST_FILE)?;
-        Ok(Supervisor { launch, scratch: Scratch::new()?, host: None })
+        linux::become_supervisor(HardLimits::get().stack_for(launch.limits), scratch::LARGEST_FILE)?;
+        Ok(Supervisor { scratch: Scratch::new(&launch)?, launch, host: None })
     }
 
     fn run(&mut self, request: &Request) -> Result<Attempt> {
         if self.scratch.reset(&request.input)? {
             self.host = None;
         }
-        if request.warm { self.run_warm() } else { self.spawn().map(Attempt::Ran) }
+        if request.warm { self.run_warm() } else { self.spawn() }
     }
 
-    fn spawn(&mut self) -> Result<Run> {
-        let program = &self.launch.plain;
-        let spawned = self.scratch.command(program, &self.launch)?.spawn();
-        let child = spawned.with_context(|| format!("cannot start {}", program[0].display()))?.id();
+    fn spawn(&mut self) -> Result<Attempt> {
+        let child = match self.scratch.command(&self.launch.plain)?.spawn() {
+            Ok(child) => child.id(),
+            Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
+        };
         let spared = self.host.as_ref().map(Host::pid);
         let breach =
             Monitor::plain(&self.scratch, self.launch.limits, spared).until(linux::exit_signal(child)?.as_fd())?;
         let usage = linux::kill_and_reap(child)?;
         linux::kill_descendants(spared);
-        self.scratch.collect(breach, usage)
+        self.scratch.collect(breach, usage).map(Attempt::Ran)
     }
 
     fn run_warm(&mut self) -> Result<Attempt> {
@@ -87,8 +87,8 @@ impl Supervisor {
                 HostStart::Failed(reason) => return Ok(Attempt::NoHost(reason)),
             },
         };
-        let (run, is_reusable) = host.run(&self.scratch, self.launch.limits)?;
-        self.host = is_reusable.then_some(host);
+        let (run, is_reusable) = host.run(&mut self.scratch, self.launch.limits)?;
+        self.host = (is_reusable && !host.is_due_for_renewal()).then_some(host);
         Ok(Attempt::Ran(run))
     }
 }

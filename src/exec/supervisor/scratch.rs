@@ -5,13 +5,15 @@ use std::fs::{self, File, Permissions};
 use std::io::Seek;
 use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::escape::{spaced_tokens, visible};
+use crate::exec::excerpt::excerpt;
 use crate::exec::linux::{self, Usage};
 use crate::exec::{End, Launch, Run};
 use crate::files::cannot;
@@ -20,10 +22,14 @@ const LARGEST_OUTPUT: u64 = 1 << 20;
 /// Judges ignore standard error, so a right program may print a lot there.
 pub(super) const LARGEST_FILE: u64 = 64 << 20;
 const TOKEN_BYTES_KEPT: usize = 120;
-const STDERR_BYTES_KEPT: u64 = 1500;
+/// This much of the start of standard error is read, and as much of its end.
+const STDERR_BYTES_READ: u64 = 32 << 10;
 
 pub(super) struct Scratch {
+    launch: Launch,
     folder: TempDir,
+    /// The last case left something that could not be removed.
+    is_dirty: bool,
     /// Files and not pipes: a program can open them as `/dev/stdin`, and never blocks on them.
     stdin: File,
     stdout: File,
@@ -31,10 +37,17 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub(super) fn new() -> Result<Scratch> {
+    pub(super) fn new(launch: &Launch) -> Result<Scratch> {
         let (stdin, stdout, stderr) =
             (linux::memory_file(false)?, linux::memory_file(true)?, linux::memory_file(true)?);
-        Ok(Scratch { folder: new_folder()?, stdin, stdout, stderr })
+        Ok(Scratch {
+            launch: launch.clone(),
+            folder: new_folder(&launch.links)?,
+            is_dirty: false,
+            stdin,
+            stdout,
+            stderr,
+        })
     }
 
     /// Leaves nothing of the last case. True if that took a new folder.
@@ -46,22 +59,28 @@ impl Scratch {
         }
         self.stdout.set_len(0)?;
         self.stderr.set_len(0)?;
-        if empty(self.folder.path()).is_ok() {
+        if !std::mem::take(&mut self.is_dirty) {
             return Ok(false);
         }
         unlock(self.folder.path());
-        self.folder = new_folder()?;
+        self.folder = new_folder(&self.launch.links)?;
         Ok(true)
     }
 
-    pub(super) fn command(&self, words: &[OsString], launch: &Launch) -> Result<Command> {
+    pub(super) fn command(&self, words: &[OsString]) -> Result<Command> {
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(&self.folder).process_group(0);
+        command
+            .args(&words[1..])
+            .current_dir(self.launch.tool_folder.as_deref().unwrap_or(self.folder.path()))
+            .process_group(0);
         command.env("TMPDIR", self.folder.path()).env("LC_ALL", "C.UTF-8");
         // Loading these certificates can triple the time that Node.js takes to start.
         command.env_remove("NODE_EXTRA_CA_CERTS");
-        command.envs(launch.env.iter().cloned());
-        command.stdin(self.stdin.try_clone()?).stdout(self.stdout.try_clone()?).stderr(self.stderr.try_clone()?);
+        // A judge draws a new hash seed for each run, and so must we.
+        command.env_remove("PYTHONHASHSEED");
+        command.envs(self.launch.env.iter().cloned());
+        let stdout = if self.launch.tool_folder.is_some() { &self.stderr } else { &self.stdout };
+        command.stdin(self.stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(self.stderr.try_clone()?);
         Ok(command)
     }
 
@@ -70,7 +89,7 @@ impl Scratch {
     }
 
     /// `breach` is the limit for which the program was stopped, if it was.
-    pub(super) fn collect(&self, breach: Option<End>, usage: Usage) -> Result<Run> {
+    pub(super) fn collect(&mut self, breach: Option<End>, usage: Usage) -> Result<Run> {
         let mut output = vec![0; self.stdout.metadata()?.len().min(LARGEST_OUTPUT) as usize];
         self.stdout.read_exact_at(&mut output, 0)?;
         let tokens = spaced_tokens(&output, TOKEN_BYTES_KEPT);
@@ -78,30 +97,48 @@ impl Scratch {
         if tokens.len() > TOKEN_BYTES_KEPT {
             shown.push_str("...");
         }
+        let mut last: Vec<&[u8]> =
+            output.rsplit(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(3).collect();
+        last.reverse();
+        let last = last.join(&b' ');
+        let last_tokens = visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false);
+        // Most runtimes ignore the signal for a file that is too large, so the files themselves must tell.
+        let largest_file = empty(self.folder.path(), &self.launch.links);
+        self.is_dirty = largest_file.is_err();
+        let filled_a_file = largest_file.is_ok_and(|size| size >= LARGEST_FILE) || linux::wrote_too_much(usage.status);
         let end = match (breach, usage.status.code()) {
-            _ if self.is_flooded()? || linux::wrote_too_much(usage.status) => End::Output,
+            _ if self.is_flooded()? || filled_a_file => End::Output,
             (Some(breach), _) => breach,
             (None, Some(code)) => End::Exit(code),
             (None, None) => End::Signal(linux::signal_of(usage.status)),
         };
-        Ok(Run { end, cpu: usage.cpu, memory: usage.memory, tokens: shown, stderr: self.stderr_excerpt()? })
+        Ok(Run {
+            end,
+            cpu: usage.cpu,
+            memory: usage.memory,
+            tokens: shown,
+            last_tokens,
+            is_one_line: !output.trim_ascii().contains(&b'\n'),
+            stderr: self.stderr_excerpt()?,
+        })
     }
 
-    /// The end of standard error. Java names its exception first and may list a thousand frames, so the start is kept too.
     pub(super) fn stderr_excerpt(&self) -> Result<String> {
         let length = self.stderr.metadata()?.len();
-        let lines_from = |offset: u64| -> Result<Vec<String>> {
-            let mut bytes = vec![0; (length - offset).min(STDERR_BYTES_KEPT) as usize];
+        let read = |offset: u64, most: u64| -> Result<String> {
+            let mut bytes = vec![0; (length - offset).min(most) as usize];
             self.stderr.read_exact_at(&mut bytes, offset)?;
-            Ok(visible(&bytes, true).trim_end().lines().map(str::to_owned).collect())
+            Ok(visible(&bytes, true))
         };
-        let offset = length.saturating_sub(STDERR_BYTES_KEPT);
-        let mut lines = lines_from(offset)?;
-        let cut = lines.len().saturating_sub(8).max(usize::from(offset > 0 && lines.len() > 1));
-        if cut > 0 {
-            lines.splice(..cut, lines_from(0)?.into_iter().take(1).chain(["...".to_owned()]));
+        if self.launch.tool_folder.is_some() {
+            return read(0, LARGEST_OUTPUT);
         }
-        Ok(lines.join("\n"))
+        let text = if length <= 2 * STDERR_BYTES_READ {
+            read(0, length)?
+        } else {
+            read(0, STDERR_BYTES_READ)? + "\n" + &read(length - STDERR_BYTES_READ, length)?
+        };
+        Ok(excerpt(&text, self.launch.source_copy.as_deref().and_then(Path::to_str)))
     }
 }
 
@@ -111,19 +148,32 @@ impl Drop for Scratch {
     }
 }
 
-fn new_folder() -> Result<TempDir> {
-    tempfile::Builder::new()
+fn new_folder(links: &[PathBuf]) -> Result<TempDir> {
+    let folder = tempfile::Builder::new()
         .prefix("pipefuzz-")
         .tempdir()
-        .with_context(|| cannot("create a folder in", &std::env::temp_dir()))
+        .with_context(|| cannot("create a folder in", &std::env::temp_dir()))?;
+    for (target, name) in links.iter().filter_map(|target| Some((target, target.file_name()?))) {
+        // Of two links with one name the first wins. A file system that has no links still runs most programs.
+        drop(std::os::unix::fs::symlink(target, folder.path().join(name)));
+    }
+    Ok(folder)
 }
 
-fn empty(folder: &Path) -> std::io::Result<()> {
+/// Removes all but our links, and returns the size of the largest file that was there.
+fn empty(folder: &Path, links: &[PathBuf]) -> std::io::Result<u64> {
+    let mut largest = 0;
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
+        let kind = entry.file_type()?;
+        if kind.is_symlink() && links.iter().any(|link| link.file_name() == Some(&entry.file_name())) {
+            continue;
+        }
+        let files = WalkDir::new(entry.path()).follow_root_links(false).into_iter().flatten();
+        largest = files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).fold(largest, u64::max);
+        if kind.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
     }
-    Ok(())
+    Ok(largest)
 }
 
 /// A program may have left folders that forbid their own removal.

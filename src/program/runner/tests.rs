@@ -5,7 +5,6 @@ use pipefuzz_generator::{Grid, validate};
 
 use super::*;
 use crate::exec::fake::printing;
-use crate::exec::{End, Run};
 use crate::program::Program;
 
 /// Runs one puzzle `times` times. Returns the program, its verdicts, and `w` or `s` for each warm run or spawn.
@@ -25,7 +24,9 @@ fn trial(
         respond(request.warm, log.len())
     });
     let puzzle = validate(Grid::read(b"1 5\nM-.-Z\n").unwrap()).unwrap();
-    let verdicts = (0..times).map(|_| program.run(&puzzle, &AtomicBool::new(false)).unwrap().verdict).collect();
+    let verdicts = (0..times)
+        .map(|_| program.run(&puzzle, RunMode::Confirmed, &AtomicBool::new(false)).unwrap().verdict)
+        .collect();
     let log = log.lock().unwrap().clone();
     (program, verdicts, log)
 }
@@ -41,20 +42,21 @@ fn right_if(is_right: bool) -> Attempt {
 #[test]
 fn the_first_pass_is_spot_checked_and_the_next_are_not() {
     let (program, verdicts, log) = trial(3, |_, _| right_if(true));
-    assert_eq!((verdicts, log.as_str(), program.notes(false)), (vec![Verdict::Ok; 3], "wsww", vec![]));
+    assert_eq!((verdicts, log.as_str(), program.fallback_note()), (vec![Verdict::Ok; 3], "wsww", None));
 }
 
 #[test]
 fn every_failure_is_confirmed_by_a_spawn() {
     let (program, verdicts, log) = trial(2, |_, _| right_if(false));
-    assert_eq!((verdicts, log.as_str(), program.notes(true)), (vec![Verdict::WrongAnswer; 2], "wsws", vec![]));
+    assert_eq!((verdicts, log.as_str(), program.fallback_note()), (vec![Verdict::WrongAnswer; 2], "wsws", None));
 }
 
 #[test]
 fn a_failure_that_only_the_host_shows_is_a_pass_and_ends_warm_running() {
     let (program, verdicts, log) = trial(2, |warm, _| right_if(!warm));
-    assert_eq!((verdicts, log.as_str()), (vec![Verdict::Ok; 2], "wss"));
-    assert!(program.notes(false)[0].contains("wrong-answer warm and ok when spawned"));
+    assert_eq!((verdicts, log.as_str()), (vec![Verdict::Ok; 2], &*format!("w{}", "s".repeat(SPAWNS_TO_CLEAR + 2))));
+    assert_eq!(program.warnings(false)[0].input.as_ref().unwrap().grid().to_string(), "1 5\nM-.-Z\n");
+    assert!(program.fallback_note().unwrap().contains("wrong-answer warm and ok when spawned"));
     assert!(!program.passes_are_in_doubt());
 }
 
@@ -69,7 +71,7 @@ fn a_failed_spot_check_is_a_failure_and_puts_warm_passes_in_doubt() {
 fn a_host_that_does_not_start_is_not_asked_again() {
     let (program, _, log) = trial(2, |warm, _| if warm { Attempt::NoHost("no room".into()) } else { right_if(true) });
     assert_eq!(log, "wss");
-    assert!(program.notes(false)[0].ends_with("no room.") && !program.passes_are_in_doubt());
+    assert!(program.fallback_note().unwrap().ends_with("no room.") && !program.passes_are_in_doubt());
 }
 
 #[test]
@@ -87,4 +89,10 @@ fn a_time_limit_counts_when_it_is_met_twice() {
     assert_eq!((verdicts, log.as_str()), (vec![Verdict::TimeLimit], "ws"));
     let (_, verdicts, log) = trial(1, move |_, nth| if nth == 2 { slow() } else { right_if(true) });
     assert_eq!((verdicts, log.as_str()), (vec![Verdict::Ok], "wss"));
+}
+
+#[test]
+fn a_warm_failure_stands_if_any_of_several_spawns_repeats_it() {
+    let (program, verdicts, log) = trial(1, |warm, nth| right_if(!warm && nth != 6));
+    assert_eq!((verdicts, log.as_str(), program.warnings(true).len()), (vec![Verdict::WrongAnswer], "wsssss", 0));
 }

@@ -13,7 +13,7 @@ use crate::run_folder::State;
 const STYLE: &str = include_str!("page.css");
 
 pub(crate) fn page(state: &State) -> String {
-    let has_failures = state.tally.failures() > 0;
+    let is_pass = words::is_pass(state);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -25,7 +25,7 @@ pub(crate) fn page(state: &State) -> String {
                 style { (PreEscaped(STYLE)) (PreEscaped(svg::STYLE)) }
             }
             body {
-                h1 .bad[has_failures] .good[!has_failures] { (words::run_conclusion(state)) }
+                h1 .bad[!is_pass] .good[is_pass] { (words::run_conclusion(state)) }
                 p.faint { (words::run_headline(state)) ". pipefuzz " (state.version) }
                 (tables::verdicts(state))
                 (tables::failure_rates(state))

@@ -30,7 +30,9 @@ pub(super) fn verdicts(state: &State) -> Markup {
             } }
             tbody { @for (solver, stats) in worst_first(state) { tr {
                 (name(solver, stats))
-                @if stats.failures() == 0 { td.good { "✓ none" } }
+                @if !stats.has_failed() && (stats.cases() == 0 || !state.progress.finished) { td.faint { "none so far" } }
+                @else if !stats.has_failed() { td.good { "✓ none" } }
+                @else if stats.cases() == 0 { td.bad { "✗ " (Verdict::CompileError) } }
                 @else { td.bad { "✗ " (units::percent(stats.failures(), stats.cases())) } }
                 td { (units::count(stats.cases())) }
                 @for &verdict in &verdicts { td .faint[stats.count(verdict) == 0] { (units::count(stats.count(verdict))) } }

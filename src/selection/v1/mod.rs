@@ -10,16 +10,13 @@ use anyhow::Result;
 pub(super) use coverage::features;
 pub(crate) use feature::Feature;
 use feature::Subject;
-use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_generator::Profile;
 
 use super::set_cover::{Gains, best_first};
 use super::{Goal, GoalCounts, Test};
 use crate::solvers::{self, Builtin};
 
 const POOL_SIZE: u64 = 32_000;
-/// `check` should start at once, so it makes do with a smaller pool.
-const HARD_CASES_POOL_SIZE: u64 = 12_000;
-const HARD_CASES: usize = 48;
 
 /// The solvers that guide the choice. One that is added to pipefuzz later does not.
 const FAULTY: &str = "first-to-reach-z ignores-cities empty-beside-city steps-into-z counts-cities \
@@ -111,10 +108,4 @@ pub(super) fn weight(feature: Feature) -> u64 {
         Feature::CityPipe(..) | Feature::BesideGap(..) => 4,
         Feature::GapSides(..) => 2,
     }
-}
-
-/// The cases that `check` gives a program early, the most telling first.
-pub(crate) fn hard_cases(seed: u64, profile: Profile) -> Result<Vec<Puzzle>> {
-    let pool = Pool(pool::draw(seed, profile, HARD_CASES_POOL_SIZE, &[])?);
-    Ok(pool.choose(&[], HARD_CASES).into_iter().map(|test| test.puzzle.clone()).collect())
 }

@@ -1,0 +1,48 @@
+//! The puzzles that a program must pass before anyone may call it `ok`.
+//!
+//! They are what `export --selection 2 --cases 64` writes for each profile, with `/` between the lines of each. They
+//! are stored because choosing them takes seconds, and a test holds the files to that command.
+
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock};
+
+use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
+
+const STORED: [&str; 3] =
+    [include_str!("required/strict.txt"), include_str!("required/statement.txt"), include_str!("required/loose.txt")];
+
+/// The smallest puzzle for each answer comes first, and then the rest from small to large.
+pub(super) fn required(profile: Profile) -> Arc<[Puzzle]> {
+    static SETS: LazyLock<[Arc<[Puzzle]>; 3]> = LazyLock::new(|| {
+        STORED.map(|text| {
+            let read = |line: &str| validate(Grid::read(line.replace('/', "\n").as_bytes()).ok()?).ok();
+            let (puzzles, mut answers) =
+                (text.lines().map(|line| read(line).expect("a test reads every stored puzzle")), HashSet::new());
+            let (first, rest): (Vec<Puzzle>, Vec<Puzzle>) =
+                puzzles.partition(|puzzle| answers.insert(puzzle.answer().block));
+            [first, rest].concat().into()
+        })
+    });
+    Arc::clone(&SETS[profile as usize])
+}
+
+#[cfg(test)]
+mod tests {
+    use pipefuzz_generator::Block;
+
+    use super::*;
+    use crate::outcome::Verdict;
+    use crate::solvers::{run_solver, wrong_on};
+
+    #[test]
+    fn each_set_fails_every_faulty_solver_and_has_a_small_plus_within_the_first_seven() {
+        for &profile in Profile::ALL {
+            let set = required(profile);
+            assert!(set.len() == 64 && set.iter().all(|puzzle| puzzle.profile() <= profile));
+            assert!(set[..7].iter().any(|puzzle| puzzle.answer().block == Block::Cross && puzzle.cells() <= 25));
+            for solver in wrong_on(profile) {
+                assert!(set.iter().any(|puzzle| run_solver(&solver, puzzle).verdict != Verdict::Ok), "{}", solver.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! All that a check learns about one solver.
+
+use std::time::Duration;
+
+use pipefuzz_generator::Profile;
+
+use super::{Condition, Covered, Reruns};
+use crate::campaign::Failure;
+use crate::outcome::{Verdict, Warning};
+use crate::selection::Test;
+
+pub(crate) struct CheckResult {
+    pub(crate) name: String,
+    pub(crate) profile: Profile,
+    pub(crate) conclusion: Conclusion,
+    pub(crate) covered: Covered,
+    /// Sentences about the likely cause.
+    pub(crate) hints: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
+    /// It says why the program stopped running warm.
+    pub(crate) fallback_note: Option<String>,
+    /// The budget and the time taken, if the work that is never skipped took clearly longer.
+    pub(crate) overrun: Option<(Duration, Duration)>,
+}
+
+pub(crate) enum Conclusion {
+    /// It passed every required puzzle, and all else that there was time for.
+    Passes,
+    Fails(Box<Finding>),
+    /// This is the compiler's message.
+    DoesNotCompile(String),
+    /// The machine or the set-up kept it from running, in this way.
+    Skipped(String),
+}
+
+pub(crate) struct Finding {
+    pub(crate) failure: Failure,
+    /// It passed every puzzle of the profile with fewer cells, and chance has no part in its failure.
+    pub(crate) is_proved: bool,
+    pub(crate) reruns: Reruns,
+    pub(crate) on_strict: OnStrict,
+    pub(crate) fails_when: Option<Condition>,
+}
+
+pub(crate) enum OnStrict {
+    /// The counterexample is strict itself.
+    Same,
+    Fails(Box<Failure>),
+    Passes(Covered),
+}
+
+impl CheckResult {
+    /// `None` if it was skipped.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        match &self.conclusion {
+            Conclusion::Passes => Some(Verdict::Ok),
+            Conclusion::Fails(finding) => Some(finding.failure.verdict),
+            Conclusion::DoesNotCompile(_) => Some(Verdict::CompileError),
+            Conclusion::Skipped(_) => None,
+        }
+    }
+
+    pub(crate) fn is_ok(&self) -> bool {
+        matches!(self.conclusion, Conclusion::Passes)
+    }
+
+    pub(crate) fn finding(&self) -> Option<&Finding> {
+        if let Conclusion::Fails(finding) = &self.conclusion { Some(finding) } else { None }
+    }
+
+    /// The cases that it passed, and the one that it failed.
+    pub(crate) fn cases(&self) -> u64 {
+        self.covered.cases() + u64::from(self.finding().is_some())
+    }
+}
+
+impl Finding {
+    pub(crate) fn fails_strict(&self) -> bool {
+        !matches!(self.on_strict, OnStrict::Passes(_))
+    }
+}
+
+/// A test for each distinct counterexample.
+pub(crate) fn counterexamples(results: &[CheckResult], profile: Profile) -> Vec<Test> {
+    let mut tests = Vec::new();
+    for result in results {
+        if let Some(finding) = result.finding() {
+            Test::add_new(&mut tests, &finding.failure.puzzle, &format!("fails {}", result.name), profile);
+        }
+    }
+    tests
+}

@@ -1,0 +1,73 @@
+//! A wrong program's passes and failures on random puzzles, which its explanation is learnt from.
+
+use std::ops::ControlFlow;
+use std::slice;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use pipefuzz_generator::internal::JUDGE_SIDE;
+use pipefuzz_generator::{Generator, Options, Profile, Puzzle, Shape};
+
+use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::outcome::Verdict;
+use crate::program::RunMode;
+use crate::solvers::{self, Builtin, run_solver};
+
+const CASES_PER_ROUND: u64 = 1200;
+const MOST_ROUNDS: u64 = 16;
+const ENOUGH_FAILURES: usize = 400;
+/// A program is like a faulty solver if they both fail this share of the cases that either fails, and at least this many.
+const PERCENT_ALIKE: usize = 98;
+const FEWEST_ALIKE: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Sample {
+    /// Each puzzle, and whether the program failed it.
+    pub(super) cases: Vec<(Puzzle, bool)>,
+    pub(super) failures: Vec<Failure>,
+}
+
+impl Sample {
+    pub(super) fn draw(contestant: &Contestant, seed: u64, profile: Profile, deadline: Instant) -> Result<Sample> {
+        // Some faults show only on small boards, and some only on the longest routes.
+        let any = Options::new(seed.wrapping_add(1)).profile(profile);
+        let full = any.clone().rows(JUDGE_SIDE..=JUDGE_SIDE).cols(JUDGE_SIDE..=JUDGE_SIDE);
+        let kinds = [any.clone().rows(2..=6).cols(2..=6), any, full.shape(Shape::Weave)];
+        let mut generators = kinds.into_iter().map(Generator::new).collect::<Result<Vec<_>, _>>()?;
+        let (mut sample, mut is_slow) = (Sample::default(), false);
+        for round in 0..MOST_ROUNDS {
+            if sample.failures.len() >= ENOUGH_FAILURES || is_slow || Instant::now() >= deadline {
+                break;
+            }
+            // An odd cycle gives the even and the odd cases the same mix.
+            let draw = |case: u64| generators[[0, 1, 0, 1, 2][case as usize % 5]].case(case).clone();
+            let puzzles: Arc<[Puzzle]> = (round * CASES_PER_ROUND..(round + 1) * CASES_PER_ROUND).map(draw).collect();
+            let cases = Cases::Listed(Arc::clone(&puzzles));
+            let job = Job {
+                deadline: Some(deadline),
+                mode: RunMode::Unconfirmed,
+                ..Job::new(&cases, slice::from_ref(contestant))
+            };
+            job.run_each(|number, failure| {
+                sample.cases.push((puzzles[number as usize].clone(), failure.is_some()));
+                is_slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
+                sample.failures.extend(failure);
+                if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        Ok(sample)
+    }
+
+    /// The faulty solver that fails the same cases, if one does.
+    pub(super) fn likeness(&self, profile: Profile) -> Option<Builtin> {
+        solvers::wrong_on(profile).find(|solver| {
+            let failed =
+                self.cases.iter().map(|(puzzle, failed)| (*failed, run_solver(solver, puzzle).verdict != Verdict::Ok));
+            let (both, either) = failed.fold((0, 0), |(both, either), (ours, theirs)| {
+                (both + usize::from(ours && theirs), either + usize::from(ours || theirs))
+            });
+            both >= FEWEST_ALIKE && 100 * both >= PERCENT_ALIKE * either
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Looking for undefined behavior, which may do no harm here and still fail on a judge.
+
+use std::ops::ControlFlow;
+use std::slice;
+
+use anyhow::Result;
+use pipefuzz_generator::Profile;
+
+use super::required::required;
+use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::outcome::{SetupFault, Verdict, Warning, WarningKind};
+use crate::program::Program;
+
+/// What the sanitizers find on the first required puzzle that gives them anything.
+pub(super) fn undefined_behavior(program: &Program, profile: Profile) -> Result<Option<Warning>> {
+    let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else { return Ok(None) };
+    let mut warning = None;
+    let ran = Job::new(&Cases::Listed(required(profile)), slice::from_ref(&sanitized)).run_each(|_, failure| {
+        warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
+        let is_slow = failure.is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
+        if warning.is_some() || is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    match ran {
+        // Sanitizers that cannot run here have found nothing.
+        Err(error) if !error.is::<SetupFault>() => Err(error),
+        _ => Ok(warning),
+    }
+}
+
+/// A report counts only if it names a line of the program, since a sanitizer can also fail by itself.
+fn reported(failure: &Failure, name: &str) -> Option<Warning> {
+    let stderr = &failure.evidence.stderr;
+    let after = |mark: &str| stderr.lines().find_map(|line| Some(line.split_once(mark)?.1));
+    let assertion = || {
+        after("Assertion '")
+            .filter(|_| stderr.contains("/c++/"))
+            .map(|_| "an index or an operation is out of a container's range")
+    };
+    let address =
+        || after("AddressSanitizer: ")?.split(' ').next().filter(|&kind| !["ABRT", "stack-overflow"].contains(&kind));
+    let what = after("runtime error: ").or_else(assertion).or_else(address)?;
+    let line = after(&format!("{name}:"))?.split(|symbol: char| !symbol.is_ascii_digit()).next()?.parse().ok()?;
+    let message = format!("Undefined behavior: {what}. It may do no harm here, and still fail on a judge.");
+    Some(Warning {
+        kind: WarningKind::UndefinedBehavior,
+        message,
+        line: Some(line),
+        input: Some(failure.puzzle.clone()),
+    })
+}

@@ -1,0 +1,2 @@
+block = b"x" * (80 << 20)
+print(1, open(0).read().split()[2].index(".") + 1, "-")

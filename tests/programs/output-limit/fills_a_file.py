@@ -1,0 +1,3 @@
+with open("file", "wb") as file:
+    for _ in range(70):
+        file.write(bytes(1 << 20))

@@ -1,0 +1,1 @@
+raise ValueError("not a MemoryError")
