@@ -10,7 +10,8 @@ const CLEAN: &str = "2 4\n..14\nM-.Z\n";
 #[test]
 fn each_blemish_is_forgiven_by_one_reader_and_named_by_the_other() {
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(to_bytes).collect();
-    let variants: [(Vec<u8>, &str); 15] = [
+    let variants: [(Vec<u8>, &str); 16] = [
+        (CLEAN.replace('M', "M\u{200b}").into(), "line 3, column 2: a zero-width space"),
         (CLEAN.replace('\n', "\r\n").into(), "line 1, column 4: a CRLF line end"),
         (CLEAN.replace('\n', "\r").into(), "line 1, column 4: a carriage return"),
         (format!("\u{feff}{CLEAN}").into(), "line 1, column 1: a byte-order mark"),

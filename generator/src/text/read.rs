@@ -46,7 +46,11 @@ fn read(bytes: &[u8], exact: bool, max_side: usize) -> Result<Grid, ReadError> {
 }
 
 fn is_space(symbol: char) -> bool {
-    matches!(symbol, ' ' | '\t' | '\u{a0}' | '\u{202f}')
+    matches!(symbol, ' ' | '\t' | '\u{a0}' | '\u{202f}') || is_zero_width(symbol)
+}
+
+fn is_zero_width(symbol: char) -> bool {
+    matches!(symbol, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
 }
 
 fn columns(line: &str) -> impl Iterator<Item = (usize, char)> {
@@ -102,6 +106,7 @@ impl<'a> Reader<'a> {
             ' ' if column == 1 => "indentation (a leading space)",
             ' ' if line.chars().skip(column).all(is_space) => "a trailing space",
             ' ' => "an extra space",
+            _ if is_zero_width(symbol) => "a zero-width space",
             _ => "a no-break space",
         };
         self.blemish(column, what)
@@ -122,6 +127,10 @@ impl<'a> Reader<'a> {
                 }
                 (Some(digit), _) if count < 2 => numbers.push((column, digit as usize)),
                 _ if symbol == ' ' && in_number && count == 1 => {}
+                _ if is_zero_width(symbol) => {
+                    self.stray_space(line, column, symbol)?;
+                    continue;
+                }
                 _ if is_space(symbol) => self.stray_space(line, column, symbol)?,
                 _ => return Err(self.error(column, Cause::InHeader(Described(symbol)))),
             }
