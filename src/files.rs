@@ -14,7 +14,11 @@ use crate::interrupt::Cleanup;
 use crate::units;
 
 /// Far more than the largest puzzle takes in any encoding.
-const LARGEST_INPUT: u64 = 64 << 20;
+const LARGEST_INPUT: u64 = 32 << 20;
+
+const STAGING_PREFIX: &str = ".pipefuzz-";
+/// What a staging folder holds: a folder or a file that is being written.
+const STAGED: [&str; 2] = ["folder", "file"];
 
 pub(crate) fn cannot(action: &str, path: &Path) -> String {
     format!("cannot {action} {}", path.display())
@@ -25,17 +29,23 @@ pub(crate) fn input_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { visible_path(path) }
 }
 
-/// The bytes of a file, or of standard input for `-`.
-pub(crate) fn read_input(path: &Path) -> Result<Vec<u8>> {
+/// A file, or standard input for `-`.
+pub(crate) fn open_input(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", input_name(path)))?))
+}
+
+/// All of an input, unless it is larger than any puzzle.
+pub(crate) fn read_all(source: impl Read, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
-        Ok(Box::new(io::stdin()))
-    } else {
-        File::open(path).map(|file| Box::new(file) as _)
-    };
-    let read = source.and_then(|source| source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", input_name(path)))?;
-    ensure!(bytes.len() as u64 <= LARGEST_INPUT, "{} is larger than any puzzle", input_name(path));
+    source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        bytes.len() as u64 <= LARGEST_INPUT,
+        "{name} is over {}, which is larger than any puzzle",
+        units::bytes(LARGEST_INPUT)
+    );
     Ok(bytes)
 }
 
@@ -53,8 +63,11 @@ pub(crate) fn read_plain_file(path: &Path, largest: u64) -> Result<Vec<u8>> {
 
 /// A puzzle of any profile, as people save it.
 pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
-    let grid = Grid::read(&read_input(path)?).with_context(|| input_name(path))?;
-    validate(grid).with_context(|| format!("{} is no puzzle", input_name(path)))
+    parse_puzzle(&read_all(open_input(path)?, &input_name(path))?, &input_name(path))
+}
+
+pub(crate) fn parse_puzzle(bytes: &[u8], name: &str) -> Result<Puzzle> {
+    validate(Grid::read(bytes).with_context(|| name.to_owned())?).with_context(|| format!("{name} is no puzzle"))
 }
 
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -86,6 +99,7 @@ pub(crate) fn replace(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> 
 
 /// Fails unless the path is free, or is a folder with nothing in it.
 pub(crate) fn ensure_vacant(path: &Path) -> Result<()> {
+    remove_abandoned_staging(path);
     match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
         Ok(true) => Ok(()),
         Ok(false) => bail!("{} is not empty, and pipefuzz overwrites nothing; choose another --out", path.display()),
@@ -128,9 +142,9 @@ pub(crate) fn test_stem(index: u64, count: u64) -> String {
 pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
     ensure_vacant(out)?;
     let _staged = Cleanup::begin();
-    let staging = staging_beside(out)?;
+    let (staging, _lock) = staging_beside(out)?;
     // A temporary folder is private, and one made inside it has the usual permissions.
-    let inner = staging.path().join("folder");
+    let inner = staging.path().join(STAGED[0]);
     create_folder(&inner)?;
     let built = build(&inner).with_context(|| cannot("write", out))?;
     if out.is_dir() {
@@ -145,12 +159,14 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
 }
 
 /// Writes a new file whole or not at all.
-pub(crate) fn create_file(out: &Path, contents: &[u8]) -> Result<()> {
+pub(crate) fn create_file(out: &Path, fill: impl FnOnce(File) -> Result<()>) -> Result<()> {
     ensure_absent(out)?;
     let _staged = Cleanup::begin();
-    let staging = staging_beside(out)?;
-    let inner = staging.path().join("file");
-    let written = fs::write(&inner, contents)
+    let (staging, _lock) = staging_beside(out)?;
+    let inner = staging.path().join(STAGED[1]);
+    let written = File::create(&inner)
+        .map_err(Into::into)
+        .and_then(fill)
         .and_then(|()| Ok(tempfile::TempPath::try_from_path(&inner)?.persist_noclobber(out)?));
     written.with_context(|| cannot("write", out))
 }
@@ -160,11 +176,28 @@ pub(crate) fn ensure_absent(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn staging_beside(out: &Path) -> Result<tempfile::TempDir> {
+fn staging_beside(out: &Path) -> Result<(tempfile::TempDir, Option<FolderLock>)> {
     let parent = if out.is_dir() { Some(out) } else { out.parent() };
     let parent = parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     create_folder(parent)?;
-    tempfile::Builder::new().prefix(".pipefuzz-").tempdir_in(parent).with_context(|| cannot("write", out))
+    remove_abandoned_staging(parent);
+    let staging =
+        tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent).with_context(|| cannot("write", out))?;
+    let lock = lock_folder(staging.path());
+    Ok((staging, lock))
+}
+
+/// A run that is killed outright leaves its staging folder, with its work in it and no lock on it.
+fn remove_abandoned_staging(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_staging = entry.file_name().to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX));
+        if is_staging
+            && STAGED.iter().any(|work| entry.path().join(work).exists())
+            && lock_folder(&entry.path()).is_some()
+        {
+            drop(fs::remove_dir_all(entry.path()));
+        }
+    }
 }
 
 /// Held for as long as a folder is ours. The system releases it however the process ends.

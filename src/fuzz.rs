@@ -29,11 +29,12 @@ pub(crate) trait RunProgress: Progress {
 /// The puzzles of a folder or a file, which must all be within `profile`.
 pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, InputId)> {
     let mut puzzles = Vec::new();
-    for input in test_data::inputs_under(path)? {
-        let puzzle = files::read_puzzle(&input)?;
-        ensure!(puzzle.profile() <= profile, "{} is not {profile}: it has {}", input.display(), puzzle.traits());
+    test_data::read_corpus(path, |test| {
+        let puzzle = files::parse_puzzle(&test.input, &test.name)?;
+        ensure!(puzzle.profile() <= profile, "{} is not {profile}: it has {}", test.name, puzzle.traits());
         puzzles.push(puzzle);
-    }
+        Ok(())
+    })?;
     let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
     let name = files::input_name(path);
     Ok((Cases::Listed(puzzles.into()), InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint }))

@@ -14,6 +14,7 @@ use crate::mutation::{Mutants, Mutated};
 use crate::outcome::Verdict;
 use crate::program::RunMode;
 use crate::progress::Silent;
+use crate::selection::Bounds;
 
 /// The mutants of a program, as `--mutate` makes them.
 pub struct MutantSet(Mutants);
@@ -30,7 +31,7 @@ impl MutantSet {
             exact_limits: false,
             sanitize: false,
         };
-        match Mutants::of(path, &options, &Checker::new(1, profile, Duration::from_secs(10)), &Silent)? {
+        match Mutants::of(path, &options, &Checker::new(1, Bounds::of(profile), Duration::from_secs(10)), &Silent)? {
             Mutated::Ready(mutants) => Ok(MutantSet(mutants)),
             Mutated::Refused(_) => bail!("{} is wrong on {profile}", path.display()),
         }

@@ -30,6 +30,7 @@ mod report;
 mod run_folder;
 mod selection;
 mod solvers;
+mod task;
 mod test_data;
 mod units;
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
+
 /// With commas between the thousands.
 pub(crate) fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
@@ -50,6 +52,33 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
 pub(crate) fn fine_percent(part: u64, whole: u64) -> String {
     let tenths = 1000 * part / whole.max(1);
     format!("{}.{}%", tenths / 10, tenths % 10)
+}
+
+/// Reads a time with a unit, or else in seconds.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time =
+        seconds.or_else(|| humantime::parse_duration(text).ok()).context("expected a time such as 500ms, 30s or 2h")?;
+    ensure!(
+        !time.is_zero() && time.as_secs() < 1 << 28,
+        "the time must be more than nothing and less than eight years"
+    );
+    Ok(time)
+}
+
+/// Reads a size in powers of 1024, as judges count. With no unit it is in megabytes.
+pub(crate) fn parse_memory(text: &str) -> Result<u64> {
+    let (number, unit) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.trim().to_ascii_lowercase().as_str() {
+        "k" | "kb" | "kib" => Some(10),
+        "" | "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let (number, shift) = number.parse::<u64>().ok().zip(shift).context("expected a size such as 128M or 1G")?;
+    let bytes = number.saturating_mul(1 << shift);
+    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
+    Ok(bytes)
 }
 
 #[cfg(test)]

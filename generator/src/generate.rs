@@ -16,13 +16,14 @@ pub struct Generator {
     options: Options,
     builder: RouteBuilder,
     buffers: Buffers,
+    last_shape: Shape,
 }
 
 impl Generator {
     /// Fails if the options admit no puzzle.
     pub fn new(options: Options) -> Result<Generator, OptionsError> {
         options.check()?;
-        Ok(Generator { options, builder: RouteBuilder::new(), buffers: Buffers::default() })
+        Ok(Generator { options, builder: RouteBuilder::new(), buffers: Buffers::default(), last_shape: Shape::Walk })
     }
 
     /// The puzzle with that number. Cases can be asked for in any order.
@@ -39,6 +40,7 @@ impl Generator {
             let mut next = Attempt { builder: &mut self.builder, buffers: &mut self.buffers, rng: &mut rng, aim };
             let shape = if attempt < ATTEMPTS_PER_SHAPE { shape } else { Shape::Walk };
             if next.lay(shape).is_some() && gap::erase_one(&mut self.builder, &mut rng, aim) {
+                self.last_shape = shape;
                 break;
             }
         }
@@ -58,6 +60,11 @@ impl Generator {
             }
         }
     }
+}
+
+/// The shape that the last case came out with.
+pub fn last_shape(generator: &Generator) -> Shape {
+    generator.last_shape
 }
 
 /// The traits that one case may have, and will try for. A dense route would nearly always have them if it could.

@@ -43,6 +43,7 @@ pub use validate::validate;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::enumerate::Enumerator;
+    pub use crate::generate::last_shape;
     pub use crate::grid::{JUDGE_SIDE, MAX_SIDE};
     pub use crate::layout::{Layout, code};
     pub use crate::rng::CaseRng;

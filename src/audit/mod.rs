@@ -4,27 +4,30 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
-use pipefuzz_generator::internal::{JUDGE_SIDE, read_exact};
+use pipefuzz_generator::internal::read_exact;
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 
 use crate::campaign::{Contestant, failed_cases};
 use crate::check::{CheckResult, Checker, Conclusion, counterexamples};
-use crate::escape::{spaced_tokens, visible};
 
 use crate::mutation::Mutants;
-use crate::outcome::SetupFault;
+use crate::outcome::{SetupFault, Verdict};
 use crate::progress::Progress;
 use crate::selection::{Bounds, Feature, Goal, GoalCounts, KindScore, Pool, Search, Selection, Test, TestSet, puzzles};
-use crate::solvers::{self, Builtin};
-use crate::test_data::{self, TestFile};
+use crate::solvers::{self, Builtin, run_solver};
+use crate::test_data::{self, Survey, TestFile};
 
 /// Under selection 2, a set must fail this share of the built-in mutants. Fifty tests cannot fail them all.
 pub(crate) const MUTANT_PERCENT_WANTED: u64 = 99;
 
 pub(crate) struct Audit {
-    pub(crate) profile: Profile,
+    pub(crate) bounds: Bounds,
     pub(crate) files: Vec<Graded>,
-    /// Those of the files that are puzzles of the profile.
+    /// What looks like test data and was not used.
+    pub(crate) unread: Vec<String>,
+    /// The positions of the files that are distinct puzzles within the bounds.
+    valid: Vec<usize>,
+    /// Those of them that are no larger than the judge's boards.
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
     pool: Pool,
@@ -46,46 +49,75 @@ pub(crate) struct Graded {
 
 impl Audit {
     /// With no profile given, takes the widest among the tests, and at least the default unless we exported them.
-    pub(crate) fn new(path: &Path, profile: Option<Profile>, selection: Selection, seed: u64) -> Result<Audit> {
-        let data = test_data::read(path)?;
-        let mut files: Vec<Graded> = data.tests.iter().map(grade).collect();
-        let floor = if data.is_export { Profile::Strict } else { Profile::default() };
+    pub(crate) fn new(
+        path: &Path,
+        profile: Option<Profile>,
+        max_side: usize,
+        crossings: bool,
+        selection: Selection,
+        seed: u64,
+    ) -> Result<Audit> {
+        let mut files = Vec::new();
+        let Survey { is_export, unread } = test_data::read(path, |test| {
+            files.push(grade(&test, max_side));
+            Ok(())
+        })?;
+        let floor = if is_export { Profile::Strict } else { Profile::default() };
         let profile = profile
             .unwrap_or_else(|| files.iter().flat_map(|file| &file.puzzle).map(Puzzle::profile).fold(floor, Ord::max));
-        let faulty: Vec<Builtin> = solvers::wrong_on(profile).collect();
-        let (mut tests, mut first_seen) = (Vec::new(), HashMap::new());
-        for Graded { name, puzzle, faults } in &mut files {
-            let Some(puzzle) = puzzle else { continue };
-            let first = first_seen.entry(puzzle.clone()).or_insert(name.clone());
-            if first != name {
-                faults.push(format!("duplicate of {first}"));
+        let bounds = Bounds { profile, max_side, crossings };
+        let (mut valid, mut first_seen) = (Vec::new(), HashMap::new());
+        for (index, Graded { name, puzzle, faults }) in files.iter_mut().enumerate() {
+            let Some(puzzle) = &*puzzle else { continue };
+            let &mut (first, first_name) = first_seen.entry(puzzle).or_insert((index, &*name));
+            if first != index {
+                faults.push(format!("duplicate of {first_name}"));
             } else if puzzle.profile() > profile {
                 faults.push(format!("invalid input: not {profile}, since it has {}", puzzle.traits()));
-            } else if puzzle.grid().rows().max(puzzle.grid().cols()) <= JUDGE_SIDE {
-                tests.push(Test::new(puzzle.clone(), name.clone(), &faulty));
+            } else if bounds.admits(puzzle) {
+                valid.push(index);
+            } else if (Bounds { crossings: true, ..bounds }).admits(puzzle) {
+                faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
-        let pool = Pool::new(seed, profile, false)?;
-        let search = Search::new(seed, Bounds::of(profile))?;
+        let (pool, search) = (Pool::new(seed, profile, false)?, Search::new(seed, bounds.small())?);
+        let faulty: Vec<Builtin> =
+            solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver.name, bounds)).collect();
+        let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
+            Some((file.puzzle.as_ref().filter(|puzzle| bounds.small().admits(puzzle))?, &file.name))
+        });
+        let tests: Vec<Test> = small.map(|(puzzle, name)| Test::new(puzzle.clone(), name.clone(), &faulty)).collect();
         let built_in_mutants = search.grade(&puzzles(&tests));
+        let (mutated, killed, survivors) = Default::default();
         Ok(Audit {
-            profile,
+            bounds,
             files,
+            unread,
+            valid,
             tests,
             faulty,
             pool,
             search,
             selection,
             built_in_mutants,
-            mutated: Vec::new(),
-            killed: Vec::new(),
-            survivors: Vec::new(),
+            mutated,
+            killed,
+            survivors,
         })
+    }
+
+    /// With no valid test, passing them all says nothing, so nothing is graded.
+    pub(crate) fn has_valid_tests(&self) -> bool {
+        !self.valid.is_empty()
+    }
+
+    fn valid_puzzles(&self) -> impl Iterator<Item = &Puzzle> {
+        self.valid.iter().flat_map(|&index| &self.files[index].puzzle)
     }
 
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
     pub(crate) fn try_program(&mut self, program: &Contestant, checker: &Checker) -> Result<()> {
-        let failed = match failed_cases(program, self.tests.iter().map(|test| &test.puzzle)) {
+        let failed = match failed_cases(program, self.valid_puzzles()) {
             // The check meets the same fault, and reports it.
             Err(error) if error.is::<SetupFault>() => Vec::new(),
             failed => failed?,
@@ -95,7 +127,7 @@ impl Audit {
         } else {
             self.killed.push((
                 program.name().into(),
-                failed.into_iter().map(|index| self.tests[index].origin.clone()).collect(),
+                failed.into_iter().map(|index| self.files[self.valid[index]].name.clone()).collect(),
             ));
         }
         Ok(())
@@ -107,7 +139,7 @@ impl Audit {
         checker: &Checker,
         progress: &dyn Progress,
     ) -> Result<()> {
-        mutants.test(&puzzles(&self.tests), checker, progress)?;
+        mutants.test(&self.valid_puzzles().cloned().collect::<Vec<_>>(), checker, progress)?;
         self.mutated.push(mutants);
         Ok(())
     }
@@ -132,8 +164,16 @@ impl Audit {
     /// The faulty solvers that pass every test, and how many there are in all.
     pub(crate) fn surviving_solvers(&self) -> (Vec<Builtin>, usize) {
         let counts = GoalCounts::by(&self.tests);
+        let fails_large = |solver: &Builtin| {
+            self.valid_puzzles()
+                .any(|puzzle| !self.bounds.small().admits(puzzle) && run_solver(solver, puzzle).verdict != Verdict::Ok)
+        };
         (
-            self.faulty.iter().copied().filter(|solver| counts.times(Goal::Kill(solver.name)) == 0).collect(),
+            self.faulty
+                .iter()
+                .copied()
+                .filter(|solver| counts.times(Goal::Kill(solver.name)) == 0 && !fails_large(solver))
+                .collect(),
             self.faulty.len(),
         )
     }
@@ -141,7 +181,11 @@ impl Audit {
     /// Each feature that our pool shows to be possible, and whether a test has it.
     pub(crate) fn coverage(&self) -> Vec<(Feature, bool)> {
         let counts = GoalCounts::by(&self.tests);
-        self.pool.features().into_iter().map(|feature| (feature, counts.times(Goal::Cover(feature)) > 0)).collect()
+        self.pool
+            .features(self.bounds)
+            .into_iter()
+            .map(|feature| (feature, counts.times(Goal::Cover(feature)) > 0))
+            .collect()
     }
 
     pub(crate) fn has_findings(&self) -> bool {
@@ -152,38 +196,27 @@ impl Audit {
 
     /// Few tests that together fail every wrong survivor and cover what is missing.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
-        let mut tests = counterexamples(&self.survivors, self.profile);
+        let mut tests = counterexamples(&self.survivors, self.bounds.profile);
         for mutants in &self.mutated {
-            mutants.add_closing_tests(&mut tests, self.profile)?;
+            mutants.add_closing_tests(&mut tests, self.bounds.profile)?;
         }
         if self.selection == Selection::Two {
             let closing = self.search.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
-            closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.profile));
+            closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.bounds.profile));
         }
-        tests.extend(self.pool.close_holes(&[&self.tests[..], &tests].concat()).into_iter().cloned());
-        TestSet::new(self.selection, self.profile, tests)
+        tests.extend(self.pool.close_holes(&[&self.tests[..], &tests].concat(), self.bounds).into_iter().cloned());
+        TestSet::new(self.selection, self.bounds.profile, tests)
     }
 }
 
-fn grade(file: &TestFile) -> Graded {
+fn grade(file: &TestFile, max_side: usize) -> Graded {
     let mut faults = Vec::new();
-    let exact = read_exact(&file.input, JUDGE_SIDE).inspect_err(|error| faults.push(format!("invalid input: {error}")));
+    let exact = read_exact(&file.input, max_side).inspect_err(|error| faults.push(format!("invalid input: {error}")));
     // A file with a mere blemish still shows what it was meant to test.
     let grid = exact.or_else(|_| Grid::read(&file.input)).ok();
     let puzzle =
         grid.and_then(|grid| validate(grid).inspect_err(|flaw| faults.push(format!("invalid input: {flaw}"))).ok());
-    match (&puzzle, &file.answer) {
-        (_, None) => faults.push("missing answer".into()),
-        (Some(puzzle), Some(answer)) => {
-            let given = visible(&spaced_tokens(answer, 8), false);
-            if given != puzzle.answer().to_string() {
-                faults.push(format!(
-                    "wrong answer: the file says `{given:.60}`, and the answer is `{}`",
-                    puzzle.answer()
-                ));
-            }
-        }
-        (None, Some(_)) => {}
-    }
+    faults.extend(file.answer.is_none().then(|| "missing answer".into()));
+    faults.extend(puzzle.as_ref().and_then(|puzzle| file.answer_fault(puzzle)));
     Graded { name: file.name.clone(), puzzle, faults }
 }

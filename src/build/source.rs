@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use encoding_rs::{EUC_KR, Encoding, UTF_8, WINDOWS_1252};
 
+use crate::escape::decode;
 use crate::files::read_plain_file;
 
 /// Judges take far less.
@@ -23,15 +23,4 @@ impl Source {
         let bytes = read_plain_file(path, LARGEST_SOURCE)?;
         Ok(Source { name: name.into(), text: decode(&bytes).replace("\r\n", "\n") })
     }
-}
-
-/// The library's EUC-KR is CP949. Windows-1252 takes any bytes, and leaves the ASCII of the code as it is.
-fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding.decode_with_bom_removal(bytes).0.into_owned();
-    }
-    let exact = [UTF_8, EUC_KR]
-        .into_iter()
-        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
-    exact.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0).into_owned()
 }

@@ -18,6 +18,8 @@ pub(crate) struct Job<'a> {
     pub(crate) contestants: &'a [Contestant],
     pub(crate) deadline: Option<Instant>,
     pub(crate) mode: RunMode,
+    /// Nobody is given a case that this refuses.
+    pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
 }
 
 /// Some consecutive cases, and their outcomes.
@@ -32,7 +34,7 @@ pub(crate) struct CaseResult<'a> {
     pub(crate) facts: Facts,
     /// The puzzle, if anyone failed it.
     pub(crate) failed: Option<&'a Puzzle>,
-    /// One for each contestant, or `None` if it had retired.
+    /// One for each contestant, or `None` if it was not run.
     pub(crate) outcomes: &'a [Option<Outcome>],
 }
 
@@ -59,6 +61,7 @@ impl<'a> Job<'a> {
             contestants,
             deadline: None,
             mode: RunMode::Confirmed,
+            only: None,
         }
     }
 
@@ -92,9 +95,9 @@ impl<'a> Job<'a> {
         for slot in slots {
             let Some(number) = self.numbering.number(slot) else { return Ok(false) };
             let Some(puzzle) = cases.case(number) else { return Ok(false) };
-            let mut anyone_failed = false;
+            let (mut anyone_failed, is_refused) = (false, self.only.is_some_and(|only| !only(puzzle)));
             for contestant in self.contestants {
-                let outcome = if contestant.is_retired() {
+                let outcome = if is_refused || contestant.is_retired() {
                     None
                 } else {
                     Some(contestant.run_unless(puzzle, self.mode, cancel)?)

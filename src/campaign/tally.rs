@@ -9,6 +9,7 @@ use pipefuzz_generator::{Puzzle, Trait};
 use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
 use crate::outcome::{Outcome, Verdict};
 
+const CELLS_AT_ONCE: usize = 6_000_000;
 /// Each costs seconds, so after this many a program gets no more cases.
 const TIME_LIMITS_TOLERATED: u64 = 3;
 
@@ -205,19 +206,21 @@ impl SmallestFailure {
 
 /// The positions of the puzzles that a program fails. One that keeps running out of time is not run to the end.
 pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
-    let (cases, contestants) = (&Cases::Listed(puzzles.cloned().collect()), slice::from_ref(program));
+    let (mut puzzles, contestants) = (puzzles.peekable(), slice::from_ref(program));
     let (mut failed, mut tally) = (Vec::new(), Tally::new(contestants));
-    Job::new(cases, contestants).run(|batch| {
-        for case in batch.cases() {
-            tally.record(&case, |_, _| Ok(()))?;
-            failed.extend(case.failed.map(|_| case.number as usize));
-        }
-        Ok(if tally.solvers.iter().any(SolverStats::is_running) {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        })
-    })?;
+    while puzzles.peek().is_some() && tally.solvers[0].is_running() {
+        // The engine needs its own copy, so large boards go a few at a time.
+        let (mut cells, before) = (0, tally.cases);
+        let some =
+            std::iter::from_fn(|| puzzles.next_if(|_| cells < CELLS_AT_ONCE).inspect(|puzzle| cells += puzzle.cells()));
+        Job::new(&Cases::Listed(some.cloned().collect()), contestants).run(|batch| {
+            for case in batch.cases() {
+                tally.record(&case, |_, _| Ok(()))?;
+                failed.extend(case.failed.map(|_| (before + case.number) as usize));
+            }
+            Ok(if tally.solvers[0].is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+    }
     program.stop_processes();
     Ok(failed)
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub(crate) use condition::Condition;
-use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_generator::{Generator, Profile, Puzzle};
 pub(crate) use rerun::Reruns;
 pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
 use sample::Sample;
@@ -26,6 +26,7 @@ pub(crate) use shrink::shrink_each_kind;
 use crate::campaign::{Contestant, Failure};
 use crate::outcome::{SetupFault, Verdict};
 use crate::program::RunMode;
+use crate::selection::Bounds;
 
 /// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
 const SEARCH_SHARE: f64 = 0.9;
@@ -40,13 +41,13 @@ const STEADY_RERUNS: u64 = 4;
 #[derive(Clone, Copy)]
 pub(crate) struct Checker {
     seed: u64,
-    profile: Profile,
+    bounds: Bounds,
     budget: Duration,
 }
 
 impl Checker {
-    pub(crate) fn new(seed: u64, profile: Profile, budget: Duration) -> Checker {
-        Checker { seed, profile, budget }
+    pub(crate) fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
+        Checker { seed, bounds, budget }
     }
 
     /// The same checker with a share of the budget.
@@ -54,10 +55,28 @@ impl Checker {
         Checker { budget: self.budget.mul_f64(share), ..self }
     }
 
+    pub(crate) fn within(self, bounds: Bounds) -> Checker {
+        Checker { bounds, ..self }
+    }
+
+    /// A failure that is fit for a test. One for time is not shrunk, since that would leave it barely too slow.
+    pub(crate) fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
+        let (mut search, end) =
+            (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
+        let found = match search.first_failure(end)? {
+            Some(failure) if failure.verdict != Verdict::TimeLimit => {
+                Some(shrink(&failure, contestant, |puzzle| self.bounds.admits(puzzle), end)?)
+            }
+            other => other,
+        };
+        contestant.stop_processes();
+        Ok(found.map(|failure| failure.puzzle))
+    }
+
     pub(crate) fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
         let mut result = CheckResult {
             name: contestant.name().into(),
-            profile: self.profile,
+            profile: self.bounds.profile,
             conclusion: Conclusion::Passes,
             covered: Covered::default(),
             hints: Vec::new(),
@@ -79,7 +98,7 @@ impl Checker {
             result.warnings = program.warnings(!result.is_ok());
             result.fallback_note = program.fallback_note();
             if result.verdict() != Some(Verdict::CompileError) {
-                result.warnings.extend(sanitize::undefined_behavior(program, self.profile)?);
+                result.warnings.extend(sanitize::undefined_behavior(program, self.bounds.small())?);
             }
         }
         Ok(result)
@@ -88,7 +107,7 @@ impl Checker {
     /// Also notes in `result` how far the search came, and what the failures suggest.
     fn conclude(&self, contestant: &Contestant, result: &mut CheckResult) -> Result<Conclusion> {
         // A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
-        let (mut search, began) = (Search::new(contestant, self.seed, self.profile, RunMode::Spawned)?, Instant::now());
+        let (mut search, began) = (Search::new(contestant, self.seed, self.bounds, RunMode::Spawned)?, Instant::now());
         let end = began + self.budget;
         let found = search.smallest_failure(Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end })?;
         result.covered = search.covered();
@@ -99,10 +118,10 @@ impl Checker {
             let sample = if failure.verdict == Verdict::TimeLimit {
                 Sample::default()
             } else {
-                Sample::draw(contestant, self.seed, self.profile, self.share_from_now(EXPLAINING_SHARE, end))?
+                Sample::draw(contestant, self.seed, self.bounds, self.share_from_now(EXPLAINING_SHARE, end))?
             };
             result.hints.extend(slips::slip(&failure, &sample.failures).map(String::from));
-            let like = contestant.program().and_then(|_| sample.likeness(self.profile));
+            let like = contestant.program().and_then(|_| sample.likeness(self.bounds.profile));
             result.hints.extend(
                 like.map(|solver| format!("It fails the same puzzles as {}, which {}.", solver.name, solver.about)),
             );
@@ -132,27 +151,27 @@ impl Checker {
         if failure.puzzle.profile() == Profile::Strict {
             return Ok(OnStrict::Same);
         }
-        let (mut search, end) = (
-            Search::new(contestant, self.seed, Profile::Strict, RunMode::Confirmed)?,
-            self.share_from_now(STRICT_SHARE, end),
-        );
+        let strict = Bounds { profile: Profile::Strict, ..self.bounds };
+        if Generator::new(strict.options(0)).is_err() {
+            return Ok(OnStrict::Passes(Covered::default()));
+        }
+        let (mut search, end) =
+            (Search::new(contestant, self.seed, strict, RunMode::Confirmed)?, self.share_from_now(STRICT_SHARE, end));
         Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
-            Some(found) => {
-                OnStrict::Fails(shrink(&found, contestant, |puzzle| puzzle.profile() == Profile::Strict, end)?.into())
-            }
+            Some(found) => OnStrict::Fails(shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into()),
             None => OnStrict::Passes(search.covered()),
         })
     }
 
     /// Some puzzles that take a program longest.
     pub(crate) fn hardest(&self, count: usize) -> Vec<Puzzle> {
-        required::required(self.profile).iter().rev().take(count).cloned().collect()
+        required::required_within(self.bounds).iter().rev().take(count).cloned().collect()
     }
 
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
     pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
         let (mut search, end) =
-            (Search::new(contestant, self.seed, self.profile, RunMode::Confirmed)?, Instant::now() + self.budget);
+            (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
         let found = search.smallest_failure(Deadlines { search: end, end })?.map(|(failure, _)| failure);
         let passes = found
             .as_ref()

@@ -8,8 +8,23 @@ use std::sync::{Arc, LazyLock};
 
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 
+use crate::selection::{Bounds, largest_puzzles};
+
 const STORED: [&str; 3] =
     [include_str!("required/strict.txt"), include_str!("required/statement.txt"), include_str!("required/loose.txt")];
+
+/// On boards larger than the judge's, this many of the largest are required too.
+const LARGE: usize = 5;
+
+/// Those within the bounds. Other bounds than the judge's get some puzzles that reach them.
+pub(super) fn required_within(bounds: Bounds) -> Arc<[Puzzle]> {
+    let mut puzzles: Vec<Puzzle> =
+        required(bounds.profile).iter().filter(|puzzle| bounds.admits(puzzle)).cloned().collect();
+    if bounds != Bounds::of(bounds.profile) {
+        puzzles.extend(largest_puzzles(0, bounds, LARGE, |puzzle| !puzzles.contains(puzzle)));
+    }
+    puzzles.into()
+}
 
 /// The smallest puzzle for each answer comes first, and then the rest from small to large.
 pub(super) fn required(profile: Profile) -> Arc<[Puzzle]> {

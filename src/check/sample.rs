@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use pipefuzz_generator::internal::JUDGE_SIDE;
-use pipefuzz_generator::{Generator, Options, Profile, Puzzle, Shape};
+use pipefuzz_generator::{Generator, Profile, Puzzle, Shape};
 
 use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::outcome::Verdict;
 use crate::program::RunMode;
+use crate::selection::Bounds;
 use crate::solvers::{self, Builtin, run_solver};
 
 const CASES_PER_ROUND: u64 = 1200;
@@ -29,11 +29,12 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn draw(contestant: &Contestant, seed: u64, profile: Profile, deadline: Instant) -> Result<Sample> {
+    pub(super) fn draw(contestant: &Contestant, seed: u64, bounds: Bounds, deadline: Instant) -> Result<Sample> {
         // Some faults show only on small boards, and some only on the longest routes.
-        let any = Options::new(seed.wrapping_add(1)).profile(profile);
-        let full = any.clone().rows(JUDGE_SIDE..=JUDGE_SIDE).cols(JUDGE_SIDE..=JUDGE_SIDE);
-        let kinds = [any.clone().rows(2..=6).cols(2..=6), any, full.shape(Shape::Weave)];
+        let any = bounds.small().options(seed.wrapping_add(1));
+        let (side, small) = (bounds.small().max_side, bounds.max_side.min(6));
+        let full = any.clone().rows(side..=side).cols(side..=side);
+        let kinds = [any.clone().rows(2..=small).cols(2..=small), any, full.shape(Shape::Weave)];
         let mut generators = kinds.into_iter().map(Generator::new).collect::<Result<Vec<_>, _>>()?;
         let (mut sample, mut is_slow) = (Sample::default(), false);
         for round in 0..MOST_ROUNDS {

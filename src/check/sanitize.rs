@@ -4,18 +4,18 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use anyhow::Result;
-use pipefuzz_generator::Profile;
 
-use super::required::required;
+use super::required::required_within;
 use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::outcome::{SetupFault, Verdict, Warning, WarningKind};
 use crate::program::Program;
+use crate::selection::Bounds;
 
 /// What the sanitizers find on the first required puzzle that gives them anything.
-pub(super) fn undefined_behavior(program: &Program, profile: Profile) -> Result<Option<Warning>> {
+pub(super) fn undefined_behavior(program: &Program, bounds: Bounds) -> Result<Option<Warning>> {
     let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else { return Ok(None) };
     let mut warning = None;
-    let ran = Job::new(&Cases::Listed(required(profile)), slice::from_ref(&sanitized)).run_each(|_, failure| {
+    let ran = Job::new(&Cases::Listed(required_within(bounds)), slice::from_ref(&sanitized)).run_each(|_, failure| {
         warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
         let is_slow = failure.is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
         if warning.is_some() || is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

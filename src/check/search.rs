@@ -7,13 +7,14 @@ use std::slice;
 use std::time::Instant;
 
 use anyhow::Result;
-use pipefuzz_generator::internal::Enumerator;
-use pipefuzz_generator::{Generator, Options, Profile};
+use pipefuzz_generator::internal::{Enumerator, JUDGE_SIDE};
+use pipefuzz_generator::{Generator, Profile, Puzzle};
 
-use super::required::required;
+use super::required::required_within;
 use super::shrink::shrink;
 use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::program::RunMode;
+use crate::selection::Bounds;
 
 /// Nearly every fault that is not about size shows on a board of this many cells, so these come first.
 const SMALL_BOARDS: usize = 12;
@@ -60,7 +61,7 @@ pub(super) struct Deadlines {
 
 pub(super) struct Search<'a> {
     contestant: &'a Contestant,
-    profile: Profile,
+    bounds: Bounds,
     required_mode: RunMode,
     /// By stream, with how many of its first cases were passed.
     streams: [(Cases, u64); 3],
@@ -71,14 +72,14 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(contestant: &'a Contestant, seed: u64, profile: Profile, required_mode: RunMode) -> Result<Self> {
-        let options = Options::new(seed).profile(profile);
+    pub(super) fn new(contestant: &'a Contestant, seed: u64, bounds: Bounds, required_mode: RunMode) -> Result<Self> {
+        let options = bounds.small().options(seed);
         let (all, random) =
             (Cases::Exhaustive(Enumerator::new(options.clone())?), Cases::Random(Generator::new(options)?));
-        let streams = [(all, 0), (Cases::Listed(required(profile)), 0), (random, 0)];
+        let streams = [(all, 0), (Cases::Listed(required_within(bounds)), 0), (random, 0)];
         Ok(Search {
             contestant,
-            profile,
+            bounds,
             required_mode,
             streams,
             began: Instant::now(),
@@ -89,7 +90,8 @@ impl<'a> Search<'a> {
 
     pub(super) fn covered(&mut self) -> Covered {
         let [enumerated, required, random] = self.streams.each_ref().map(|&(_, passed)| passed);
-        let all_up_to_cells = Some(self.cells_of(enumerated) - 1).filter(|&cells| cells >= self.cells_of(0));
+        let all_up_to_cells = Some(self.cells_of(enumerated).min(self.bounds.small().max_side.pow(2) + 1) - 1)
+            .filter(|&cells| cells >= self.cells_of(0));
         Covered { enumerated, required, random, all_up_to_cells }
     }
 
@@ -100,7 +102,7 @@ impl<'a> Search<'a> {
         // Shrinking may take half of what is left. A proof may then use what the search did not.
         let shrink_deadline = Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;
         if !self.is_proved(&failure) {
-            failure = shrink(&failure, self.contestant, |puzzle| puzzle.profile() <= self.profile, shrink_deadline)?;
+            failure = shrink(&failure, self.contestant, |puzzle| self.bounds.admits(puzzle), shrink_deadline)?;
         }
         let failure = self.prove(failure, deadlines.search.max(shrink_deadline))?;
         if !self.is_proved(&failure) {
@@ -147,7 +149,7 @@ impl<'a> Search<'a> {
                 }
             }
             let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
-            random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { 2 * random };
+            random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { random.saturating_mul(2) };
             let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
             (turns, until) = ([(Stream::Enumerated, enumerated), (Stream::Random, random)], Some(deadline));
         }
@@ -163,7 +165,11 @@ impl<'a> Search<'a> {
     }
 
     fn is_proved(&self, failure: &Failure) -> bool {
-        !self.must_start_over() && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
+        // A long thin board has few cells, and the enumeration stops at the judge's side.
+        let is_enumerated = self.bounds.max_side <= JUDGE_SIDE || failure.puzzle.cells() <= JUDGE_SIDE + 1;
+        is_enumerated
+            && !self.must_start_over()
+            && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
     }
 
     /// No proof may rest on warm passes once one of them has turned out false.
@@ -190,7 +196,15 @@ impl<'a> Search<'a> {
         let (cases, passed) = &mut self.streams[stream as usize];
         let mode = if matches!(stream, Stream::Required) { self.required_mode } else { RunMode::Confirmed };
         let (slots, mut failure) = (*passed..passed.saturating_add(count), None);
-        Job { slots, deadline, mode, ..Job::new(cases, slice::from_ref(self.contestant)) }.run_each(|_, failed| {
+        let admits = |puzzle: &Puzzle| self.bounds.admits(puzzle);
+        Job {
+            slots,
+            deadline,
+            mode,
+            only: (!self.bounds.crossings).then_some(&admits),
+            ..Job::new(cases, slice::from_ref(self.contestant))
+        }
+        .run_each(|_, failed| {
             failure = failed;
             *passed += u64::from(failure.is_none());
             if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -19,7 +19,7 @@ fn check(budget: Duration, is_wrong: impl Fn(&Puzzle, bool) -> bool + Send + Syn
         }
         Attempt::Ran(if is_wrong { printing("no") } else { printing(puzzle.answer()) })
     });
-    Checker::new(1, Profile::Statement, budget).check(&Contestant::from_program(program)).unwrap()
+    Checker::new(1, Bounds::of(Profile::Statement), budget).check(&Contestant::from_program(program)).unwrap()
 }
 
 fn smallest(result: &CheckResult) -> (usize, bool) {

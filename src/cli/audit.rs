@@ -9,15 +9,17 @@ use pipefuzz_generator::Profile;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
-use super::selection_flags::SelectionFlags;
+use super::selection_flags::{SelectionFlags, selection_of};
 use super::solver_flags::SolverFlags;
+use super::task_flag::TaskFlag;
 use super::terminal::print;
-use super::values::{self, FIXED_SEED, Jobs};
+use super::values::{self, Jobs};
 use crate::check::Checker;
 use crate::export::formats::{Format, Plain};
-use crate::export::{Package, Rights};
+use crate::export::{Package, Problem};
 use crate::progress::Progress;
 use crate::report::audit::for_person;
+use crate::task::Task;
 use crate::{audit, interrupt, units};
 
 /// Grade existing test data: its faults, the coverage that it lacks, and the wrong solvers that pass it
@@ -27,7 +29,7 @@ Examples:
   pipefuzz audit tests --selection 2
   pipefuzz audit tests solution.cpp --out more-tests")]
 pub(super) struct Audit {
-    /// A folder or zip archive of tests, in any layout that `export` writes or in the COCI naming
+    /// A folder or zip archive of tests in any usual layout, or a .jsonl file
     dir: PathBuf,
     /// The reading of the task to grade by [default: statement, or what the tests themselves need]
     #[arg(long, value_parser = values::profile())]
@@ -41,6 +43,11 @@ pub(super) struct Audit {
     /// List everything that is missing, and not only a few examples
     #[arg(long)]
     all: bool,
+    /// The most rows or columns [default: 25, or the task's]
+    #[arg(long, value_name = "N", value_parser = values::side())]
+    max_side: Option<u16>,
+    #[command(flatten)]
+    task: TaskFlag,
     #[command(flatten)]
     choice: SelectionFlags,
     #[command(flatten)]
@@ -50,16 +57,22 @@ pub(super) struct Audit {
 }
 
 impl Audit {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Exit> {
+    pub(super) fn run(mut self, matches: &ArgMatches) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
         self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
+        let task = self.task.read(matches, &mut self.solvers.running)?;
+        let (selection, max_side) = (selection_of(&task), self.max_side.map_or(task.bounds().max_side, usize::from));
+        let profile = self.task.task.as_ref().map(|_| task.profile).or(self.profile);
         let status = StatusLine::new();
         status.step("Running the built-in mutants");
-        let mut audit = audit::Audit::new(&self.dir, self.profile, self.choice.selection(), FIXED_SEED)?;
+        let mut audit = audit::Audit::new(&self.dir, profile, max_side, task.bounds().crossings, selection, task.seed)?;
         drop(status);
-        let checker = Checker::new(FIXED_SEED, audit.profile, self.time);
-        for program in self.solvers.contestants(matches)? {
+        if !audit.has_valid_tests() {
+            return print(for_person(&audit, self.all)).map(|()| Exit::Finding);
+        }
+        let checker = Checker::new(task.seed, audit.bounds, self.time);
+        for program in self.solvers.contestants_or_solutions(matches, &task)? {
             let status = StatusLine::new();
             status.step(&format!("Running {}", program.name()));
             audit.try_program(&program, &checker)?;
@@ -68,14 +81,15 @@ impl Audit {
             audit.try_mutants(mutants, &checker, &StatusLine::new())?;
         }
         interrupt::check()?;
-        self.choice.suggest_newer();
+
         print(for_person(&audit, self.all))?;
         if let Some(out) = &self.out {
-            let closing = audit.closing_tests()?;
-            Plain.package(&closing, &Rights::default())?.write(out)?;
+            let original = Task::default();
+            let closing = Problem::by_profile(&original, audit.closing_tests()?);
+            Plain.package(&closing)?.write(out)?;
             print(format!(
                 "Wrote {} to {} to close the holes.",
-                units::counted(closing.tests.len() as u64, "test"),
+                units::counted(closing.set.tests.len() as u64, "test"),
                 out.display()
             ))?;
         }

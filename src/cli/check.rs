@@ -4,17 +4,19 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
-use pipefuzz_generator::Profile;
+use pipefuzz_generator::{Generator, Profile};
 
 use super::Exit;
 use super::progress_bar::StatusLine;
 use super::solver_flags::SolverFlags;
+use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::Checker;
 use crate::interrupt;
 use crate::progress::Progress;
 use crate::report::check::{for_person, json_line, notes, overview};
+use crate::selection::Bounds;
 
 /// Say whether each program is wrong, and show its smallest counterexample
 ///
@@ -38,6 +40,11 @@ pub(super) struct Check {
     /// Print a line of JSON for each program
     #[arg(long)]
     json: bool,
+    /// The most rows or columns [default: 25, or the task's]
+    #[arg(long, value_name = "N", value_parser = values::side())]
+    max_side: Option<u16>,
+    #[command(flatten)]
+    task: TaskFlag,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -45,12 +52,15 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Exit> {
+    pub(super) fn run(mut self, matches: &ArgMatches) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
-        let contestants = self.solvers.contestants(matches)?;
+        let task = self.task.read(matches, &mut self.solvers.running)?;
+        let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
+        Generator::new(bounds.options(0))?;
+        let contestants = self.solvers.contestants_or_solutions(matches, &task)?;
         ensure!(!contestants.is_empty(), "name a program to check, or use --solver or --command");
-        let checker = Checker::new(self.seed, self.profile, self.time);
+        let checker = Checker::new(task.seed, bounds, self.time);
         let mut results = Vec::new();
         for contestant in &contestants {
             let status = StatusLine::new();

@@ -4,20 +4,23 @@ use std::path::{self, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::ArgMatches;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
-use super::selection_flags::SelectionFlags;
+use super::selection_flags::{SelectionFlags, selection_of};
 use super::solver_flags::RunFlags;
+use super::task_flag::{TaskFlag, given};
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::Checker;
-use crate::export::formats::Format;
-use crate::export::{self, License, Package, Rights, SetOptions};
+use crate::export::formats::{Format, Plan};
+use crate::export::{self, Package, Programs, SetOptions};
 use crate::outcome::Verdict;
 use crate::program::ProgramSpec;
 use crate::selection::Selection;
+use crate::task::License;
 use crate::{interrupt, report};
 
 /// Write a small, strong set of judge tests
@@ -33,7 +36,7 @@ pub(super) struct Export {
     /// A new or empty folder, or a new archive if it ends in .zip
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// The number of tests, samples included
+    /// The number of tests, samples included; at most 1000
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u16).range(1..=1000))]
     cases: u16,
     /// The reading of the task that every test is valid under
@@ -51,12 +54,14 @@ pub(super) struct Export {
     /// Choose by coverage alone, with the faulty solvers hidden from the choice (selection 1)
     #[arg(long)]
     coverage_only: bool,
-    /// The licence to record in a kattis or bapctools package. Without it, none is claimed
+    /// The licence to record in a kattis, bapctools or domjudge package. Without it, none is claimed
     #[arg(long, ignore_case = true, value_parser = values::license())]
     license: Option<License>,
-    /// Who holds the rights to a kattis or bapctools package
+    /// Who holds the rights to such a package
     #[arg(long, value_name = "NAME")]
     rights_owner: Option<String>,
+    #[command(flatten)]
+    task: TaskFlag,
     #[command(flatten)]
     choice: SelectionFlags,
     #[command(flatten)]
@@ -66,34 +71,38 @@ pub(super) struct Export {
 }
 
 impl Export {
-    pub(super) fn run(self) -> Result<Exit> {
+    pub(super) fn run(mut self, matches: &ArgMatches) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
-        let selection = self.choice.selection();
-        ensure!(!self.coverage_only || selection == Selection::One, "--coverage-only is part of selection 1 alone");
+        let task = self.task.read(matches, &mut self.running)?;
+        ensure!(
+            task.subtasks.is_empty() || given::<u16>(matches, "cases").is_none(),
+            "with subtasks, `tests` in the task file takes the place of --cases"
+        );
+        let options =
+            SetOptions { selection: selection_of(&task), count: self.cases.into(), coverage_only: self.coverage_only };
+        ensure!(
+            !self.coverage_only || options.selection == Selection::One,
+            "--coverage-only is part of selection 1 alone"
+        );
         Package::ensure_room(&self.out)?;
-        let name = path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let rights = Rights { license: self.license, owner: self.rights_owner };
-        let warnings = self.format.check_options(self.cases.into(), &rights, &name)?;
-        let wanted =
-            self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
-        let programs = self.running.prepare(&wanted.concat())?;
+        let out_name = &path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let warnings = self.format.check(&Plan { task: &task, tests: options.count, out_name })?;
 
-        let checker = Checker::new(self.seed, self.profile, self.time);
-        let options = SetOptions {
-            selection,
-            seed: self.seed,
-            profile: self.profile,
-            count: self.cases.into(),
-            coverage_only: self.coverage_only,
-        };
-        let mut mutants = self.choice.mutants(&self.running, &checker)?;
-        let chosen = export::choose(&options, &programs, &mut mutants, &checker, &StatusLine::new())?;
-        interrupt::check()?;
-        self.format.package(&chosen.set, &rights)?.write(&self.out)?;
-        print(report::export::for_person(&chosen, &mutants, &self.out))?;
+        let to_kill =
+            self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
+        let (to_kill, solutions) = (&self.running.prepare(&to_kill.concat())?, &self.running.solutions(&task)?);
+        let checker = Checker::new(task.seed, task.bounds(), self.time);
+        let mutants = &mut self.choice.mutants(&self.running, &checker)?;
+        let chosen =
+            export::choose(&task, options, Programs { solutions, to_kill, mutants }, &checker, &StatusLine::new())?;
+        if chosen.surprises().next().is_some() {
+            print(report::export::solutions(&chosen).unwrap_or_default() + "\nNothing was written.")?;
+            return Ok(Exit::Finding);
+        }
+        self.format.package(&chosen.problem)?.write(&self.out)?;
+        print(report::export::for_person(&chosen, mutants, &self.out))?;
         warnings.into_iter().for_each(remark);
-        self.choice.suggest_newer();
         Ok(Exit::of_checks(&chosen.checks, |result| result.verdict() == Some(Verdict::CompileError)))
     }
 }

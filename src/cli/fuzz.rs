@@ -41,7 +41,7 @@ pub(super) struct Fuzz {
     /// Stop after this long, such as 30s
     #[arg(long, value_parser = values::duration)]
     time: Option<Duration>,
-    /// Run the .in files of this folder, or this one file, in place of generated cases
+    /// Run the tests of this folder, zip or .jsonl file, or this one input, in place of generated cases
     #[arg(long, value_name = "DIR", conflicts_with_all = ["exhaustive", "rows", "cols", "shape"])]
     corpus: Option<PathBuf>,
     /// Run only the K-th of N parts, from 0

@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use pipefuzz_generator::internal::Enumerator;
 
 use super::Exit;
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::values::Jobs;
-use crate::generate::{CaseSelection, StreamFormat, distinct};
+use crate::generate::{CaseSelection, Pick, StreamFormat};
+use crate::run_folder::Shard;
 use crate::{files, interrupt, units};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -41,6 +43,12 @@ pub(super) struct Generate {
     /// Repeat no puzzle
     #[arg(long)]
     unique: bool,
+    /// Keep only the puzzles whose text hashes to part K of N, from 0. Parts never overlap, whatever the seeds
+    #[arg(long, value_name = "K/N", default_value = "0/1")]
+    part: Shard,
+    /// With --format jsonl, add rows, cols, steps, shape, profile and traits
+    #[arg(long)]
+    details: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -51,6 +59,7 @@ impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
+        ensure!(!self.details || matches!(self.format, FormatName::Jsonl), "--details needs --format jsonl");
         self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let (choice, seed) = (&self.choice, self.choice.seed.unwrap_or_else(CaseFlags::draw_seed));
         let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
@@ -59,8 +68,11 @@ impl Generate {
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
-        let selection = if self.unique && !choice.exhaustive {
-            distinct(choice.options(seed), choice.start, count, choice.shape.is_none(), &StatusLine::new())?
+        let is_unique = self.unique && !choice.exhaustive;
+        let selection = if is_unique || self.part.count > 1 {
+            let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
+            let (start, part, may_top_up) = (choice.start, (self.part.index, self.part.count), choice.shape.is_none());
+            Pick { start, count, part, unique_among, may_top_up }.from(cases, &StatusLine::new())?
         } else {
             CaseSelection::consecutive(cases, choice.start, count)
         };
@@ -71,6 +83,7 @@ impl Generate {
         }
         let format = match self.format {
             FormatName::Text => StreamFormat::Text,
+            FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
             FormatName::Jsonl => StreamFormat::Jsonl,
         };
         match selection

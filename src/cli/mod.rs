@@ -6,6 +6,7 @@ mod check;
 mod export;
 mod fuzz;
 mod generate;
+mod init;
 mod merge;
 mod progress_bar;
 mod selection_flags;
@@ -13,6 +14,7 @@ mod show;
 mod solve;
 mod solver_flags;
 mod solvers;
+mod task_flag;
 mod terminal;
 mod tool_flags;
 mod validate;
@@ -59,6 +61,7 @@ enum Command {
     /// List the built-in solvers, faulty ones too
     #[command(after_help = "Examples:\n  pipefuzz solvers")]
     Solvers,
+    Init(init::Init),
     Export(export::Export),
     Audit(audit::Audit),
     Merge(merge::Merge),
@@ -134,7 +137,8 @@ fn dispatch() -> Result<Exit> {
         Command::Validate(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Solvers => solvers::run(),
-        Command::Export(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Export(command) => command.run(given),
         Command::Audit(command) => command.run(given),
         Command::Merge(command) => command.run(),
         Command::Completions { shell } => {

@@ -12,6 +12,7 @@ use crate::check::Checker;
 use crate::mutation::{Mutants, Mutated};
 use crate::report::check::for_person;
 use crate::selection::Selection;
+use crate::task::Task;
 
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {
@@ -27,18 +28,15 @@ fn selection() -> impl TypedValueParser<Value = Selection> {
     PossibleValuesParser::new(["1", "2"]).map(|number| if number == "1" { Selection::One } else { Selection::Two })
 }
 
+/// Selection 1 was released first, so it stays the default. Whoever gets it that way is told of the stronger one.
+pub(super) fn selection_of(task: &Task) -> Selection {
+    task.selection.unwrap_or_else(|| {
+        remark("This is selection 1. `--selection 2` goes by mutants, and catches more mistakes.");
+        Selection::One
+    })
+}
+
 impl SelectionFlags {
-    pub(super) fn selection(&self) -> Selection {
-        self.selection.unwrap_or(Selection::One)
-    }
-
-    /// Names the stronger selection, unless the user chose one.
-    pub(super) fn suggest_newer(&self) {
-        if self.selection.is_none() {
-            remark("This is selection 1. `--selection 2` goes by mutants, and catches more mistakes.");
-        }
-    }
-
     pub(super) fn mutants(&self, running: &RunFlags, checker: &Checker) -> Result<Vec<Mutants>> {
         let mutated = Mutants::of_each(&self.mutate, &running.build_options(), checker, &StatusLine::new())?;
         match mutated {

@@ -15,6 +15,7 @@ use crate::exec::Limits;
 use crate::program::{self, ProgramSpec};
 use crate::progress::Progress;
 use crate::solvers::{self, Builtin};
+use crate::task::Task;
 
 const TIME_LIMIT: &str = "1s";
 const MEMORY_LIMIT: &str = "128M";
@@ -42,6 +43,17 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
+    pub(super) fn set_limits(&mut self, limits: Limits) {
+        (self.time_limit, self.memory_limit) = (limits.time, limits.memory);
+    }
+
+    /// One for each of the task's solutions.
+    pub(super) fn solutions(&self, task: &Task) -> Result<Vec<Contestant>> {
+        self.prepare(
+            &task.solutions.iter().map(|solution| ProgramSpec::Path(solution.path.clone())).collect::<Vec<_>>(),
+        )
+    }
+
     pub(super) fn build_options(&self) -> BuildOptions {
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
         BuildOptions {
@@ -92,6 +104,12 @@ pub(super) struct SolverFlags {
 }
 
 impl SolverFlags {
+    /// Those that the command line names, or else the task's solutions.
+    pub(super) fn contestants_or_solutions(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
+        let named = self.contestants(matches)?;
+        if named.is_empty() { self.running.solutions(task) } else { Ok(named) }
+    }
+
     /// In the order given on the command line, each once.
     pub(super) fn contestants(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();

@@ -1,15 +1,17 @@
 //! `pipefuzz validate`
 
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use pipefuzz_generator::internal::{JUDGE_SIDE, MAX_SIDE, read_exact};
+use anyhow::{Result, anyhow, ensure};
+use pipefuzz_generator::internal::{JUDGE_SIDE, read_exact};
 use pipefuzz_generator::{Profile, Puzzle, validate};
 
 use super::terminal::print;
 use super::{Exit, complain, values};
 use crate::files;
 use crate::report::style::{BAD, GOOD, paint};
+use crate::test_data::{self, TestFile};
 
 /// Check inputs byte for byte against the rules and a profile
 #[derive(clap::Args)]
@@ -18,14 +20,14 @@ Examples:
   pipefuzz validate tests/*.in
   pipefuzz generate --seed 1 --rows 100 --cols 100 | pipefuzz validate --max-side 100")]
 pub(super) struct Validate {
-    /// The inputs, or - for standard input
+    /// The inputs or JSONL files, or - for standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// The reading of the task that they must be valid under
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     profile: Profile,
     /// The most rows or columns
-    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE as u16, value_parser = clap::value_parser!(u16).range(1..=MAX_SIDE as i64))]
+    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE as u16, value_parser = values::side())]
     max_side: u16,
 }
 
@@ -33,26 +35,35 @@ impl Validate {
     pub(super) fn run(self) -> Result<Exit> {
         let mut exit = Exit::Clean;
         for file in &self.files {
-            let name = files::input_name(file);
-            let Ok(bytes) = files::read_input(file).inspect_err(complain) else {
-                exit = Exit::Trouble;
-                continue;
-            };
-            match self.puzzle(&bytes) {
-                Ok(puzzle) => print(format!("{name}: {} ({})", paint(GOOD, "ok"), kind(&puzzle)))?,
-                Err(reason) => {
-                    print(format!("{name}: {} {reason}", paint(BAD, "invalid:")))?;
-                    exit = exit.max(Exit::Finding);
+            let read = files::open_input(file).and_then(|source| {
+                let (mut source, name) = (BufReader::new(source), files::input_name(file));
+                let mut take = |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
+                if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
+                    return test_data::jsonl::read(source, &name, take);
                 }
+                take(TestFile { input: files::read_all(source, &name)?, name, answer: None })
+            });
+            if let Err(error) = read {
+                complain(&error);
+                exit = Exit::Trouble;
             }
         }
         Ok(exit)
     }
 
-    fn puzzle(&self, bytes: &[u8]) -> Result<Puzzle> {
-        let puzzle = validate(read_exact(bytes, self.max_side.into())?)?;
+    fn report(&self, test: &TestFile) -> Result<Exit> {
+        let puzzle = self.puzzle(test);
+        match &puzzle {
+            Ok(puzzle) => print(format!("{}: {} ({})", test.name, paint(GOOD, "ok"), kind(puzzle)))?,
+            Err(reason) => print(format!("{}: {} {reason}", test.name, paint(BAD, "invalid:")))?,
+        }
+        Ok(Exit::finding_if(puzzle.is_err()))
+    }
+
+    fn puzzle(&self, test: &TestFile) -> Result<Puzzle> {
+        let puzzle = validate(read_exact(&test.input, self.max_side.into())?)?;
         ensure!(puzzle.profile() <= self.profile, "not a {} puzzle ({})", self.profile, kind(&puzzle));
-        Ok(puzzle)
+        test.answer_fault(&puzzle).map_or(Ok(puzzle), |fault| Err(anyhow!(fault)))
     }
 }
 

@@ -1,18 +1,16 @@
 //! The values that flags take.
 
 use std::fmt;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pipefuzz_generator::internal::MAX_SIDE;
 use pipefuzz_generator::{Profile, Shape};
 
-use crate::export::License;
 use crate::export::formats::{self, Format};
-
-/// What `check`, `export` and `audit` use unless told otherwise. It is part of what their results mean.
-pub(super) const FIXED_SEED: u64 = 2931;
+pub(super) use crate::task::FIXED_SEED;
+use crate::task::License;
+pub(super) use crate::units::{parse_duration as duration, parse_memory as memory};
 
 /// A number of rows or columns, both ends included.
 #[derive(Clone, Copy)]
@@ -32,36 +30,13 @@ pub(super) fn span(text: &str) -> Result<Span> {
     Ok(Span(low, high))
 }
 
-/// With a unit, or else in seconds.
-pub(super) fn duration(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time =
-        seconds.or_else(|| humantime::parse_duration(text).ok()).context("expected a time such as 500ms, 30s or 2h")?;
-    ensure!(
-        !time.is_zero() && time.as_secs() < 1 << 28,
-        "the time must be more than nothing and less than eight years"
-    );
-    Ok(time)
-}
-
-/// In powers of 1024, as judges count. With no unit, megabytes.
-pub(super) fn memory(text: &str) -> Result<u64> {
-    let (number, unit) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
-    let shift = match unit.trim().to_ascii_lowercase().as_str() {
-        "k" | "kb" | "kib" => Some(10),
-        "" | "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        _ => None,
-    };
-    let (number, shift) = number.parse::<u64>().ok().zip(shift).context("expected a size such as 128M or 1G")?;
-    let bytes = number.saturating_mul(1 << shift);
-    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
-    Ok(bytes)
-}
-
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
     let by_name = move |given: String| all.iter().copied().find(|&each| name(each) == given).ok_or("no such name");
     PossibleValuesParser::new(all.iter().map(|&each| name(each))).try_map(by_name)
+}
+
+pub(super) fn side() -> impl TypedValueParser<Value = u16> {
+    clap::value_parser!(u16).range(1..=MAX_SIDE as i64)
 }
 
 pub(super) fn profile() -> impl TypedValueParser<Value = Profile> {

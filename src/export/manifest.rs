@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
+use super::Problem;
 use crate::escape::csv_text;
-use crate::selection::{Goal, GoalCounts, TestSet};
+use crate::selection::{Goal, GoalCounts};
 
-/// `paths` are the inputs' paths in the package, one for each test.
-pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
+/// `path` gives each test's input in the package.
+pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Result<Vec<u8>> {
+    let set = &problem.set;
     let counts = GoalCounts::by(&set.tests);
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record([
@@ -20,8 +22,9 @@ pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
         "alone_covers",
         "alone_kills",
         "selection",
+        "subtask",
     ])?;
-    for (index, (test, path)) in set.tests.iter().zip(paths).enumerate() {
+    for (index, test) in set.tests.iter().enumerate() {
         let (mut covers, mut kills) = (Vec::new(), Vec::new());
         for &goal in test.goals.iter().filter(|&&goal| counts.times(goal) == 1) {
             match goal {
@@ -33,7 +36,7 @@ pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
         let (puzzle, grid) = (&test.puzzle, test.puzzle.grid());
         let texts = [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
         table.serialize((
-            path,
+            path(index),
             grid.rows(),
             grid.cols(),
             puzzle.steps(),
@@ -41,6 +44,7 @@ pub(super) fn manifest(set: &TestSet, paths: &[String]) -> Result<Vec<u8>> {
             puzzle.traits().to_string(),
             texts,
             set.selection as u8,
+            problem.group_of(index).filter(|_| problem.has_subtasks()).map(|group| &group.name),
         ))?;
     }
     Ok(table.into_inner()?)

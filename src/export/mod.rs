@@ -1,81 +1,111 @@
-//! The work of `export`: choosing tests, and writing them as a judge takes them.
+//! The work of `export` and `init`: choosing a task's tests, and writing them as a judge takes them.
 
-mod contents;
+mod choice;
 pub(crate) mod formats;
+mod init;
 mod manifest;
 mod package;
-mod rights;
+mod problem;
+mod programs;
+mod solutions;
+mod statement;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use choice::Choice;
+pub(crate) use choice::SetOptions;
+pub(crate) use init::init;
 pub(crate) use package::Package;
-use pipefuzz_generator::Profile;
-pub(crate) use rights::{License, Rights};
+pub(crate) use problem::Problem;
+pub(crate) use solutions::{Surprise, Trial};
 
 use crate::campaign::Contestant;
 use crate::check::{CheckResult, Checker, counterexamples};
 use crate::mutation::Mutants;
 use crate::progress::Progress;
-use crate::selection::{Bounds, Chooser, KindScore, Selection, TestSet, puzzles};
+use crate::selection::KindScore;
+use crate::task::Task;
 
-pub(crate) struct SetOptions {
-    pub(crate) selection: Selection,
-    pub(crate) seed: u64,
-    pub(crate) profile: Profile,
-    pub(crate) count: usize,
-    /// No faulty solver guides the choice.
-    pub(crate) coverage_only: bool,
+/// The programs that the tests are held against.
+pub(crate) struct Programs<'a> {
+    /// One for each of the task's solutions.
+    pub(crate) solutions: &'a [Contestant],
+    pub(crate) to_kill: &'a [Contestant],
+    pub(crate) mutants: &'a mut [Mutants],
 }
 
-pub(crate) struct Chosen {
-    pub(crate) set: TestSet,
+pub(crate) struct Chosen<'a> {
+    pub(crate) problem: Problem<'a>,
     /// The check of each program that the set was to fail.
     pub(crate) checks: Vec<CheckResult>,
     pub(crate) built_in_mutants: Option<Vec<KindScore>>,
 }
 
-/// The set holds a counterexample to each of the programs `to_kill` that has one, and fails every wrong mutant.
-pub(crate) fn choose(
-    options: &SetOptions,
-    to_kill: &[Contestant],
-    mutants: &mut [Mutants],
+impl Chosen<'_> {
+    /// Each solution that does not do what is expected, with each way in which it does not.
+    pub(crate) fn surprises(&self) -> impl Iterator<Item = (&Trial, Surprise)> {
+        let trials = self.problem.trials.iter().zip(&self.problem.task.solutions);
+        trials.flat_map(|(trial, solution)| {
+            trial.surprises(solution, &self.problem).into_iter().map(move |surprise| (trial, surprise))
+        })
+    }
+}
+
+/// The tests hold a counterexample to each program to kill, to each wrong mutant, and to each solution where it should
+/// fail, as far as a search finds one.
+pub(crate) fn choose<'a>(
+    task: &'a Task,
+    options: SetOptions,
+    programs: Programs,
     checker: &Checker,
     progress: &dyn Progress,
-) -> Result<Chosen> {
+) -> Result<Chosen<'a>> {
+    let mut choice = Choice::new(task, options, progress)?;
     let mut checks = Vec::new();
-    for program in to_kill {
+    for program in programs.to_kill {
         progress.step(&format!("Searching for a test that fails {}", program.name()));
         checks.push(checker.check(program)?);
     }
-    let SetOptions { selection, seed, profile, count, coverage_only } = *options;
-    progress.step("Choosing tests");
-    let chooser = Chooser::new(selection, seed, Bounds::of(profile), coverage_only)?;
-    let mut required = counterexamples(&checks, profile);
-    // Making room for a survivor's test can push out the test that caught another mutant, so this repeats.
-    let tests = loop {
-        ensure!(
-            required.len() <= count,
-            "the programs and mutants to kill need {} tests; raise --cases",
-            required.len()
-        );
-        let (tests, settled) =
-            ([required.clone(), chooser.choose(&required, count - required.len())?].concat(), required.len());
-        ensure!(
-            tests.len() == count,
-            "only {} tests add anything to the set; lower --cases, or use `generate`",
-            tests.len()
-        );
-        for mutants in &mut *mutants {
-            mutants.test(&puzzles(&tests), checker, progress)?;
-            mutants.add_closing_tests(&mut required, profile)?;
+    for test in counterexamples(&checks, task.profile) {
+        choice.require(&test.puzzle, &test.origin, None);
+    }
+    // Making room for a new test can push out the one that caught another program, so this repeats.
+    let mut problem = loop {
+        progress.step("Choosing tests");
+        let (mut problem, mut is_settled) = (choice.problem()?, true);
+        for mutants in &mut *programs.mutants {
+            let mut closing = Vec::new();
+            mutants.test(
+                &problem.set.tests.iter().map(|test| test.puzzle.clone()).collect::<Vec<_>>(),
+                checker,
+                progress,
+            )?;
+            mutants.add_closing_tests(&mut closing, task.profile)?;
+            closing.iter().for_each(|test| is_settled &= !choice.require(&test.puzzle, &test.origin, None));
         }
-        if required.len() == settled {
-            break tests;
+        problem.trials = Trial::of_each(programs.solutions, &problem, progress)?;
+        for ((trial, solution), program) in problem.trials.iter().zip(&task.solutions).zip(programs.solutions) {
+            for surprise in trial.surprises(solution, &problem) {
+                let subtask = match surprise {
+                    Surprise::Fails(_) => continue,
+                    Surprise::Passes(subtask) => Some(subtask),
+                    Surprise::PassesAll => None,
+                };
+                progress.step(&format!("Searching for a test that fails {}", program.name()));
+                let found = checker
+                    .within(subtask.map_or(task.bounds(), |at| task.subtasks[at].bounds))
+                    .test_against(program)?;
+                is_settled &=
+                    !found.is_some_and(|puzzle| choice.require(&puzzle, &format!("fails {}", program.name()), subtask));
+            }
+        }
+        if is_settled {
+            break problem;
         }
     };
-    let built_in_mutants = chooser.grade(&tests);
-    let mut set = TestSet::new(selection, profile, tests)?;
-    for (program, _) in to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some()) {
-        set.try_program(program)?;
+    for (program, _) in
+        programs.to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some())
+    {
+        problem.set.try_program(program)?;
     }
-    Ok(Chosen { set, checks, built_in_mutants })
+    Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
 }

@@ -1,7 +1,8 @@
-//! The files of a package, held in memory until they are written all at once.
+//! The files of a package. An input becomes text only as it is written, so a large package streams.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,37 +10,73 @@ use pipefuzz_generator::Puzzle;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-use crate::files;
+use crate::{files, interrupt};
+
+enum Contents<'a> {
+    Bytes(Vec<u8>),
+    Input(&'a Puzzle),
+    Archive(Package<'a>),
+}
 
 #[derive(Default)]
-pub(crate) struct Package(BTreeMap<String, Vec<u8>>);
+pub(crate) struct Package<'a>(BTreeMap<String, Contents<'a>>);
 
-impl Package {
+impl Contents<'_> {
+    fn write(&self, out: &mut impl Write) -> Result<()> {
+        interrupt::check()?;
+        match self {
+            Contents::Bytes(bytes) => out.write_all(bytes)?,
+            Contents::Input(puzzle) => out.write_all(puzzle.grid().to_string().as_bytes())?,
+            Contents::Archive(package) => {
+                // Writing an archive goes back over it, which the archive around it would not allow.
+                let mut file = tempfile::tempfile()?;
+                package.write_archive(&file)?;
+                file.rewind().and_then(|()| io::copy(&mut file, out))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Package<'a> {
     pub(super) fn add(&mut self, path: impl Into<String>, contents: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), contents.into());
+        self.0.insert(path.into(), Contents::Bytes(contents.into()));
     }
 
-    /// Returns the input's path.
-    pub(super) fn add_test(&mut self, stem: &str, answer_extension: &str, puzzle: &Puzzle) -> String {
-        let input = format!("{stem}.in");
-        self.add(&input, puzzle.grid().to_string());
-        self.add(format!("{stem}.{answer_extension}"), format!("{}\n", puzzle.answer()));
-        input
+    /// Adds a file, with a number before its extension if the name is taken. Returns its path.
+    pub(super) fn add_new(&mut self, folder: &str, file: &str, contents: impl Into<Vec<u8>>) -> String {
+        let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+        let mut paths = [format!("{folder}/{file}")]
+            .into_iter()
+            .chain((2..).map(|number| format!("{folder}/{stem}{number}.{extension}")));
+        let path = paths.find(|path| !self.0.contains_key(path)).unwrap_or_default();
+        self.add(&path, contents);
+        path
     }
 
-    pub(super) fn digest(&self) -> String {
-        files::digest(self.0.iter().flat_map(|(path, contents)| [path.as_bytes(), contents]))
+    pub(super) fn add_test(&mut self, input: &str, answer: &str, puzzle: &'a Puzzle) {
+        self.0.insert(input.into(), Contents::Input(puzzle));
+        self.add(answer, format!("{}\n", puzzle.answer()));
+    }
+
+    pub(super) fn add_archive(&mut self, path: &str, package: Package<'a>) {
+        self.0.insert(path.into(), Contents::Archive(package));
+    }
+
+    /// The same files, inside one folder.
+    pub(super) fn under(self, folder: &str) -> Package<'a> {
+        Package(self.0.into_iter().map(|(path, contents)| (format!("{folder}/{path}"), contents)).collect())
     }
 
     /// The same files always give the same bytes: they are sorted, and carry no time.
-    pub(super) fn archive(&self) -> Result<Vec<u8>> {
+    fn write_archive(&self, file: &File) -> Result<()> {
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
-        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut archive = ZipWriter::new(BufWriter::new(file));
         for (path, contents) in &self.0 {
             archive.start_file(path, options.last_modified_time(DateTime::default()).unix_permissions(0o644))?;
-            archive.write_all(contents)?;
+            contents.write(&mut archive)?;
         }
-        Ok(archive.finish()?.into_inner())
+        Ok(archive.finish()?.flush()?)
     }
 
     fn is_archive(out: &Path) -> bool {
@@ -53,13 +90,18 @@ impl Package {
 
     pub(crate) fn write(&self, out: &Path) -> Result<()> {
         if Package::is_archive(out) {
-            return files::create_file(out, &self.archive()?);
+            files::create_file(out, |file| self.write_archive(&file))
+        } else {
+            self.write_folder(out)
         }
+    }
+
+    pub(super) fn write_folder(&self, out: &Path) -> Result<()> {
         files::build_folder(out, |folder| {
             self.0.iter().try_for_each(|(path, contents)| {
                 let path = folder.join(path);
                 files::create_folder(path.parent().unwrap_or(folder))?;
-                files::write(&path, contents)
+                contents.write(&mut File::create(&path)?)
             })
         })
     }

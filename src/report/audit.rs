@@ -11,9 +11,14 @@ const EXAMPLES_SHOWN: usize = 4;
 
 pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
     let limit = if list_all { usize::MAX } else { EXAMPLES_SHOWN };
-    let mut sections = vec![tests(audit), coverage(audit, limit), mutants::built_in(&audit.built_in_mutants)];
     let faults = audit.files.iter().flat_map(|file| file.faults.iter().map(|fault| format!("{}: {fault}", file.name)));
-    sections.extend(section("Faults", faults.collect()));
+    let files = section("Not read", audit.unread.clone()).into_iter().chain(section("Faults", faults.collect()));
+    if !audit.has_valid_tests() {
+        let conclusion = paint(BAD, "No test is valid, so there is nothing to grade.");
+        return [tests(audit)].into_iter().chain(files).chain([conclusion]).collect::<Vec<_>>().join("\n\n");
+    }
+    let mut sections = vec![tests(audit), coverage(audit, limit), mutants::built_in(&audit.built_in_mutants)];
+    sections.extend(files);
     let (solvers, faulty_count) = audit.surviving_solvers();
     let title = format!("Faulty solvers that pass every test ({} of {faulty_count})", solvers.len());
     sections
@@ -38,7 +43,7 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         String::new()
     };
     let conclusion = paint(if audit.has_findings() { BAD } else { GOOD }, format!("{faults}, {survivors}{weak}"));
-    sections.push(format!("{tests}, graded as {}: {conclusion}.", audit.profile));
+    sections.push(format!("{tests}, graded as {}: {conclusion}.", audit.bounds.profile));
     sections.join("\n\n")
 }
 

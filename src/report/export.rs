@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
-use super::{check, mutants};
+use super::style::{BAD, indented, paint, painted, table};
+use super::{check, mutants, warnings};
 use crate::check::CheckResult;
-use crate::export::Chosen;
+use crate::export::{Chosen, Surprise};
 use crate::mutation::Mutants;
+use crate::outcome::Verdict;
 use crate::selection::TestSet;
+use crate::task::Expect;
 use crate::{solvers, units};
 
 pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> String {
-    let set = &chosen.set;
+    let set = &chosen.problem.set;
     let mut lines: Vec<String> = chosen.checks.iter().map(|result| program(set, result)).collect();
+    lines.extend(solutions(chosen));
     lines.extend(mutated.iter().map(mutants::of_program));
     let tests = units::counted(set.tests.len() as u64, &format!("{} test", set.profile));
     lines.push(format!("Wrote {tests} to {}.", out.display()));
@@ -42,4 +46,58 @@ fn program(set: &TestSet, result: &CheckResult) -> String {
         }
         Some((name, failed)) => format!("{name}: fails {}.", units::counted(failed.len() as u64, "test")),
     }
+}
+
+/// The solutions against the subtasks, and what is not as the task file expects.
+pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
+    let (problem, task) = (&chosen.problem, chosen.problem.task);
+    let names = problem.groups.iter().map(|group| format!("{} ({})", group.name, group.points));
+    let mut rows = vec![
+        ["solution", "expected"].map(String::from).into_iter().chain(names).chain(["score".into()]).collect::<Vec<_>>(),
+    ];
+    let mut lines = Vec::new();
+    for (trial, solution) in problem.trials.iter().zip(&task.solutions) {
+        let passed = trial.groups.iter().zip(&problem.groups).filter(|(result, _)| result.verdict == Verdict::Ok);
+        let score = passed.map(|(_, group)| group.points).sum::<u32>().to_string();
+        let cells = trial
+            .groups
+            .iter()
+            .map(|result| format!("{} {}", painted(result.verdict), units::duration(result.slowest)));
+        rows.push([trial.name.clone(), solution.expect.to_string()].into_iter().chain(cells).chain([score]).collect());
+        lines.extend(
+            trial
+                .compile_error
+                .as_ref()
+                .map(|message| format!("{} does not compile:\n{}", trial.name, indented(message))),
+        );
+        let slowest = trial.groups.iter().map(|result| result.slowest).max().unwrap_or_default();
+        if solution.expect == Expect::Accepted && 2 * slowest > task.limits.time {
+            let (limit, slowest) = (units::duration(task.limits.time), units::duration(slowest));
+            lines.push(format!(
+                "Warning: the time limit of {limit} is under twice the {slowest} that {} takes.",
+                trial.name
+            ));
+        }
+    }
+    for (trial, surprise) in chosen.surprises().filter(|(trial, _)| trial.compile_error.is_none()) {
+        let what = match surprise {
+            Surprise::Fails(at) => {
+                let failed = trial.groups[at].failed_test.map(|index| &problem.set.tests[index].puzzle);
+                format!(
+                    "gets {} in {}, which is not expected. Input: {}",
+                    trial.groups[at].verdict,
+                    problem.groups[at].name,
+                    failed.map(warnings::input).unwrap_or_default()
+                )
+            }
+            Surprise::Passes(at) => {
+                format!("passes {}, and no test was found that it fails there.", problem.groups[at].name)
+            }
+            Surprise::PassesAll => "passes every test, and none was found that it fails.".into(),
+        };
+        lines.push(paint(BAD, format!("{} {what}", trial.name)));
+    }
+    (rows.len() > 1).then(|| {
+        [table(&rows, |column| column + 1 == rows[0].len())].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
+    })
 }

@@ -1,9 +1,9 @@
 //! Which puzzles a set may hold.
 
 use pipefuzz_generator::internal::{JUDGE_SIDE, Layout, code};
-use pipefuzz_generator::{Block, Profile, Puzzle};
+use pipefuzz_generator::{Block, Options, Profile, Puzzle};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub(crate) profile: Profile,
     pub(crate) max_side: usize,
@@ -15,6 +15,16 @@ impl Bounds {
     /// The original task, under one reading.
     pub(crate) fn of(profile: Profile) -> Bounds {
         Bounds { profile, max_side: JUDGE_SIDE, crossings: true }
+    }
+
+    /// The same, with boards no larger than the judge's.
+    pub(crate) fn small(self) -> Bounds {
+        Bounds { max_side: self.max_side.min(JUDGE_SIDE), ..self }
+    }
+
+    /// Every size within the bounds.
+    pub(crate) fn options(self, seed: u64) -> Options {
+        Options::new(seed).profile(self.profile).rows(1..=self.max_side).cols(1..=self.max_side)
     }
 
     pub(crate) fn admits(self, puzzle: &Puzzle) -> bool {

@@ -20,28 +20,34 @@ enum Recipe {
 
 pub(crate) struct Chooser {
     recipe: Recipe,
+    bounds: Bounds,
     faulty: Vec<Builtin>,
 }
 
 impl Chooser {
-    /// `coverage_only` is for selection 1, which also knows no bound but the profile.
+    /// `coverage_only` is for selection 1. It chooses no board that is larger than the judge's.
     pub(crate) fn new(selection: Selection, seed: u64, bounds: Bounds, coverage_only: bool) -> Result<Chooser> {
         let recipe = match selection {
             Selection::One => Recipe::One(Pool::new(seed, bounds.profile, coverage_only)?),
-            Selection::Two => Recipe::Two(Search::new(seed, bounds)?.into()),
+            Selection::Two => Recipe::Two(Search::new(seed, bounds.small())?.into()),
         };
-        Ok(Chooser { recipe, faulty: solvers::wrong_on(bounds.profile).collect() })
+        Ok(Chooser { recipe, bounds, faulty: solvers::wrong_on(bounds.profile).collect() })
     }
 
     /// The best `count` additions to `given`, or fewer if no more add anything.
-    pub(crate) fn choose(&self, given: &[Test], count: usize) -> Result<Vec<Test>> {
+    pub(crate) fn choose(&self, given: &[Test], count: usize, is_new: &dyn Fn(&Puzzle) -> bool) -> Result<Vec<Test>> {
+        let is_allowed = &|puzzle: &Puzzle| self.bounds.admits(puzzle) && is_new(puzzle);
         Ok(match &self.recipe {
-            Recipe::One(pool) => {
-                pool.choose(given, count).into_iter().map(|test| self.test(test.puzzle.clone(), &test.origin)).collect()
-            }
-            Recipe::Two(search) => {
-                search.choose(&puzzles(given), count)?.into_iter().map(|puzzle| self.test(puzzle, "search")).collect()
-            }
+            Recipe::One(pool) => pool
+                .choose(given, count, is_allowed)
+                .into_iter()
+                .map(|test| self.test(test.puzzle.clone(), &test.origin))
+                .collect(),
+            Recipe::Two(search) => search
+                .choose(&puzzles(given), count, is_allowed)?
+                .into_iter()
+                .map(|puzzle| self.test(puzzle, "search"))
+                .collect(),
         })
     }
 
@@ -55,6 +61,7 @@ impl Chooser {
     }
 }
 
+/// The puzzles that are small enough for the built-in mutants.
 pub(crate) fn puzzles(tests: &[Test]) -> Vec<Puzzle> {
-    tests.iter().map(|test| test.puzzle.clone()).collect()
+    tests.iter().filter(|test| test.is_small()).map(|test| test.puzzle.clone()).collect()
 }

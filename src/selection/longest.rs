@@ -1,7 +1,9 @@
-//! The longest routes, which random draws do not reach under `strict`.
+//! The longest routes, which random draws do not reach under `strict`. The selections are frozen, and so is this.
 
-use pipefuzz_generator::Puzzle;
-use pipefuzz_generator::internal::{Place, rebuild};
+use std::cmp::Ordering::{Greater, Less};
+
+use pipefuzz_generator::internal::{Place, code};
+use pipefuzz_generator::{Grid, Puzzle, validate};
 
 /// The gap is put this many steps from a city.
 const STEPS_FROM_CITY: usize = 2;
@@ -11,17 +13,47 @@ pub(crate) fn longest(side: usize, crossings: bool) -> Vec<Puzzle> {
     if side < 5 {
         return Vec::new();
     }
-    let corners = if crossings { weave(side - 1 + side % 2) } else { serpentine(side) };
-    let mut places = vec![corners[0]];
+    from_corners((side, side), &if crossings { weave(side - 1 + side % 2) } else { serpentine(side, side) })
+}
+
+/// As `longest`, with the upper half of the board empty. That is worst for a solution that tries every empty cell.
+pub(crate) fn half_empty(side: usize) -> Vec<Puzzle> {
+    if side < 10 {
+        return Vec::new();
+    }
+    let corners: Vec<Place> =
+        serpentine(side / 2, side).into_iter().map(|(row, col)| (row + side - side / 2, col)).collect();
+    from_corners((side, side), &corners)
+}
+
+/// The route through these corners, each way round. It is drawn and never listed, since it may have millions of steps.
+fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> {
+    let index = |(row, col): Place| (row - 1) * (cols + 1) + col - 1;
+    let (mut openings, mut recent) = (vec![0; rows * (cols + 1)], [corners[0]; STEPS_FROM_CITY + 1]);
     for &corner in &corners[1..] {
-        while let Some(&(row, col)) = places.last().filter(|&&last| last != corner) {
-            let toward = |from: usize, to: usize| from + usize::from(from < to) - usize::from(from > to);
-            places.push((toward(row, corner.0), toward(col, corner.1)));
+        while recent[0] != corner {
+            let (row, col) = recent[0];
+            let (next, out, back) = match (corner.0.cmp(&row), corner.1.cmp(&col)) {
+                (Less, _) => ((row - 1, col), code::UP, code::DOWN),
+                (Greater, _) => ((row + 1, col), code::DOWN, code::UP),
+                (_, Less) => ((row, col - 1), code::LEFT, code::RIGHT),
+                _ => ((row, col + 1), code::RIGHT, code::LEFT),
+            };
+            openings[index(recent[0])] |= out;
+            openings[index(next)] |= back;
+            recent.rotate_right(1);
+            recent[0] = next;
         }
     }
-    let gap = places[places.len() - 1 - STEPS_FROM_CITY];
-    let backward: Vec<Place> = places.iter().rev().copied().collect();
-    [places, backward].iter().filter_map(|places| rebuild((side, side), places, gap)).collect()
+    let mut cells: Vec<u8> =
+        openings.into_iter().map(|sides| code::block(sides).map_or(b'.', |block| block.symbol() as u8)).collect();
+    cells.iter_mut().skip(cols).step_by(cols + 1).for_each(|end| *end = b'\n');
+    cells[index(recent[STEPS_FROM_CITY])] = b'.';
+    let with_cities = |[first, last]: [u8; 2]| {
+        (cells[index(corners[0])], cells[index(recent[0])]) = (first, last);
+        validate(Grid::read(&[format!("{rows} {cols}\n").as_bytes(), &cells].concat()).ok()?).ok()
+    };
+    [*b"MZ", *b"ZM"].into_iter().filter_map(with_cities).collect()
 }
 
 /// Down and up every inner column, and then left and right along the rows from the bottom. The side is odd.
@@ -41,8 +73,8 @@ fn weave(side: usize) -> Vec<Place> {
 }
 
 /// Right and left along every row. The rows next to the cities turn early, to keep clear of them.
-fn serpentine(side: usize) -> Vec<Place> {
-    let (rows, mut corners) = (side - 1 + side % 2, Vec::new());
+fn serpentine(rows: usize, side: usize) -> Vec<Place> {
+    let (rows, mut corners) = (rows - 1 + rows % 2, Vec::new());
     for row in 1..=rows {
         let ends = [
             (row, if row == 2 || row == 3 { 2 } else { 1 }),
@@ -69,6 +101,7 @@ mod tests {
                 "{side}"
             );
         }
+        assert!((10..40).all(|side| half_empty(side).len() == 2));
         assert_eq!(longest(25, true)[0].steps(), 1125);
     }
 }

@@ -2,6 +2,8 @@
 
 mod bounds;
 mod chooser;
+mod large;
+mod longest;
 mod set_cover;
 mod test_set;
 mod v1;
@@ -9,6 +11,7 @@ mod v2;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use chooser::{Chooser, Selection, puzzles};
+pub(crate) use large::largest_puzzles;
 pub(crate) use set_cover::fewest;
 pub(crate) use test_set::{Goal, GoalCounts, Test, TestSet};
 pub(crate) use v1::{Feature, Pool};

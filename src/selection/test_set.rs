@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
+use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Profile, Puzzle};
 
 use super::Selection;
@@ -27,7 +28,15 @@ pub(crate) struct Test {
     pub(crate) goals: Vec<Goal>,
 }
 
+fn is_small(puzzle: &Puzzle) -> bool {
+    puzzle.grid().rows().max(puzzle.grid().cols()) <= JUDGE_SIDE
+}
+
 impl Test {
+    pub(crate) fn is_small(&self) -> bool {
+        is_small(&self.puzzle)
+    }
+
     /// Adds a test of the puzzle, unless there is one.
     pub(crate) fn add_new(tests: &mut Vec<Test>, puzzle: &Puzzle, origin: &str, profile: Profile) {
         if tests.iter().all(|test| test.puzzle != *puzzle) {
@@ -36,6 +45,10 @@ impl Test {
     }
 
     pub(crate) fn new(puzzle: Puzzle, origin: String, faulty: &[Builtin]) -> Test {
+        // The features and the faulty solvers are about the original task, and are slow on a large board.
+        if !is_small(&puzzle) {
+            return Test { puzzle, origin, goals: Vec::new() };
+        }
         let killed = faulty.iter().filter(|&solver| run_solver(solver, &puzzle).verdict != Verdict::Ok);
         let goals = features(&puzzle)
             .into_iter()
@@ -73,7 +86,7 @@ impl GoalCounts {
     }
 }
 
-/// The tests are in order from small to large.
+/// The tests are in order from small to large, within each subtask.
 pub(crate) struct TestSet {
     pub(crate) selection: Selection,
     pub(crate) profile: Profile,

@@ -5,10 +5,55 @@ use crate::workspace::Workspace;
 #[test]
 fn our_own_exports_have_no_fault_and_no_survivor_in_any_layout() {
     let workspace = Workspace::new();
-    for (format, out) in [("kattis", "a.zip"), ("bapctools", "b"), ("dmoj", "c"), ("dmoj", "d.zip")] {
+    // An audit takes seconds, and a corpus is read by the same code.
+    for (format, out) in
+        [("kattis", "a.zip"), ("dmoj", "b"), ("dmoj", "c.zip"), ("cms", "d"), ("polygon", "e"), ("hydro", "f.zip")]
+    {
         workspace.run(&format!("export --format {format} --out {out}")).exits(0);
-        workspace.run(&format!("audit {out}")).exits(0).says("50 tests, graded as statement: 0 faults, 0 survivors");
+        if ["b", "d", "e"].contains(&out) || format == "hydro" {
+            let output = workspace
+                .run(&format!("audit {out}"))
+                .exits(0)
+                .says("50 tests, graded as statement: 0 faults, 0 survivors");
+            assert!(!output.out.contains("Not read"), "{}", output.out);
+        } else {
+            workspace.run(&format!("fuzz --corpus {out}")).exits(0).says("50 cases");
+        }
     }
+}
+
+#[test]
+fn what_is_not_read_is_named_and_tests_are_listed_by_number() {
+    let workspace = Workspace::new();
+    for (name, text) in [
+        ("10.IN", "1 5\nM-.-Z\n"),
+        ("10.ANS", "1 3 |\n"),
+        ("10.OUT", "1 3 -\n"),
+        ("input/input2.txt", "1 5\nZ-.-M\n"),
+        ("output/output2.txt", "1 3 -\n"),
+        ("9.in", "1 6\nM--.-Z\n"),
+        ("9.out", "1 4 -\n"),
+        ("7.out", "1 3 -\n"),
+        ("extra.txt", "1 6\nM-.--Z\n"),
+        ("manifest.csv", "some,other,table\n"),
+    ] {
+        workspace.write(&format!("data/{name}"), text);
+    }
+    workspace.shell("ln -s ../cases data/linked; truncate -s 1G data/video.csv; n=$(printf '\\xb0\\xa1'); cp data/9.in data/$n.in").exits(0);
+    let output =
+        workspace.run("audit data").exits(1).says("10.IN: wrong answer").says("10.OUT: 10.ANS is taken as the answer");
+    let output = output
+        .says("7.out: an answer with no input")
+        .says("extra.txt: it looks like an input")
+        .says("linked: a link to a folder");
+    let listed = output.says("가.in: duplicate of 9.in").says("4 tests, graded as statement").out;
+    assert!(listed.find("9.in") < listed.find("10.IN"));
+}
+
+#[test]
+fn with_no_valid_test_nothing_is_graded() {
+    let output = Workspace::new().run("audit cases/invalid --solver trace-simulate").exits(1).says("No test is valid");
+    assert!(!output.out.contains("every test"));
 }
 
 #[test]

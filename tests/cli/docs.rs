@@ -51,6 +51,7 @@ fn every_help_has_examples_that_work() {
         "validate",
         "show",
         "solvers",
+        "init",
         "export",
         "audit",
         "merge",

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, signal, wait_until};
 
 #[test]
 fn output_is_the_same_for_any_jobs_and_start_gives_a_case_back() {
@@ -63,4 +63,55 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
         .shell("pipefuzz generate --seed 1 > /dev/full")
         .exits(2)
         .says("cannot write to standard output: No space left");
+}
+
+#[test]
+fn parts_never_overlap_and_together_are_the_whole() {
+    let workspace = Workspace::new();
+    let inputs = |flags: &str| -> HashSet<String> {
+        let lines = workspace.run(&format!("generate --rows 3 --cols 3 --format jsonl {flags}")).exits(0).json_lines();
+        lines.iter().map(|line| line["input"].to_string()).collect()
+    };
+    let parts = [0, 1, 2].map(|part| inputs(&format!("--exhaustive --part {part}/3")));
+    assert_eq!(
+        parts.each_ref().map(HashSet::len),
+        [202, 185, 189],
+        "a puzzle's part must stay the same in every release"
+    );
+    assert_eq!(parts.iter().flatten().collect::<HashSet<_>>().len(), 576);
+    assert_eq!(inputs(&format!("--seed 5 --unique --part 1/3 --cases {}", parts[1].len())), parts[1]);
+    assert!(inputs("--seed 6 --part 2/3 --cases 999").is_subset(&parts[2]));
+    workspace.run("generate --rows 3 --cols 3 --unique --part 0/3 --cases 400").exits(2).says("has only");
+}
+
+#[test]
+fn jsonl_has_details_on_request_and_is_read_back() {
+    let workspace = Workspace::new();
+    let detailed =
+        workspace.run("generate --seed 4 --rows 4 --cols 9 --shape tangle --format jsonl --details").exits(0);
+    detailed.says(r#""answer": "1 1 1", "rows": 4, "cols": 9, "steps": 16, "shape": "tangle", "profile": "statement", "traits": ["cities-touch"]}"#);
+    workspace
+        .shell("pipefuzz generate --seed 1 --cases 9 --format jsonl --details | tee set.jsonl | pipefuzz validate")
+        .exits(0)
+        .says("input:9: ok");
+    workspace.run("fuzz --corpus set.jsonl").exits(0).says("9 cases");
+    workspace.shell("sed -i '3s/answer\": \"/&9/' set.jsonl").exits(0);
+    workspace.run("validate set.jsonl").exits(1).says("set.jsonl:3: invalid: wrong answer");
+    workspace.run("audit set.jsonl").exits(1).says("9 tests, graded as statement: 1 fault");
+    workspace
+        .shell("echo '{' >> set.jsonl; pipefuzz validate set.jsonl")
+        .exits(2)
+        .says("set.jsonl:10: expected a line of JSON");
+}
+
+#[test]
+fn a_killed_run_does_not_block_the_next() {
+    let workspace = Workspace::new();
+    workspace.shell("mkdir out").exits(0);
+    let child = workspace.spawn("generate --cases 5000000 --out out");
+    wait_until(|| workspace.shell("ls out/.pipefuzz-*/folder/0000001.in").code == 0);
+    workspace.run("generate --out out").exits(2).says("is not empty");
+    signal(child, "KILL");
+    workspace.run("generate --out out").exits(0);
+    assert_eq!(workspace.names("out"), ["01.in", "01.out"]);
 }

@@ -17,5 +17,6 @@ mod resume;
 mod set_up;
 mod shards;
 mod stopping;
+mod task;
 mod trust;
 mod workspace;

@@ -6,6 +6,7 @@ use super::*;
 use crate::campaign::Contestant;
 use crate::check::sample::Sample;
 use crate::outcome::Verdict;
+use crate::selection::Bounds;
 use crate::solvers::{run_solver, wrong_on};
 
 /// Reads a condition back from its words alone, as a person would.
@@ -33,9 +34,13 @@ fn most_faulty_solvers_get_a_condition_that_holds_on_other_puzzles() {
     let mut explained = 0;
     for solver in wrong_on(Profile::Loose) {
         let profile = solver.wrong_from.unwrap().max(Profile::Statement);
-        let sample =
-            Sample::draw(&Contestant::from_solver(solver), 2931, profile, Instant::now() + Duration::from_secs(600))
-                .unwrap();
+        let sample = Sample::draw(
+            &Contestant::from_solver(solver),
+            2931,
+            Bounds::of(profile),
+            Instant::now() + Duration::from_secs(600),
+        )
+        .unwrap();
         let Some(Condition { words, .. }) = learn(&sample.cases) else { continue };
         let (meets, mut fresh) = (reading(&words), Generator::new(Options::new(77).profile(profile)).unwrap());
         let (mut meeting, mut failing, mut both) = (0, 0, 0);

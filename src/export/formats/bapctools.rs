@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Format, icpc};
-use crate::export::{Package, Rights, contents};
-use crate::selection::TestSet;
+use super::{Format, Plan, icpc, no_points};
+use crate::export::statement::Statements;
+use crate::export::{Package, Problem, programs};
+use crate::outcome::Verdict;
 
 pub(super) struct Bapctools;
 
@@ -17,16 +18,34 @@ impl Format for Bapctools {
         "Package format 2025-09, for BAPCtools"
     }
 
-    fn check_options(&self, tests: usize, rights: &Rights, name: &str) -> Result<Vec<&'static str>> {
-        icpc::check_options(tests, rights, name)
+    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+        Ok(icpc::check(plan)?.into_iter().chain(no_points(plan)).collect())
     }
 
-    fn package(&self, set: &TestSet, rights: &Rights) -> Result<Package> {
-        let mut package = icpc::tests_and_programs(set)?;
-        package.add("statement/problem.en.tex", contents::statement_in_latex(set.profile));
+    fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
+        let (mut package, statements) = (icpc::tests(problem)?, Statements::of(problem, false)?);
+        // This format holds a solution to its folder's verdict on every test, and `rejected` allows any.
+        programs::add_all(&mut package, problem, |submission| {
+            let is_mixed = submission
+                .failures
+                .iter()
+                .any(|&verdict| verdict != submission.failures[0] || verdict == Verdict::OutputLimit);
+            if is_mixed { "rejected" } else { submission.folder() }
+        })?;
+        package.add("statement/problem.en.tex", statements.latex("en"));
+        // BAPCtools has no words of its own for most languages, so the other statements ride along as Markdown.
+        for (language, text) in statements.markdown.iter().filter(|(language, _)| *language != "en") {
+            package.add(format!("attachments/statement.{language}.md"), text.as_str());
+        }
         package.add("solution/solution.en.tex", include_str!("../templates/solution.tex"));
-        package.add("answer_validators/validate.cpp", contents::ANSWER_VALIDATOR);
-        icpc::add_metadata(&mut package, rights, "problem_format_version: 2025-09\n", "  time_limit: 1.0\n");
+        package.add("answer_validators/validate.cpp", programs::ANSWER_VALIDATOR);
+        for group in problem.groups.iter().filter(|_| problem.has_subtasks()) {
+            let arguments = serde_json::json!(programs::validator_arguments(group.bounds));
+            package
+                .add(icpc::folder(problem, group) + "/test_group.yaml", format!("input_validator_args: {arguments}\n"));
+        }
+        let (metadata, time) = (icpc::metadata(problem.task), problem.task.limits.time.as_secs_f64());
+        package.add("problem.yaml", format!("problem_format_version: 2025-09\n{metadata}  time_limit: {time:?}\n"));
         Ok(package)
     }
 }

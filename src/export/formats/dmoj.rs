@@ -1,14 +1,12 @@
 //! A DMOJ problem: `init.yml` and an archive of tests. The other files are for the person who sets it up.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
-use super::Format;
-use crate::export::contents::{self, Group};
-use crate::export::{Package, Rights, manifest};
-use crate::files::test_stem;
-use crate::selection::TestSet;
+use super::{Format, megabytes};
+use crate::export::manifest::manifest;
+use crate::export::programs::Submission;
+use crate::export::statement::Statements;
+use crate::export::{Package, Problem, programs};
 use crate::test_data::MANIFEST;
 
 pub(super) struct Dmoj;
@@ -22,35 +20,38 @@ impl Format for Dmoj {
         "init.yml and an archive of tests, for DMOJ"
     }
 
-    fn package(&self, set: &TestSet, _: &Rights) -> Result<Package> {
-        let (mut package, mut tests) = (Package::default(), Package::default());
-        let mut statement = contents::statement(set.profile);
-        let mut batches: BTreeMap<Group, Vec<String>> = BTreeMap::new();
-        let mut paths = Vec::new();
-        for ((index, test), group) in (0..).zip(&set.tests).zip(contents::groups(set)) {
-            let stem = test_stem(index, set.tests.len() as u64);
-            paths.push(tests.add_test(&stem, "out", &test.puzzle));
-            batches.entry(group).or_default().push(format!("  - {{in: {stem}.in, out: {stem}.out}}\n"));
-            if group == Group::Sample {
-                let (input, output) = (test.puzzle.grid(), test.puzzle.answer());
-                statement +=
-                    &format!("\n## Sample input\n\n```\n{input}```\n\n## Sample output\n\n```\n{output}\n```\n");
-            }
+    fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
+        let (mut package, mut tests, task) = (Package::default(), Package::default(), problem.task);
+        let input = |index: usize| problem.stem(index) + ".in";
+        problem
+            .in_group_order()
+            .for_each(|index| tests.add_test(&input(index), &(problem.stem(index) + ".out"), problem.puzzle(index)));
+        let mut batches: Vec<(&str, usize, &[usize])> = Vec::new();
+        for group in &problem.groups {
+            batches.push((
+                &group.name,
+                if problem.has_subtasks() { group.points as usize } else { group.tests.len() },
+                &group.tests,
+            ));
         }
-        let mut init = "archive: cijevi.zip\ntest_cases:\n".to_owned();
-        for (group, cases) in batches {
-            let (name, points) = match group {
-                Group::Sample => ("samples", 0),
-                Group::Secret(profile) => (profile.name(), cases.len()),
-            };
-            init += &format!("- points: {points}  # {name}\n  batched:\n{}", cases.concat());
+        batches.extend((!problem.samples.is_empty()).then_some(("samples", 0, &problem.samples[..])));
+        // Failing a batch of no points skips all that follow it.
+        batches.sort_by_key(|&(_, points, _)| points == 0);
+        let (archive, time, memory) = (format!("{}.zip", task.name), task.limits.time.as_secs_f64(), megabytes(task));
+        let mut init =
+            format!("# Set the limits on the site: {time} s and {memory} MB.\narchive: {archive}\ntest_cases:\n");
+        for (name, points, tests) in batches {
+            init += &format!("- points: {points}  # {name}\n  batched:\n");
+            init.extend(tests.iter().map(|&index| format!("  - {{in: {0}.in, out: {0}.out}}\n", problem.stem(index))));
         }
         package.add("init.yml", init);
-        package.add("cijevi.zip", tests.archive()?);
-        package.add("statement.md", statement);
-        package.add(MANIFEST, manifest::manifest(set, &paths)?);
-        package.add("input_validators/validate.cpp", contents::input_validator(set.profile));
-        contents::add_solutions(&mut package, set);
+        package.add_archive(&archive, tests);
+        for (language, text) in Statements::of(problem, true)?.markdown {
+            package
+                .add(if language == "en" { "statement.md".into() } else { format!("statement.{language}.md") }, text);
+        }
+        package.add(MANIFEST, manifest(problem, input)?);
+        programs::add_all(&mut package, problem, Submission::folder)?;
         Ok(package)
     }
 }

@@ -3,13 +3,16 @@
 use anyhow::{Result, ensure};
 use uuid::Uuid;
 
-use crate::export::contents::{self, Group};
-use crate::export::{License, Package, Rights, manifest};
-use crate::files::test_stem;
-use crate::selection::TestSet;
+use super::{Plan, megabytes, yaml_text};
+use crate::export::manifest::manifest;
+use crate::export::problem::Group;
+use crate::export::statement::Statements;
+use crate::export::{Package, Problem};
+use crate::task::{License, Task};
 use crate::test_data::MANIFEST;
 
-pub(super) fn check_options(count: usize, rights: &Rights, name: &str) -> Result<Vec<&'static str>> {
+pub(super) fn check(plan: &Plan) -> Result<Vec<&'static str>> {
+    let (count, rights, name) = (plan.tests, &plan.task.rights, plan.out_name);
     ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
     ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
@@ -26,33 +29,46 @@ pub(super) fn check_options(count: usize, rights: &Rights, name: &str) -> Result
     Ok(warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect())
 }
 
-pub(super) fn tests_and_programs(set: &TestSet) -> Result<Package> {
-    let mut package = Package::default();
-    let mut paths = Vec::new();
-    for ((index, test), group) in (0..).zip(&set.tests).zip(contents::groups(set)) {
-        let folder = match group {
-            Group::Sample => "sample".into(),
-            // Judges run groups in the order of their names.
-            Group::Secret(profile) => format!("secret/{}-{profile}", profile as usize + 1),
-        };
-        let stem = format!("data/{folder}/{}", test_stem(index, set.tests.len() as u64));
-        paths.push(package.add_test(&stem, "ans", &test.puzzle));
-    }
-    package.add(MANIFEST, manifest::manifest(set, &paths)?);
-    package.add("input_validators/validate.cpp", contents::input_validator(set.profile));
-    contents::add_solutions(&mut package, set);
+/// Judges run groups in the order of their names.
+pub(super) fn folder(problem: &Problem, group: &Group) -> String {
+    format!("data/secret/{:0width$}-{}", group.number, group.name, width = problem.groups.len().to_string().len())
+}
 
+pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
+    let stem = |index: usize| {
+        format!(
+            "{}/{}",
+            problem.group_of(index).map_or("data/sample".into(), |group| folder(problem, group)),
+            problem.stem(index)
+        )
+    };
+    let mut package = Package::default();
+    problem
+        .in_group_order()
+        .for_each(|index| package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), problem.puzzle(index)));
+    package.add(MANIFEST, manifest(problem, |index| stem(index) + ".in")?);
     Ok(package)
 }
 
-/// Adds `problem.yaml`, which must come last. `version` and `time_limit` are lines of it that one format lacks.
-pub(super) fn add_metadata(package: &mut Package, rights: &Rights, version: &str, time_limit: &str) {
-    let license = rights.license.unwrap_or(License::Unknown).name();
-    // A JSON string is a YAML string too, whatever it holds.
-    let owner = rights.owner.as_ref().map(|owner| format!("rights_owner: {}\n", serde_json::json!(owner)));
-    let rights = format!("license: {}\n{}", license, owner.unwrap_or_default());
-    // Made from the contents, so that the same options give the same package, and any other gets another id.
-    let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, (package.digest() + &rights).as_bytes());
-    let limits = format!("limits:\n{time_limit}  memory: 128\n");
-    package.add("problem.yaml", format!("{version}name: Cijevi\nuuid: {uuid}\nsource: COCI 2008/09\n{rights}{limits}"));
+/// The lines of `problem.yaml` that every version has. The last opens `limits`.
+pub(super) fn metadata(task: &Task) -> String {
+    let license = task.rights.license.unwrap_or(License::Unknown).name();
+    let owner =
+        task.rights.owner.as_ref().map(|owner| format!("rights_owner: {}\n", yaml_text(owner))).unwrap_or_default();
+    // A judge knows a problem again by its id, so a new export of the same task must keep it.
+    let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, format!("pipefuzz/{}", task.name).as_bytes());
+    let (title, memory) = (yaml_text(&task.title), megabytes(task));
+    format!(
+        "name: {title}\nuuid: {uuid}\nsource: COCI 2008/09\nlicense: {license}\n{owner}limits:\n  memory: {memory}\n"
+    )
+}
+
+/// What Kattis and DOMjudge both take, apart from `problem.yaml` and the programs.
+pub(super) fn legacy<'a>(problem: &'a Problem) -> Result<Package<'a>> {
+    let (mut package, statements) = (tests(problem)?, Statements::of(problem, false)?);
+    for language in statements.markdown.keys() {
+        package.add(format!("problem_statement/problem.{language}.tex"), statements.latex(language));
+    }
+    package.add("domjudge-problem.ini", format!("timelimit = {}\n", problem.task.limits.time.as_secs_f64()));
+    Ok(package)
 }

@@ -1,10 +1,9 @@
-//! The legacy ICPC problem package.
+//! The legacy ICPC problem package, which scores subtasks.
 
 use anyhow::Result;
 
-use super::{Format, icpc};
-use crate::export::{Package, Rights, contents};
-use crate::selection::TestSet;
+use super::{Format, Plan, icpc};
+use crate::export::{Package, Problem, programs};
 
 pub(super) struct Kattis;
 
@@ -14,13 +13,14 @@ impl Format for Kattis {
     }
 
     fn about(&self) -> &'static str {
-        "The legacy package format of Kattis and DOMjudge"
+        "The legacy package format of Kattis"
     }
 
-    fn check_options(&self, tests: usize, rights: &Rights, name: &str) -> Result<Vec<&'static str>> {
-        let mut warnings = icpc::check_options(tests, rights, name)?;
+    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+        let mut warnings = icpc::check(plan)?;
         warnings.extend(
-            rights
+            plan.task
+                .rights
                 .license
                 .is_none()
                 .then_some("No licence is claimed, so `verifyproblem` will warn; --license sets one."),
@@ -28,11 +28,41 @@ impl Format for Kattis {
         Ok(warnings)
     }
 
-    fn package(&self, set: &TestSet, rights: &Rights) -> Result<Package> {
-        let mut package = icpc::tests_and_programs(set)?;
-        package.add("problem_statement/problem.en.tex", contents::statement_in_latex(set.profile));
-        package.add("domjudge-problem.ini", "timelimit = 1\n");
-        icpc::add_metadata(&mut package, rights, "", "");
+    fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
+        let (mut package, is_scored) = (icpc::legacy(problem)?, problem.has_subtasks());
+        programs::add_all(&mut package, problem, |submission| {
+            if is_scored && submission.earns_points && !submission.failures.is_empty() {
+                "partially_accepted"
+            } else {
+                submission.folder()
+            }
+        })?;
+        let scoring = if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
+        package.add("problem.yaml", scoring.to_owned() + &icpc::metadata(problem.task));
+        if is_scored {
+            add_scoring(&mut package, problem);
+        }
         Ok(package)
+    }
+}
+
+fn add_scoring(package: &mut Package, problem: &Problem) {
+    let mut add = |folder: &str, on_reject: &str, most: u32, grader: &str, more: &str| {
+        package.add(
+            format!("{folder}/testdata.yaml"),
+            format!("on_reject: {on_reject}\nrange: 0 {most}\ngrader_flags: {grader}\n{more}"),
+        );
+    };
+    let total = problem.groups.iter().map(|group| group.points).sum();
+    add("data", "continue", total, "ignore_sample", "");
+    add("data/sample", "continue", 0, "first_error", "accept_score: 0\n");
+    add("data/secret", "continue", total, "first_error accept_if_any_accepted", "");
+    for group in &problem.groups {
+        let more = format!(
+            "accept_score: {}\ninput_validator_flags: {}\n",
+            group.points,
+            programs::validator_arguments(group.bounds).join(" ")
+        );
+        add(&icpc::folder(problem, group), "break", group.points, "min", &more);
     }
 }

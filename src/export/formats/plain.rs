@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::Format;
-use crate::export::{Package, Rights, manifest};
-use crate::files::test_stem;
-use crate::selection::TestSet;
+use super::{Format, Plan, no_points, no_rights};
+use crate::export::manifest::manifest;
+use crate::export::{Package, Problem};
 use crate::test_data::MANIFEST;
 
 pub(crate) struct Plain;
@@ -19,13 +18,17 @@ impl Format for Plain {
         "NN.in and NN.out, for Baekjoon Stack, oj and most scripts"
     }
 
-    fn package(&self, set: &TestSet, _: &Rights) -> Result<Package> {
-        let mut package = Package::default();
-        let stems = (0..).map(|index| test_stem(index, set.tests.len() as u64));
-        let paths: Vec<String> =
-            set.tests.iter().zip(stems).map(|(test, stem)| package.add_test(&stem, "out", &test.puzzle)).collect();
+    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+        Ok(no_rights(plan).chain(no_points(plan)).collect())
+    }
+
+    fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
+        let (mut package, input) = (Package::default(), |index: usize| problem.stem(index) + ".in");
+        problem
+            .in_group_order()
+            .for_each(|index| package.add_test(&input(index), &(problem.stem(index) + ".out"), problem.puzzle(index)));
         // oj refuses a folder of tests with any other file in it, but looks into no subfolder.
-        package.add(format!("info/{}", MANIFEST), manifest::manifest(set, &paths)?);
+        package.add(format!("info/{MANIFEST}"), manifest(problem, input)?);
         Ok(package)
     }
 }

@@ -25,6 +25,7 @@ int pipes_onto(int row, int col) {
 }
 
 int main() {
+    std::ios::sync_with_stdio(false);
     int rows, cols;
     std::cin >> rows >> cols;
     grid.resize(rows);

@@ -3,22 +3,22 @@
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <sstream>
 #include <string>
 
 int main(int argc, char** argv) {
     if (argc < 2) return 1;
     std::ifstream input(argv[1]);
     const std::string answer((std::istreambuf_iterator<char>(std::cin)), std::istreambuf_iterator<char>());
-    int rows = 0, cols = 0;
+    size_t rows = 0, cols = 0, row = 0, col = 0;
+    char block = 0;
     input >> rows >> cols;
-    for (int cell = 0; cell < rows * cols; cell++) {
-        char symbol = 0;
-        input >> symbol;
-        const std::string place = std::to_string(cell / cols + 1) + ' ' + std::to_string(cell % cols + 1) + ' ';
-        for (char block : std::string("|-+1234")) {
-            if (symbol == '.' && answer == place + block + '\n') return 42;
-        }
-    }
+    std::istringstream(answer) >> row >> col >> block;
+    std::string line;
+    for (size_t each = 0; each < row && each < rows; each++) input >> line;
+    const bool is_empty = row >= 1 && row <= rows && col >= 1 && col <= line.size() && line[col - 1] == '.';
+    const bool is_exact = answer == std::to_string(row) + ' ' + std::to_string(col) + ' ' + block + '\n';
+    if (is_empty && is_exact && std::string("|-+1234").find(block) != std::string::npos) return 42;
     std::cerr << "expected `row column block` for an empty cell\n";
     return 43;
 }

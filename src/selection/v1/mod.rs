@@ -10,10 +10,10 @@ use anyhow::Result;
 pub(super) use coverage::features;
 pub(crate) use feature::Feature;
 use feature::Subject;
-use pipefuzz_generator::Profile;
+use pipefuzz_generator::{Profile, Puzzle};
 
 use super::set_cover::{Gains, best_first};
-use super::{Goal, GoalCounts, Test};
+use super::{Bounds, Goal, GoalCounts, Test};
 use crate::solvers::{self, Builtin};
 
 const POOL_SIZE: u64 = 32_000;
@@ -48,22 +48,39 @@ impl Pool {
     }
 
     /// Every feature that the pool shows to be possible.
-    pub(crate) fn features(&self) -> Vec<Feature> {
-        GoalCounts::by(&self.0).features()
+    pub(crate) fn features(&self, bounds: Bounds) -> Vec<Feature> {
+        GoalCounts::by(self.0.iter().filter(|test| bounds.admits(&test.puzzle))).features()
+    }
+
+    /// Whether a faulty solver fails any of its puzzles within the bounds.
+    pub(crate) fn can_fail(&self, solver: &'static str, bounds: Bounds) -> bool {
+        self.0.iter().any(|test| test.goals.contains(&Goal::Kill(solver)) && bounds.admits(&test.puzzle))
     }
 
     /// The best `count` additions to `given`, the best first.
-    pub(crate) fn choose(&self, given: &[Test], count: usize) -> Vec<&Test> {
-        self.best_first(given, worth).take(count).collect()
+    pub(crate) fn choose(&self, given: &[Test], count: usize, is_allowed: &dyn Fn(&Puzzle) -> bool) -> Vec<&Test> {
+        self.best_first(given, worth, is_allowed).take(count).collect()
     }
 
     /// Few tests that together meet every goal which `given` does not.
-    pub(crate) fn close_holes(&self, given: &[Test]) -> Vec<&Test> {
-        self.best_first(given, |goal, times| if times == 0 { worth(goal, 0) } else { 0 }).collect()
+    pub(crate) fn close_holes(&self, given: &[Test], bounds: Bounds) -> Vec<&Test> {
+        self.best_first(given, |goal, times| if times == 0 { worth(goal, 0) } else { 0 }, &|puzzle| {
+            bounds.admits(puzzle)
+        })
+        .collect()
     }
 
-    fn best_first(&self, given: &[Test], worth: fn(Goal, u64) -> u64) -> impl Iterator<Item = &Test> {
-        let pool: Vec<&Test> = self.0.iter().filter(|new| given.iter().all(|test| test.puzzle != new.puzzle)).collect();
+    fn best_first(
+        &self,
+        given: &[Test],
+        worth: fn(Goal, u64) -> u64,
+        is_allowed: &dyn Fn(&Puzzle) -> bool,
+    ) -> impl Iterator<Item = &Test> + use<'_> {
+        let pool: Vec<&Test> = self
+            .0
+            .iter()
+            .filter(|new| is_allowed(&new.puzzle) && given.iter().all(|test| test.puzzle != new.puzzle))
+            .collect();
         let sizes: Vec<_> = pool.iter().map(|test| (test.puzzle.cells(), test.puzzle.steps())).collect();
         let gains = GoalGains { pool: pool.clone(), counts: GoalCounts::by(given), worth };
         best_first(sizes.into_iter(), gains).map(move |index| pool[index])

@@ -5,7 +5,6 @@
 //! 3. Choose greedily, and then improve each test in turn by small changes, which finds what the pool lacked.
 
 mod goals;
-mod longest;
 mod mutants;
 mod pool;
 mod runtime;
@@ -25,6 +24,7 @@ use pipefuzz_generator::internal::CaseRng;
 use rayon::prelude::*;
 use situation::{Situation, situations};
 
+use super::longest::longest;
 use super::{Bounds, v1};
 use crate::interrupt;
 use crate::outcome::Verdict;
@@ -69,7 +69,7 @@ impl Search {
     pub(crate) fn new(seed: u64, bounds: Bounds) -> Result<Search> {
         let pool = pool::draw(seed, bounds)?;
         // A route within a hundredth of the longest that we can build counts as one of the longest.
-        let built = longest::longest(bounds.max_side, bounds.crossings);
+        let built = longest(bounds.max_side, bounds.crossings);
         let far_steps = built.first().map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2);
         let found: Vec<Vec<Situation>> =
             pool.par_iter().map(|puzzle| situations(puzzle, bounds.max_side, far_steps)).collect();
@@ -138,8 +138,14 @@ impl Search {
     }
 
     /// The best `count` additions to `given`, or fewer if the bounds admit no more.
-    pub(crate) fn choose(&self, given: &[Puzzle], count: usize) -> Result<Vec<Puzzle>> {
-        let (mut score, pool) = self.start(given);
+    pub(crate) fn choose(
+        &self,
+        given: &[Puzzle],
+        count: usize,
+        is_allowed: &dyn Fn(&Puzzle) -> bool,
+    ) -> Result<Vec<Puzzle>> {
+        let (mut score, mut pool) = self.start(given);
+        pool.retain(|test| is_allowed(&test.puzzle));
         let mut tests: Vec<Candidate> = score.clone().best_first(&pool).take(count).cloned().collect();
         tests.iter().for_each(|test| score.add(test));
         let turns = (ROUNDS * tests.len()).min(CHANGES / CHANGES_AT_ONCE);
@@ -147,7 +153,9 @@ impl Search {
             interrupt::check()?;
             let old = tests.remove(0);
             score.remove(&old);
-            let is_new = |puzzle: &Puzzle| !given.contains(puzzle) && tests.iter().all(|test| test.puzzle != *puzzle);
+            let is_new = |puzzle: &Puzzle| {
+                is_allowed(puzzle) && !given.contains(puzzle) && tests.iter().all(|test| test.puzzle != *puzzle)
+            };
             let gain = |test: &&Candidate| score.gain(&test.puzzle, test.goals.iter().copied());
             let best = pool.iter().filter(|test| is_new(&test.puzzle)).chain([&old]).max_by_key(gain).unwrap_or(&old);
             let improved = self.improve(best, &score, is_new, CHANGES / turns, CaseRng::new(self.seed, turn as u64));

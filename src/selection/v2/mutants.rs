@@ -142,7 +142,9 @@ impl WrongMutants {
             let twin = Mutant { indexing: Indexing::AsInPython, ..mutant };
             [(mutant, failures)].into_iter().chain(leaves.then(|| (twin, failed(twin, sample))))
         };
-        let on_sample: Vec<(Mutant, Vec<usize>)> = mutants.par_iter().flat_map_iter(with_twin).collect();
+        let on_sample: Vec<(Mutant, Vec<usize>)> =
+            mutants.par_iter().filter(|_| !interrupt::requested()).flat_map_iter(with_twin).collect();
+        interrupt::check()?;
         let (mut easy, mut alike) = (Vec::new(), BTreeMap::<_, Vec<Mutant>>::new());
         for (index, (mutant, failures)) in on_sample.into_iter().enumerate() {
             match failures.len() {

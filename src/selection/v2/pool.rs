@@ -7,9 +7,9 @@ use pipefuzz_generator::internal::Enumerator;
 use pipefuzz_generator::{Generator, Options, Puzzle, Shape};
 use rayon::prelude::*;
 
-use super::longest::longest;
 use crate::campaign::Cases;
 use crate::selection::Bounds;
+use crate::selection::longest::longest;
 
 const SMALLEST: u64 = 4000;
 

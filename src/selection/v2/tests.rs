@@ -6,7 +6,7 @@ use super::*;
 fn a_set_keeps_to_small_bounds_and_closing_tests_fail_every_mutant_left() {
     let bounds = Bounds { profile: Profile::Strict, max_side: 6, crossings: false };
     let search = Search::new(1, bounds).unwrap();
-    let set = search.choose(&[], 5).unwrap();
+    let set = search.choose(&[], 5, &|_| true).unwrap();
     assert!(set.len() == 5 && set.iter().all(|puzzle| bounds.admits(puzzle) && puzzle.answer().block != Block::Cross));
     assert!(!search.passing(&set).is_empty());
     assert!(search.passing(&[search.close_holes(&set), set].concat()).is_empty());

@@ -4,9 +4,11 @@
 
 const std::string BLOCKS = "|-+1234", OPENS_BACK[4] = {"|+14", "-+34", "|+23", "-+12"};
 const int SIDES[7] = {5, 10, 15, 6, 3, 9, 12}, DOWN[4] = {-1, 0, 1, 0}, RIGHT[4] = {0, 1, 0, -1};
-char grid[28][28];
+const int MAX_SIDE = 25;
+char grid[MAX_SIDE + 3][MAX_SIDE + 3];
 
 int main() {
+    std::ios::sync_with_stdio(false);
     int rows, cols;
     std::cin >> rows >> cols;
     for (int cell = 0; cell < rows * cols; cell++) std::cin >> grid[cell / cols + 1][cell % cols + 1];

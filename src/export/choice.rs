@@ -1,0 +1,137 @@
+//! Choosing the tests of each subtask, around those that are required.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+use pipefuzz_generator::internal::JUDGE_SIDE;
+use pipefuzz_generator::{Generator, Profile, Puzzle};
+
+use super::Problem;
+use super::problem::{Group, SAMPLES};
+use crate::progress::Progress;
+use crate::selection::{Bounds, Chooser, KindScore, Selection, Test, TestSet, largest_puzzles};
+use crate::task::{Subtask, Task};
+
+/// Samples are drawn on boards of these rows and columns, where the bounds have room.
+const SAMPLE_SIZE: (usize, usize) = (4, 6);
+const SAMPLE_DRAWS: u64 = 1000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct SetOptions {
+    pub(crate) selection: Selection,
+    /// How many tests a task with no subtasks gets.
+    pub(crate) count: usize,
+    /// No faulty solver guides the choice.
+    pub(crate) coverage_only: bool,
+}
+
+pub(super) struct Choice<'a> {
+    task: &'a Task,
+    options: SetOptions,
+    choosers: HashMap<Bounds, Chooser>,
+    /// For each subtask, or for the whole task if it has none.
+    required: Vec<Vec<Test>>,
+}
+
+impl<'a> Choice<'a> {
+    pub(super) fn new(task: &'a Task, options: SetOptions, progress: &dyn Progress) -> Result<Choice<'a>> {
+        progress.step("Choosing tests");
+        let mut choosers = HashMap::new();
+        for bounds in task.subtasks.iter().map(|subtask| subtask.bounds).chain([task.bounds()]).map(Bounds::small) {
+            if let std::collections::hash_map::Entry::Vacant(slot) = choosers.entry(bounds) {
+                slot.insert(Chooser::new(options.selection, task.seed, bounds, options.coverage_only)?);
+            }
+        }
+        Ok(Choice { task, options, choosers, required: vec![Vec::new(); task.subtasks.len().max(1)] })
+    }
+
+    fn chooser(&self, bounds: Bounds) -> &Chooser {
+        &self.choosers[&bounds.small()]
+    }
+
+    pub(super) fn grade(&self, tests: &[Test]) -> Option<Vec<KindScore>> {
+        self.chooser(self.task.bounds()).grade(tests)
+    }
+
+    /// Makes a puzzle a test of that subtask, or else of the last that admits it. False if nothing changed.
+    pub(super) fn require(&mut self, puzzle: &Puzzle, origin: &str, subtask: Option<usize>) -> bool {
+        let admitting = self.task.subtasks.iter().rposition(|subtask| subtask.bounds.admits(puzzle));
+        let Some(at) = subtask.or(admitting).or(self.task.subtasks.is_empty().then_some(0)) else { return false };
+        let before = self.required[at].len();
+        Test::add_new(&mut self.required[at], puzzle, origin, self.task.profile);
+        self.required[at].len() > before
+    }
+
+    pub(super) fn problem(&self) -> Result<Problem<'a>> {
+        let (task, SetOptions { selection, count, .. }) = (self.task, self.options);
+        if task.subtasks.is_empty() {
+            let required = &self.required[0];
+            ensure!(
+                required.len() <= count,
+                "the programs and mutants to kill need {} tests; raise --cases",
+                required.len()
+            );
+            let tests =
+                [required.clone(), self.chooser(task.bounds()).choose(required, count - required.len(), &|_| true)?]
+                    .concat();
+            ensure!(
+                tests.len() == count,
+                "only {} tests add anything to the set; lower --cases, or use `generate`",
+                tests.len()
+            );
+            return Ok(Problem::by_profile(task, TestSet::new(selection, task.profile, tests)?));
+        }
+        let (mut set, mut groups) = (TestSet::new(selection, task.profile, self.samples()?)?, Vec::new());
+        let samples = (0..set.tests.len()).collect();
+        for (number, (subtask, required)) in (1..).zip(task.subtasks.iter().zip(&self.required)) {
+            let tests = self.subtask_tests(subtask, required, &set.tests)?;
+            let first = set.tests.len();
+            set.tests.extend(TestSet::new(selection, subtask.bounds.profile, tests)?.tests);
+            let (name, tests) = (subtask.name.clone(), (first..set.tests.len()).collect());
+            groups.push(Group { name, number, points: subtask.points, bounds: subtask.bounds, tests });
+        }
+        Ok(Problem { task, set, samples, groups, trials: Vec::new() })
+    }
+
+    /// Judges warn of a test that is there twice, so a puzzle is new only if no other subtask has or needs it.
+    fn is_new(&self, puzzle: &Puzzle, earlier: &[Test]) -> bool {
+        earlier.iter().chain(self.required.iter().flatten()).all(|test| test.puzzle != *puzzle)
+    }
+
+    fn samples(&self) -> Result<Vec<Test>> {
+        let bounds = self.task.bounds();
+        let (rows, cols) = (SAMPLE_SIZE.0.min(bounds.max_side), SAMPLE_SIZE.1.min(bounds.max_side));
+        let options = bounds.options(self.task.seed).rows(rows..=rows).cols(cols..=cols);
+        let mut generator =
+            Generator::new(options.clone().profile(Profile::Strict)).or_else(|_| Generator::new(options))?;
+        let mut samples = Vec::new();
+        for case in 0..SAMPLE_DRAWS {
+            let puzzle = generator.case(case);
+            if samples.len() < SAMPLES && bounds.admits(puzzle) && self.is_new(puzzle, &samples) {
+                samples.push(self.chooser(bounds).test(puzzle.clone(), "sample"));
+            }
+        }
+        Ok(samples)
+    }
+
+    /// Half of a large subtask is boards of its largest size. The rest are small, since those catch more mistakes.
+    fn subtask_tests(&self, subtask: &Subtask, required: &[Test], earlier: &[Test]) -> Result<Vec<Test>> {
+        let (Subtask { name, place, bounds, tests: count, .. }, chooser) = (subtask, self.chooser(subtask.bounds));
+        ensure!(
+            required.len() <= *count,
+            "{place}: the programs that must fail subtask {name} need {} tests; raise `tests`",
+            required.len()
+        );
+        let largest = if bounds.max_side > JUDGE_SIDE { count.div_ceil(2) } else { 1 }.min(count - required.len());
+        let largest = largest_puzzles(self.task.seed, *bounds, largest, |puzzle| self.is_new(puzzle, earlier));
+        let mut tests = required.to_vec();
+        tests.extend(largest.into_iter().map(|puzzle| chooser.test(puzzle, "largest size")));
+        tests.extend(chooser.choose(&tests, count - tests.len(), &|puzzle| self.is_new(puzzle, earlier))?);
+        let found = tests.len();
+        ensure!(
+            found == *count,
+            "{place}: subtask {name} asks for {count} tests, and only {found} new puzzles were found within its bounds"
+        );
+        Ok(tests)
+    }
+}

@@ -1,0 +1,135 @@
+//! Picking the cases that repeat no puzzle, or that lie in one part. It is settled before anything is printed, so a
+//! refusal leaves no output.
+
+use std::collections::HashSet;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, ensure};
+use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::internal::{Enumerator, write_text};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{CaseSelection, Numbers};
+use crate::campaign::{Cases, Scheduler};
+use crate::progress::Progress;
+use crate::{interrupt, units};
+
+/// Random drawing stops when a round of this many draws finds fewer new puzzles than the next constant, over all parts.
+const DRAWS_PER_ROUND: u64 = 200_000;
+const FEWEST_NEW_PER_ROUND: u64 = 200;
+/// The most puzzles that the enumeration may hold when all of one part of it is asked for.
+const MOST_ENUMERATED: u64 = 200_000_000;
+/// Room for this many fingerprints is taken at once, since growing would hold two tables for a moment.
+const MOST_RESERVED: u64 = 20_000_000;
+
+pub(crate) struct Pick {
+    pub(crate) start: u64,
+    pub(crate) count: u64,
+    /// The number of the part, and how many parts there are.
+    pub(crate) part: (u64, u64),
+    /// To repeat no puzzle: all the puzzles that the options admit.
+    pub(crate) unique_among: Option<Enumerator>,
+    /// When draws run dry, the rest may come from the enumeration.
+    pub(crate) may_top_up: bool,
+}
+
+/// A bit for each case from the first on, with the number of bits that are set before each word.
+#[derive(Default)]
+pub(super) struct Picked {
+    words: Vec<(u64, u64)>,
+    cases: u64,
+    pub(super) count: u64,
+}
+
+impl Picked {
+    fn push(&mut self, is_picked: bool) {
+        if self.cases.is_multiple_of(64) {
+            self.words.push((self.count, 0));
+        }
+        self.words[(self.cases / 64) as usize].1 |= u64::from(is_picked) << (self.cases % 64);
+        (self.cases, self.count) = (self.cases + 1, self.count + u64::from(is_picked));
+    }
+
+    /// The position of the `nth` picked case, which must exist.
+    pub(super) fn position(&self, nth: u64) -> u64 {
+        let index = self.words.partition_point(|&(before, _)| before <= nth) - 1;
+        let (before, word) = self.words[index];
+        index as u64 * 64 + u64::from((before..nth).fold(word, |word, _| word & (word - 1)).trailing_zeros())
+    }
+}
+
+/// It decides a puzzle's part, so it must be the same in every release.
+fn hash(puzzle: &Puzzle, text: &mut Vec<u8>) -> u128 {
+    text.clear();
+    write_text(puzzle.grid(), text);
+    xxh3_128(text)
+}
+
+impl Pick {
+    pub(crate) fn from(self, cases: Cases, progress: &dyn Progress) -> Result<CaseSelection> {
+        let Pick { start, count, part: (part, parts), mut unique_among, may_top_up } = self;
+        let (is_random, is_unique, wanted) =
+            (matches!(cases, Cases::Random(_)), unique_among.is_some(), units::count(count));
+        if let Some(existing) = unique_among.as_mut().map(|all| all.count_up_to(count)) {
+            ensure!(
+                existing == count,
+                "--unique asks for {wanted} puzzles, and these options admit only {}",
+                units::count(existing)
+            );
+        }
+        let is_endless = !is_random && count > MOST_ENUMERATED && cases.count_up_to(MOST_ENUMERATED) == MOST_ENUMERATED;
+        ensure!(!is_endless, "these sizes have too many puzzles to split all of them into parts; give --cases");
+
+        // Eighty bits stand for a puzzle. Among ten million, two share them one time in twenty billion.
+        let mut seen: HashSet<[u16; 5]> =
+            HashSet::with_capacity(if is_unique { count.min(MOST_RESERVED) as usize } else { 0 });
+        let mut is_wanted = |hash: u128| {
+            (hash >> 64) as u64 % parts == part
+                && (!is_unique || seen.insert([0, 16, 32, 48, 64].map(|shift| (hash >> shift) as u16)))
+        };
+        let (mut picked, mut before_round) = (Picked::default(), 0);
+        let new_worker = || {
+            let (mut cases, mut text) = (cases.clone(), Vec::new());
+            move |numbers: Range<u64>, hashes: &mut Vec<u128>| {
+                hashes.clear();
+                hashes.extend(numbers.clone().map_while(|number| Some(hash(cases.case(number)?, &mut text))));
+                Ok(hashes.len() as u64 == numbers.end - numbers.start)
+            }
+        };
+        let slots = start..if count == 0 { start } else { u64::MAX };
+        Scheduler { slots, deadline: None, one_by_one: false, cancel: &AtomicBool::new(false) }.run(
+            new_worker,
+            |hashes| {
+                Ok(hashes.iter().try_for_each(|&hash| {
+                    picked.push(is_wanted(hash));
+                    let round_has_ended =
+                        is_random && picked.cases.is_multiple_of(DRAWS_PER_ROUND.saturating_mul(parts));
+                    let is_dry = round_has_ended
+                        && picked.count - std::mem::replace(&mut before_round, picked.count) < FEWEST_NEW_PER_ROUND;
+                    if is_dry || picked.count == count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                }))
+            },
+        )?;
+
+        let (found, missing, mut rest) =
+            (units::count(picked.count), if is_random { count - picked.count } else { 0 }, Vec::new());
+        if let Some(mut all) = unique_among.filter(|_| missing > 0) {
+            ensure!(may_top_up, "--unique asks for {wanted} puzzles, and this shape ran dry after {found}");
+            let unseen = (0..).map_while(|case| all.case(case).filter(|_| !interrupt::requested()).cloned());
+            let unseen = unseen.filter(|puzzle| is_wanted(hash(puzzle, &mut Vec::new())));
+            rest.extend((start.saturating_add(picked.cases)..=u64::MAX).zip(unseen).take(missing as usize));
+            interrupt::check()?;
+        }
+        let count = picked.count + rest.len() as u64;
+        ensure!(
+            rest.len() as u64 == missing,
+            "--cases asks for {wanted} puzzles, and part {part}/{parts} of these options has only {}",
+            units::count(count)
+        );
+        if missing > 0 {
+            progress.remark(&format!("Draws ran dry after {found} puzzles. The rest come from the enumeration, and --start cannot give them back."));
+        }
+        Ok(CaseSelection { cases, count, numbers: Numbers::Picked { start, picked, rest } })
+    }
+}

@@ -1,0 +1,269 @@
+//! `task.toml`. These types are its format, and users keep such files, so a later version must still read this one.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use pipefuzz_generator::internal::{JUDGE_SIDE, MAX_SIDE};
+use pipefuzz_generator::{Generator, Profile};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::{Expect, License, Rights, Solution, Subtask, Task};
+use crate::escape::{decode, visible_path};
+use crate::exec::Limits;
+use crate::selection::{Bounds, Selection};
+use crate::{files, units};
+
+const VERSION: u64 = 1;
+const LARGEST_FILE: u64 = 1 << 20;
+const MOST_TESTS: u64 = 1000;
+const DEFAULT_TESTS: u64 = 10;
+const MOST_POINTS: u64 = 1_000_000;
+
+type Text = Option<Spanned<String>>;
+type Number = Option<Spanned<u64>>;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Spanned<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TaskFile {
+    #[serde(rename = "version")]
+    _version: u64,
+    name: Text,
+    title: Text,
+    selection: Number,
+    seed: Option<u64>,
+    profile: Text,
+    time_limit: Text,
+    memory_limit: Text,
+    license: Text,
+    rights_owner: Option<String>,
+    #[serde(default)]
+    statements: BTreeMap<Spanned<String>, Spanned<String>>,
+    #[serde(default)]
+    subtasks: Vec<Spanned<SubtaskFile>>,
+    #[serde(default)]
+    solutions: Vec<SolutionFile>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SubtaskFile {
+    name: Text,
+    points: Number,
+    tests: Number,
+    max_side: Number,
+    crossings: Option<bool>,
+    profile: Text,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SolutionFile {
+    path: Spanned<String>,
+    expect: Option<Expect>,
+    passes: Option<Spanned<Vec<Spanned<String>>>>,
+}
+
+struct Reader<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+impl Task {
+    pub(crate) fn read(path: &Path) -> Result<Task> {
+        let path = &if path.is_dir() { path.join("task.toml") } else { path.to_owned() };
+        let reader = Reader { path, text: decode(&files::read_plain_file(path, LARGEST_FILE)?) };
+        reader.value(&reader.parse::<Versioned>()?.version, |&version| {
+            ensure!(
+                version == VERSION,
+                "this pipefuzz reads task files of version {VERSION}, and this is version {version}"
+            );
+            Ok(())
+        })?;
+        let (file, usual): (TaskFile, Task) = (reader.parse()?, Task::default());
+        let profile = reader.optional(&file.profile, |name| profile(name))?.unwrap_or(usual.profile);
+        let mut subtasks: Vec<Subtask> = Vec::new();
+        for subtask in &file.subtasks {
+            subtasks.push(reader.subtask(subtask, &subtasks, profile, file.subtasks.len())?);
+        }
+        let one_line = |title: &String| {
+            Some(title.clone())
+                .filter(|title| !title.trim().is_empty() && !title.contains(char::is_control))
+                .context("a title is one line of text")
+        };
+        let selection = |number: &u64| {
+            [Selection::One, Selection::Two]
+                .into_iter()
+                .find(|&each| each as u64 == *number)
+                .context("the selection is 1 or 2")
+        };
+        let license = |name: &String| {
+            License::named(name).context(
+                "the licence is one of unknown, public domain, cc0, cc by, cc by-sa, educational and permission",
+            )
+        };
+        Ok(Task {
+            name: reader.optional(&file.name, |name| short_name(name))?.unwrap_or(usual.name),
+            title: reader.optional(&file.title, one_line)?.unwrap_or(usual.title),
+            selection: reader.optional(&file.selection, selection)?,
+            seed: file.seed.unwrap_or(usual.seed),
+            profile,
+            limits: Limits {
+                time: reader
+                    .optional(&file.time_limit, |text| units::parse_duration(text))?
+                    .unwrap_or(usual.limits.time),
+                memory: reader
+                    .optional(&file.memory_limit, |text| units::parse_memory(text))?
+                    .unwrap_or(usual.limits.memory),
+            },
+            rights: Rights { license: reader.optional(&file.license, license)?, owner: file.rights_owner },
+            statements: file
+                .statements
+                .iter()
+                .map(|(language, path)| reader.statement(language, path))
+                .collect::<Result<_>>()?,
+            solutions: file
+                .solutions
+                .iter()
+                .map(|solution| reader.solution(solution, &subtasks))
+                .collect::<Result<_>>()?,
+            subtasks,
+        })
+    }
+}
+
+impl Reader<'_> {
+    fn place(&self, span: Range<usize>) -> String {
+        format!(
+            "{}, line {}",
+            visible_path(self.path),
+            self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
+        )
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            anyhow!("{}: {}", self.place(error.span().unwrap_or_default()), error.message().trim_end())
+        })
+    }
+
+    /// What `read` makes of a value. An error gets the value's line.
+    fn value<V, T>(&self, value: &Spanned<V>, read: impl FnOnce(&V) -> Result<T>) -> Result<T> {
+        read(value.get_ref()).with_context(|| self.place(value.span()))
+    }
+
+    fn optional<V, T>(&self, value: &Option<Spanned<V>>, read: impl FnOnce(&V) -> Result<T>) -> Result<Option<T>> {
+        value.as_ref().map(|value| self.value(value, read)).transpose()
+    }
+
+    fn number(&self, value: &Number, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
+        let out_of_range = || format!("{key} must be from {} to {}", range.start(), range.end());
+        self.optional(value, |number| Some(*number).filter(|number| range.contains(number)).with_context(out_of_range))
+    }
+
+    fn file(&self, path: &Spanned<String>) -> Result<PathBuf> {
+        let full = self.path.with_file_name(path.get_ref());
+        self.value(path, |_| {
+            Some(full.clone())
+                .filter(|full| full.is_file())
+                .with_context(|| format!("there is no file {}", visible_path(&full)))
+        })
+    }
+
+    fn statement(&self, language: &Spanned<String>, path: &Spanned<String>) -> Result<(String, PathBuf)> {
+        self.value(language, |code| {
+            ensure!(
+                (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase()),
+                "a language is a code such as en or ko"
+            );
+            ensure!(
+                [".md", ".pdf"].iter().any(|end| path.get_ref().to_lowercase().ends_with(end)),
+                "a statement is a .md or a .pdf file"
+            );
+            Ok(())
+        })?;
+        Ok((language.get_ref().clone(), self.file(path)?))
+    }
+
+    fn subtask(
+        &self,
+        spanned: &Spanned<SubtaskFile>,
+        earlier: &[Subtask],
+        widest: Profile,
+        count: usize,
+    ) -> Result<Subtask> {
+        let (file, place) = (spanned.get_ref(), self.place(spanned.span()));
+        let name =
+            self.optional(&file.name, |name| short_name(name))?.unwrap_or(format!("subtask{}", earlier.len() + 1));
+        ensure!(earlier.iter().all(|other| other.name != name), "{place}: two subtasks are called {name}");
+        let narrower = |name: &String| {
+            Some(profile(name)?)
+                .filter(|&own| own <= widest)
+                .with_context(|| format!("{name} is wider than the task's profile, {widest}"))
+        };
+        let bounds = Bounds {
+            profile: self.optional(&file.profile, narrower)?.unwrap_or(widest),
+            max_side: self
+                .number(&file.max_side, "max_side", 1..=MAX_SIDE as u64)?
+                .map_or(JUDGE_SIDE, |side| side as usize),
+            crossings: file.crossings.unwrap_or(true),
+        };
+        Generator::new(bounds.options(0)).with_context(|| place.clone())?;
+        let even_share = (100 + earlier.len()) / count;
+        Ok(Subtask {
+            name,
+            points: self.number(&file.points, "points", 0..=MOST_POINTS)?.unwrap_or(even_share as u64) as u32,
+            tests: self.number(&file.tests, "tests", 1..=MOST_TESTS)?.unwrap_or(DEFAULT_TESTS) as usize,
+            bounds,
+            place,
+        })
+    }
+
+    fn solution(&self, file: &SolutionFile, subtasks: &[Subtask]) -> Result<Solution> {
+        let expect = file.expect.unwrap_or(Expect::Accepted);
+        let known = |name: &String| {
+            subtasks
+                .iter()
+                .any(|subtask| subtask.name == *name)
+                .then(|| name.clone())
+                .with_context(|| format!("no subtask is called {name}"))
+        };
+        let passes = file.passes.as_ref().map(|names| {
+            let passes = names.get_ref().iter().map(|name| self.value(name, known)).collect::<Result<Vec<_>>>()?;
+            let fails_some = subtasks.is_empty() || subtasks.iter().any(|subtask| !passes.contains(&subtask.name));
+            ensure!(
+                expect != Expect::Accepted && fails_some,
+                "{}: passes is for a wrong or slow solution, which must fail a subtask",
+                self.place(names.span())
+            );
+            Ok(passes)
+        });
+        Ok(Solution { path: self.file(&file.path)?, expect, passes: passes.transpose()? })
+    }
+}
+
+fn profile(name: &str) -> Result<Profile> {
+    Profile::ALL
+        .iter()
+        .copied()
+        .find(|profile| profile.name() == name)
+        .context("the profile is strict, statement or loose")
+}
+
+/// Judges put names in paths, and the strictest take only these characters.
+fn short_name(name: &str) -> Result<String> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
+    ensure!(
+        is_plain && name.len() <= 40 && name.starts_with(char::is_alphanumeric),
+        "a name is up to 40 lower-case letters, digits, - and _"
+    );
+    Ok(name.into())
+}
