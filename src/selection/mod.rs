@@ -14,5 +14,5 @@ pub(crate) use chooser::{Chooser, Selection, puzzles};
 pub(crate) use large::largest_puzzles;
 pub(crate) use set_cover::fewest;
 pub(crate) use test_set::{Goal, GoalCounts, Test, TestSet};
-pub(crate) use v1::{Feature, Pool};
+pub(crate) use v1::{Feature, Pool, beside};
 pub(crate) use v2::{KindScore, Search};

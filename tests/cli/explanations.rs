@@ -78,9 +78,9 @@ fn harmless_undefined_behavior_is_a_warning_with_its_line_and_a_failure_on_reque
         );
     }
     workspace
-        .run("check b.cpp --sanitize --time 1ms")
+        .run("check c.cpp --sanitize --time 1ms")
         .exits(1)
-        .says("b.cpp: runtime-error")
+        .says("c.cpp: runtime-error")
         .says("SUMMARY: AddressSanitizer");
     let right = workspace
         .run("check examples/programs/right/trace.cpp examples/programs/right/neighbors.c --time 1ms")

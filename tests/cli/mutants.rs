@@ -103,7 +103,7 @@ fn export_includes_the_tests_for_survivors_and_refuses_a_wrong_program() {
         .says("needs a right program");
     workspace.run(&format!("{export}/right/neighbors.js --out no")).exits(2).says("C, C++, Python or Java");
     workspace
-        .run(&format!("{} --out tests", export.replace("4", "8") + "/right/neighbors.c"))
+        .run(&format!("{} --out tests", export.replace("4", "12") + "/right/neighbors.c"))
         .exits(0)
         .says("; 0 survive");
     assert!(workspace.read("tests/info/manifest.csv").contains("fails a mutant of") && !workspace.path("no").exists());

@@ -3,6 +3,8 @@
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Block, Cell, Puzzle, Side, Trait};
 
+use crate::selection::beside;
+
 /// A puzzle with its route.
 pub(super) struct View<'a> {
     puzzle: &'a Puzzle,
@@ -44,10 +46,6 @@ pub(super) const MEASURES: [Measure; 10] = [
         of: |view| view.route.iter().map(|&(row, col)| row.max(col)).max().unwrap_or(0),
     },
 ];
-
-fn beside((row, col): Place, side: Side) -> Place {
-    [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
-}
 
 impl<'a> View<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> View<'a> {

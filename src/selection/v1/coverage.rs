@@ -32,7 +32,7 @@ pub(crate) fn features(puzzle: &Puzzle) -> Vec<Feature> {
     features
 }
 
-fn beside((row, col): Place, side: Side) -> Place {
+pub(crate) fn beside((row, col): Place, side: Side) -> Place {
     [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
 }
 

@@ -7,6 +7,7 @@ mod feature;
 mod pool;
 
 use anyhow::Result;
+pub(crate) use coverage::beside;
 pub(super) use coverage::features;
 pub(crate) use feature::Feature;
 use feature::Subject;

@@ -3,7 +3,7 @@
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Block, Cell, Puzzle, Side};
 
-use crate::selection::v1::{self, Feature};
+use crate::selection::v1::{self, Feature, beside};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Situation {
@@ -88,10 +88,6 @@ impl Situation {
             Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => (8, 1),
         }
     }
-}
-
-fn beside((row, col): Place, side: Side) -> Place {
-    [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
 }
 
 /// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
