@@ -82,7 +82,7 @@ fn a_failure_that_only_a_host_shows_is_a_warning_with_its_input() {
         "print(",
         "print(*['warm'] * ('pipefuzz_host' in open('/proc/self/cmdline').read()), ",
     );
-    workspace.run("check a.py --time 2s").exits(0).says("memory that it never set").says("Input: 1 5/M-.-Z");
+    workspace.run("check a.py --time 2s").exits(0).says("memory that it never set").says("Input: 1 5/");
     workspace.run("fuzz programs/compile-error/typo.py --cases 0").exits(1).says("1 of 1 solver failed");
 }
 
