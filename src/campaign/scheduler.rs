@@ -189,6 +189,22 @@ mod tests {
     }
 
     #[test]
+    fn every_thread_gets_a_worker_unless_there_is_one_slot() {
+        let workers = |slots| {
+            let (made, scheduler) =
+                (Mutex::new(0), Scheduler { slots, deadline: None, one_by_one: true, cancel: &AtomicBool::new(false) });
+            let new_worker = || {
+                *made.lock().unwrap() += 1;
+                |_, _: &mut ()| Ok(true)
+            };
+            scheduler.run(new_worker, |_| Ok(ControlFlow::Continue(()))).unwrap();
+            made.into_inner().unwrap()
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        assert_eq!(pool.install(|| [workers(0..1), workers(0..2)]), [1, 3]);
+    }
+
+    #[test]
     fn a_past_deadline_starts_nothing_and_an_error_comes_back() {
         let run = |deadline| {
             let scheduler = Scheduler { slots: 0..9, deadline, one_by_one: true, cancel: &AtomicBool::new(false) };

@@ -47,6 +47,8 @@ fn a_proof_starts_again_when_a_warm_pass_turns_out_false() {
 fn with_no_time_the_required_puzzles_are_still_run_and_a_failure_still_shrinks() {
     let right = check(Duration::ZERO, |_, _| false);
     assert!(right.is_ok() && right.covered.required == 64 && right.covered.random == 0);
+    assert_eq!((right.cases(), right.covered.enumerated), (66, 2));
+    assert_eq!(Covered { enumerated: 3, required: 40, random: 500, all_up_to_cells: None }.cases(), 543);
     let never_plus = check(Duration::ZERO, |puzzle, _| puzzle.answer().block == Block::Cross);
     assert!(never_plus.cases() <= 10 && smallest(&never_plus).0 <= 16);
     assert!(smallest(&check(Duration::ZERO, |puzzle, _| puzzle.steps() > 40)).0 < 100);

@@ -30,6 +30,8 @@ use crate::interrupt;
 use crate::outcome::Verdict;
 use crate::solvers::{Builtin, run_solver};
 
+/// The situations of the whole pool at once would take more memory than all else.
+const PUZZLES_AT_ONCE: usize = 1024;
 /// The shortlist has this many puzzles for each situation, where the pool has them.
 const PUZZLES_PER_SITUATION: usize = 2;
 /// It also has this many small puzzles taken blindly, for the mutants that no situation foresees.
@@ -71,11 +73,13 @@ impl Search {
         // A route within a hundredth of the longest that we can build counts as one of the longest.
         let built = longest(bounds.max_side, bounds.crossings);
         let far_steps = built.first().map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2);
-        let found: Vec<Vec<Situation>> =
-            pool.par_iter().map(|puzzle| situations(puzzle, bounds.max_side, far_steps)).collect();
         let mut holders: HashMap<Situation, Vec<usize>> = HashMap::new();
-        for (index, situations) in found.iter().enumerate() {
-            situations.iter().for_each(|&situation| holders.entry(situation).or_default().push(index));
+        for (first, some) in (0..).step_by(PUZZLES_AT_ONCE).zip(pool.chunks(PUZZLES_AT_ONCE)) {
+            let found: Vec<Vec<Situation>> =
+                some.par_iter().map(|puzzle| situations(puzzle, bounds.max_side, far_steps)).collect();
+            for (index, situations) in (first..).zip(found) {
+                situations.into_iter().for_each(|situation| holders.entry(situation).or_default().push(index));
+            }
         }
         let known: BTreeSet<Situation> = holders.keys().copied().collect();
         let puzzles = shortlist(&pool, known.iter().filter_map(|situation| holders.get(situation)), seed);
