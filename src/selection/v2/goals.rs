@@ -10,7 +10,7 @@ const SCALE: u64 = 1 << 16;
 /// is what catches the mistakes that are near a mutant and are not it.
 const REPEAT_DIVISOR: u64 = 3;
 /// A test loses this many parts in 1024 of its worth for each cell along its side, since a person reads a failed test.
-const SIZE_COST: u64 = 8;
+const SIZE_COST: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Goal {

@@ -9,6 +9,10 @@ use crate::selection::v1::{self, Feature, beside};
 pub(super) enum Situation {
     Feature(Feature),
     Answer(Block),
+    /// The answer, and what is on one side of the gap. `None` is the edge.
+    AroundAnswer(Block, Side, Option<Cell>),
+    /// The board is not square and the gap is well off its diagonal, so a row taken for a column is seldom harmless.
+    Lopsided,
     /// The headings of the two passes through a `+` gap.
     Passes(Side, Side),
     /// The block at both pipe ends that meet at the gap.
@@ -85,6 +89,10 @@ impl Situation {
             Situation::CitySide { .. } | Situation::OtherWayIn { .. } => (30, 1),
             Situation::Passes(..) | Situation::NeighborsPassed { .. } | Situation::NeighborsOnEnds(_) => (15, 1),
             Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
+            // Nearly every program has a table or a ladder with one entry for each of these.
+            Situation::End(_, _, false) => (120, 1),
+            Situation::AroundAnswer(..) => (15, 1),
+            Situation::Lopsided => (8, 40),
             Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => (8, 1),
         }
     }
@@ -107,6 +115,7 @@ pub(super) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
         found.push(Situation::BothEnds(block));
     }
     for (side, place) in Side::ALL.into_iter().zip(neighbors) {
+        found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
         match cell(place) {
             Some(Cell::Block(block)) if answer.block.opens(side) => found.push(Situation::End(side, block, is_plus)),
             Some(Cell::Block(_)) => found.push(Situation::ClosedNeighbor(side, before.contains(&place))),
@@ -135,6 +144,7 @@ pub(super) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
             _ => {}
         }
     }
+    found.extend((gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols()).then_some(Situation::Lopsided));
     if is_plus {
         let heading =
             |at: usize| Side::ALL.into_iter().find(|&side| beside(gap, side) == route[at + 1]).unwrap_or(Side::Up);

@@ -10,8 +10,10 @@ mod flat_index;
 mod flood;
 mod heading_ladder;
 mod ladder_trace;
+mod likely_cells;
 mod local_fit;
 mod marked_traces;
+mod mask_board;
 mod padded_masks;
 mod restart;
 mod scan_blocks;
@@ -26,8 +28,10 @@ pub(super) const ALL: &[super::runtime::Solve] = &[
     flood::solve,
     heading_ladder::solve,
     ladder_trace::solve,
+    likely_cells::solve,
     local_fit::solve,
     marked_traces::solve,
+    mask_board::solve,
     padded_masks::solve,
     restart::solve,
     scan_blocks::solve,
