@@ -37,7 +37,12 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn visible_path(path: &Path) -> String {
-    visible(path.as_os_str().as_encoded_bytes(), false)
+    with_slashes(visible(path.as_os_str().as_encoded_bytes(), false))
+}
+
+/// Windows takes either separator, and with this one a name is the same on every system.
+pub(crate) fn with_slashes(path: String) -> String {
+    if cfg!(windows) { path.replace('\\', "/") } else { path }
 }
 
 /// An input on one line, with `/` between its lines.
@@ -59,14 +64,57 @@ pub(crate) fn csv_text(text: &str) -> String {
     text.split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-/// A `pipefuzz` command line that a POSIX shell takes word for word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shell {
+    Posix,
+    Powershell,
+    Cmd,
+}
+
+impl Shell {
+    /// Git Bash sets the first of these variables, and `cmd` the second.
+    fn of_user() -> Shell {
+        match ["MSYSTEM", "PROMPT"].map(|name| std::env::var_os(name).is_some()) {
+            [is_bash, _] if is_bash || !cfg!(windows) => Shell::Posix,
+            [_, true] => Shell::Cmd,
+            _ => Shell::Powershell,
+        }
+    }
+
+    fn quote(self, word: &str) -> String {
+        let is_plain = |symbol: char| symbol.is_alphanumeric() || "-_./\\:".contains(symbol);
+        match (self, shell_words::quote(word)) {
+            // The library leaves braces and history expansion to chance.
+            (Shell::Posix, bare) if bare == word && word.contains(['{', '!']) => format!("'{word}'"),
+            (Shell::Posix, quoted) => quoted.into_owned(),
+            _ if !word.is_empty() && word.chars().all(is_plain) => word.into(),
+            // It takes curly quotes for plain ones, and each is escaped by doubling.
+            (Shell::Powershell, _) => {
+                let doubled =
+                    "'‘’‚‛".chars().fold(word.to_owned(), |word, mark| word.replace(mark, &format!("{mark}{mark}")));
+                format!("'{doubled}'")
+            }
+            // Nothing escapes a percent sign inside quotes, so it stands outside them.
+            (Shell::Cmd, _) => format!("\"{}\"", word.replace('"', "\"\"").replace('%', "\"^%\"")),
+        }
+    }
+}
+
+/// A `pipefuzz` command line that the user's shell takes word for word.
 pub(crate) fn command_line(subcommand: &str, words: impl IntoIterator<Item = String>) -> String {
-    let quoted = |word: String| match shell_words::quote(&word) {
-        // The library leaves braces and history expansion to chance.
-        bare if bare == word && word.contains(['{', '!']) => format!("'{word}'"),
-        quoted => quoted.into_owned(),
-    };
-    words.into_iter().map(quoted).fold(format!("pipefuzz {subcommand}"), |line, word| line + " " + &word)
+    let shell = Shell::of_user();
+    words.into_iter().fold(format!("pipefuzz {subcommand}"), |line, word| line + " " + &shell.quote(&word))
+}
+
+/// The command, made to run from any folder as it does from the present one.
+pub(crate) fn from_here(command: &str) -> String {
+    let (shell, Ok(here)) = (Shell::of_user(), std::env::current_dir()) else { return command.into() };
+    let here = shell.quote(&here.to_string_lossy());
+    match shell {
+        Shell::Posix => format!("cd {here} && {command}"),
+        Shell::Powershell => format!("cd -LiteralPath {here}; {command}"),
+        Shell::Cmd => format!("cd /d {here} && {command}"),
+    }
 }
 
 /// A value as one line of JSON, with a space after each of its own colons and commas.
@@ -123,7 +171,10 @@ mod tests {
 
     #[test]
     fn a_command_line_keeps_its_words() {
-        let line = command_line("fuzz", ["$(id) x.py", "{a,b}.c", "plain.py"].map(String::from));
-        assert_eq!(line, "pipefuzz fuzz '$(id) x.py' '{a,b}.c' plain.py");
+        let line =
+            |shell: Shell| ["$(id) x.py", "{a,b}.c", "plain.py", "it's %a%"].map(|word| shell.quote(word)).join(" ");
+        assert_eq!(line(Shell::Posix), r"'$(id) x.py' '{a,b}.c' plain.py 'it'\''s %a%'");
+        assert_eq!(line(Shell::Powershell), "'$(id) x.py' '{a,b}.c' plain.py 'it''s %a%'");
+        assert_eq!(line(Shell::Cmd), r#""$(id) x.py" "{a,b}.c" plain.py "it's "^%"a"^%"""#);
     }
 }

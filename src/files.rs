@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use pipefuzz_generator::{Grid, Puzzle, validate};
@@ -15,6 +16,9 @@ use crate::units;
 
 /// Far more than the largest puzzle takes in any encoding.
 const LARGEST_INPUT: u64 = 32 << 20;
+
+const RENAME_TRIES: u32 = 40;
+const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
 const STAGING_PREFIX: &str = ".pipefuzz-";
 /// What a staging folder holds: a folder or a file that is being written.
@@ -93,8 +97,24 @@ pub(crate) fn partial_name(name: &str) -> String {
 pub(crate) fn replace(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
     let (partial, path) = (folder.join(partial_name(name)), folder.join(name));
     let write = |mut file: File| file.write_all(contents.as_ref()).and_then(|()| file.sync_data());
-    let written = File::create(&partial).and_then(write).and_then(|()| fs::rename(&partial, &path));
+    let written = File::create(&partial).and_then(write).and_then(|()| rename_over(&partial, &path));
     written.inspect_err(|_| drop(fs::remove_file(&partial))).with_context(|| cannot("write", &path))
+}
+
+/// Windows refuses while another program has the file open. A virus scanner soon lets go, and a spreadsheet does not.
+pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for _ in 0..RENAME_TRIES {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) => std::thread::sleep(RENAME_PAUSE),
+            settled => return settled,
+        }
+    }
+    Err(io::Error::other("another program seems to have it open; close that, and try again"))
 }
 
 /// Fails unless the path is free, or is a folder with nothing in it.
@@ -153,7 +173,7 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
             fs::rename(entry.path(), out.join(entry.file_name())).with_context(|| cannot("write", out))?;
         }
     } else {
-        fs::rename(&inner, out).with_context(|| cannot("write", out))?;
+        rename_over(&inner, out).with_context(|| cannot("write", out))?;
     }
     Ok(built)
 }
@@ -207,9 +227,25 @@ pub(crate) struct FolderLock {
 
 /// `None` if another process holds the lock. Where folders cannot be locked, the work goes on without.
 pub(crate) fn lock_folder(path: &Path) -> Option<FolderLock> {
-    let handle = File::open(path).ok();
+    let handle = lock_handle(path).ok();
     let is_taken = handle.as_ref().is_some_and(|handle| matches!(handle.try_lock(), Err(TryLockError::WouldBlock)));
     (!is_taken).then_some(FolderLock { _handle: handle })
+}
+
+#[cfg(unix)]
+fn lock_handle(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+/// Windows cannot lock a folder, so a temporary file that is named for it stands in.
+#[cfg(windows)]
+fn lock_handle(folder: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let name = digest([fs::canonicalize(folder)?.as_os_str().as_encoded_bytes()]);
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false).custom_flags(DELETE_ON_CLOSE);
+    options.open(std::env::temp_dir().join(format!("pipefuzz-{name}.lock")))
 }
 
 pub(crate) fn is_executable(path: &Path) -> bool {

@@ -48,7 +48,7 @@ pub(crate) fn leave_out_unrunnable(contestants: &mut Vec<Contestant>, puzzle: &P
         }
         _ => Ok(None),
     };
-    let faults: Vec<Option<String>> = contestants.par_iter().map(fault).collect::<Result<_>>()?;
+    let faults: Vec<Option<String>> = contestants.par_iter().with_max_len(1).map(fault).collect::<Result<_>>()?;
     let mut has_fault = faults.iter().map(Option::is_some);
     contestants.retain(|_| has_fault.next() == Some(false));
     Ok(faults.into_iter().flatten().collect())
@@ -62,8 +62,9 @@ pub(crate) fn run(
     time: Option<Duration>,
     progress: &impl RunProgress,
 ) -> Result<()> {
+    let write_reports = |folder: &Path, state: &State| run_files::write(folder, folder, state);
     if run.state.progress.finished {
-        return run.conclude(true, run_files::write);
+        return run.conclude(true, write_reports);
     }
     for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
         if let Some(message) = contestant.compile_error() {
@@ -76,7 +77,7 @@ pub(crate) fn run(
     take_notes(&mut run.state, contestants);
     match worked {
         Err(error) if !error.is::<Interrupted>() => Err(error),
-        _ => run.conclude(worked.is_ok(), run_files::write),
+        _ => run.conclude(worked.is_ok(), write_reports),
     }
 }
 
@@ -107,9 +108,15 @@ fn run_cases(
                 .map(in_shard)
         }
     });
+    let keep_going = options.keep_going;
     take_notes(&mut run.state, contestants);
-    let job =
-        Job { numbering, slots, deadline: time_left.map(|time| Instant::now() + time), ..Job::new(cases, contestants) };
+    let job = Job {
+        numbering,
+        slots,
+        keep_going,
+        deadline: time_left.map(|time| Instant::now() + time),
+        ..Job::new(cases, contestants)
+    };
     let ended = job.run(|batch| {
         let flow = run.record(batch)?;
         if batch.cases().any(|case| case.failed.is_some()) || run.is_save_due() {
@@ -131,7 +138,7 @@ fn run_cases(
 /// Brings the tally and the contestants up to date with each other.
 fn take_notes(state: &mut State, contestants: &[Contestant]) {
     for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
-        if stats.is_retired() {
+        if stats.is_retired {
             contestant.retire();
         }
         let Some(program) = contestant.program() else { continue };
@@ -143,10 +150,10 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
 }
 
 fn shrink(state: &mut State, contestants: &[Contestant], progress: &dyn Progress) -> Result<()> {
-    for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
+    state.tally.solvers.par_iter_mut().zip(contestants).with_max_len(1).try_for_each(|(stats, contestant)| {
         progress.step(&format!("Shrinking the failures of {}", stats.name));
         shrink_each_kind(stats, contestant)?;
         contestant.stop_processes();
-    }
-    Ok(())
+        Ok(())
+    })
 }

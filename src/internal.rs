@@ -30,6 +30,7 @@ impl MutantSet {
             cold: false,
             exact_limits: false,
             sanitize: false,
+            sandbox: false,
         };
         match Mutants::of(path, &options, &Checker::new(1, Bounds::of(profile), Duration::from_secs(10)), &Silent)? {
             Mutated::Ready(mutants) => Ok(MutantSet(mutants)),

@@ -22,6 +22,7 @@ mod generate;
 pub mod internal;
 mod interrupt;
 mod library;
+mod listing;
 mod mutation;
 mod outcome;
 mod program;

@@ -67,7 +67,7 @@ impl Campaign {
         let (cases, contestants) = (&Cases::Random(Generator::new(self.options.clone())?), &self.contestants);
         let mut tally = Tally::new(contestants);
         Job { slots: 0..self.cases, ..Job::new(cases, contestants) }.run(|batch| {
-            batch.cases().try_for_each(|case| tally.record(&case, |_, _| Ok(()))).map(ControlFlow::Continue)
+            batch.cases().try_for_each(|case| tally.record(&case, false, |_, _| Ok(()))).map(ControlFlow::Continue)
         })?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {

@@ -4,8 +4,12 @@
 count=$1
 shift
 campaign=$(printf '%q ' "$@")
+# The shards fill the cores, so each gets one thread unless the arguments say otherwise.
+[[ " $campaign" == *' --jobs'[\ =]* ]] || campaign+='--jobs 1'
 
 # A shard that exits 1 has found something, and is complete. merge refuses one that is not.
 seq 0 $((count - 1)) |
-    parallel -I @K@ "pipefuzz fuzz $campaign --jobs 1 --shard @K@/$count --out shards/@K@ --resume > /dev/null"
+    parallel -I @K@ "pipefuzz fuzz $campaign --shard @K@/$count --out shards/@K@ --resume > /dev/null"
+# Resuming a finished run prints its summary again, and refuses another campaign.
+[[ ! -e merged/run.json ]] || exec pipefuzz fuzz "$@" --out merged --resume
 pipefuzz merge shards/* --out merged

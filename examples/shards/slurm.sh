@@ -5,11 +5,15 @@
 count=$1
 shift
 campaign=$(printf '%q ' "$@")
+# shellcheck disable=SC2016 # The node expands it.
+[[ " $campaign" == *' --jobs'[\ =]* ]] || campaign+='--jobs "$SLURM_CPUS_ON_NODE"'
 
 # A shard that exits 1 has found something, which is no failure of the job.
 sbatch --wait --array "0-$((count - 1))" --requeue --output 'shard-%a.log' <<SCRIPT
 #!/usr/bin/env bash
-pipefuzz fuzz $campaign --jobs "\$SLURM_CPUS_ON_NODE" --resume \\
+pipefuzz fuzz $campaign --resume \\
     --shard "\$SLURM_ARRAY_TASK_ID/$count" --out "shards/\$SLURM_ARRAY_TASK_ID" || [ \$? = 1 ]
 SCRIPT
+# Resuming a finished run prints its summary again, and refuses another campaign.
+[[ ! -e merged/run.json ]] || exec pipefuzz fuzz "$@" --out merged --resume
 pipefuzz merge shards/* --out merged

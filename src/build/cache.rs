@@ -1,8 +1,10 @@
 //! Compiled programs, kept by the digest of what they were made from.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -11,20 +13,25 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{BuildError, BuildOptions, BuildResult, toolchain};
+use super::{BuildError, BuildOptions, BuildResult, access, toolchain};
 use crate::files::{self, cannot};
 
 /// Raise it with any change to how programs are built, so that older builds are not reused.
-const RECIPE: &str = "2";
+const RECIPE: &str = "3";
 const CONTENTS_FILE: &str = "contents.json";
 /// After a failed compilation, a disk that cannot take this many more bytes is held to be the cause.
 const ROOM_NEEDED: usize = 4 << 20;
 
+static BUILDING: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+
 /// A folder in which one program is being built.
 pub(super) struct BuildDir<'a> {
     path: &'a Path,
+    options: &'a BuildOptions,
     /// The files from elsewhere that went into it.
     inputs: RefCell<Vec<PathBuf>>,
+    /// The folders that its compiler shares with other builds.
+    shared: RefCell<Vec<PathBuf>>,
 }
 
 /// A file that a build holds or was made from. If it is gone or has changed, the build is made again.
@@ -49,13 +56,21 @@ impl Stamp {
 }
 
 impl BuildDir<'_> {
-    pub(super) fn write(&self, name: &str, text: &str) -> BuildResult<PathBuf> {
+    pub(super) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> BuildResult<PathBuf> {
         let path = self.path(name);
-        files::write(&path, text).map(|()| path).map_err(BuildError::NoRoom)
+        files::write(&path, contents).map(|()| path).map_err(BuildError::NoRoom)
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
         self.path.join(name)
+    }
+
+    /// A folder beside all builds, for a compiler's own cache.
+    pub(super) fn shared_folder(&self, name: &str) -> BuildResult<PathBuf> {
+        let folder = self.path.with_file_name(name);
+        files::create_folder(&folder).map_err(BuildError::NoRoom)?;
+        self.shared.borrow_mut().push(folder.clone());
+        Ok(folder)
     }
 
     pub(super) fn depend_on(&self, file: &Path) {
@@ -64,7 +79,9 @@ impl BuildDir<'_> {
 
     /// Runs a compiler on `copy`, and returns its message. An error speaks of `original`, the file that the user knows.
     pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<String> {
-        let ran = toolchain::run(command.env("TMPDIR", self.path))?;
+        let named = access::named_in(command.get_args().map(Into::into));
+        let access = self.options.access(named, [&[self.path.into()], &self.shared.borrow()[..]].concat());
+        let ran = toolchain::run(command.env("TMPDIR", self.path), access)?;
         if ran.succeeded {
             return Ok(ran.message);
         }
@@ -82,7 +99,7 @@ impl BuildDir<'_> {
         let own = own.filter_map(|entry| Some(entry.path().strip_prefix(self.path).ok()?.to_owned()));
         let paths = own.chain(self.inputs.take()).filter(|path| path.to_str().is_some());
         let stamps: Vec<Stamp> = paths.filter_map(|path| Stamp::of(self.path, &path)).collect();
-        self.write(CONTENTS_FILE, &serde_json::to_string(&stamps).map_err(anyhow::Error::from)?).map(drop)
+        self.write(CONTENTS_FILE, serde_json::to_string(&stamps).map_err(anyhow::Error::from)?).map(drop)
     }
 }
 
@@ -102,7 +119,12 @@ pub(super) fn built<T>(
     build: impl FnOnce(&BuildDir) -> BuildResult<T>,
 ) -> BuildResult<PathBuf> {
     let root = options.cache.clone().map_or_else(root, Ok).map_err(BuildError::NoRoom)?;
-    let folder = root.join(files::digest([env!("CARGO_PKG_VERSION"), RECIPE].iter().chain(ingredients)));
+    // A build from outside the sandbox may hold files that this one must not read.
+    let confinement = if options.sandbox { "sandbox" } else { "" };
+    let folder = root.join(files::digest([env!("CARGO_PKG_VERSION"), RECIPE, confinement].iter().chain(ingredients)));
+    // Many programs need the same host, and it is built only once.
+    let turn = Arc::clone(BUILDING.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.clone()).or_default());
+    let _turn = turn.lock();
     if is_current(&folder) {
         return Ok(folder);
     }
@@ -110,7 +132,7 @@ pub(super) fn built<T>(
     let staging = fs::create_dir_all(&root)
         .and_then(|()| tempfile::Builder::new().prefix("building-").tempdir_in(&root))
         .map_err(no_room)?;
-    let dir = BuildDir { path: staging.path(), inputs: RefCell::default() };
+    let dir = BuildDir { path: staging.path(), options, inputs: RefCell::default(), shared: RefCell::default() };
     build(&dir)?;
     dir.write_contents()?;
     // If a current one is there now, another run built the same thing meanwhile.

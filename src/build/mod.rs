@@ -1,5 +1,6 @@
 //! From a source to something that can be started.
 
+mod access;
 mod cache;
 mod languages;
 pub(crate) mod lexer;
@@ -9,7 +10,7 @@ mod toolchain;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use languages::{Language, concerns, extensions, tool_specs};
+pub(crate) use languages::{Form, Language, concerns, extensions, tool_specs};
 pub(crate) use source::Source;
 pub(crate) use toolchain::{ToolOption, Toolchains, words};
 
@@ -28,6 +29,8 @@ pub(crate) struct BuildOptions {
     pub(crate) exact_limits: bool,
     /// C and C++ are built with sanitizers.
     pub(crate) sanitize: bool,
+    /// Compilers and programs are confined.
+    pub(crate) sandbox: bool,
 }
 
 /// A source, built.

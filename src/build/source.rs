@@ -1,14 +1,13 @@
 //! A source file, as people really save it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::languages::{Form, Language};
 use crate::escape::decode;
-use crate::files::read_plain_file;
-
-/// Judges take far less.
-const LARGEST_SOURCE: u64 = 8 << 20;
+use crate::files::{digest, read_plain_file};
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -16,11 +15,27 @@ pub(crate) struct Source {
     pub(crate) name: String,
     /// In UTF-8, with no byte-order mark and with LF line ends.
     pub(crate) text: String,
+    /// What a jar has in place of text.
+    pub(crate) binary: Arc<[u8]>,
 }
 
 impl Source {
-    pub(crate) fn read(path: &Path, name: &str) -> Result<Source> {
-        let bytes = read_plain_file(path, LARGEST_SOURCE)?;
-        Ok(Source { name: name.into(), text: decode(&bytes).replace("\r\n", "\n") })
+    pub(crate) fn new(name: &str, text: &str) -> Source {
+        Source { name: name.into(), text: text.into(), binary: Arc::default() }
+    }
+
+    pub(crate) fn read(path: &Path, name: &str, language: &Language) -> Result<Source> {
+        Ok(Source::from_bytes(&read_plain_file(path, language.largest_file())?, name, language))
+    }
+
+    pub(crate) fn fingerprint(&self) -> String {
+        digest([if self.binary.is_empty() { self.text.as_bytes() } else { &self.binary }])
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
+        match language.form {
+            Form::Binary => Source { binary: bytes.into(), ..Source::new(name, "") },
+            _ => Source::new(name, &decode(bytes).replace("\r\n", "\n")),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,10 +10,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::exec::{self, Attempt, End, Launch, Limits, Request};
+use super::access;
+use crate::exec::{self, Access, Attempt, End, Launch, Limits, Request, Run};
 use crate::units;
 
-const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
+pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
 
 /// A flag that says which tool to use, or how. A variable of the same name in capitals sets it too.
 pub(crate) struct ToolOption {
@@ -29,7 +30,10 @@ pub(crate) struct ToolSpec {
     /// How to install it.
     pub(super) remedy: &'static str,
     /// The arguments that make it print its version. It may print its own path first, to be started by that.
+    /// With none, the size and the time of its file stand for the version.
     pub(super) version: &'static [&'static str],
+    /// The arguments that make it print the folder that it is installed in, if its path may not tell.
+    pub(super) home: &'static [&'static str],
 }
 
 /// The user's choices of tools, and the tools found so far.
@@ -38,6 +42,8 @@ pub(crate) struct Toolchains {
     /// The value of each flag that differs from its default.
     chosen: Vec<(&'static str, String)>,
     found: Mutex<HashMap<(&'static str, String), Arc<Tool>>>,
+    /// The empty programs that have run in the sandbox with these tools.
+    working_in_sandbox: Mutex<Vec<String>>,
 }
 
 pub(super) struct Tool {
@@ -47,6 +53,8 @@ pub(super) struct Tool {
     pub(super) flags: Vec<String>,
     /// Changes when the tool, its version or its flags do.
     pub(super) identity: String,
+    /// What it reads of its own installation.
+    files: Vec<PathBuf>,
 }
 
 impl Toolchains {
@@ -81,6 +89,20 @@ impl Toolchains {
         Ok(tool)
     }
 
+    pub(super) fn has_worked_in_sandbox(&self, program: &String) -> bool {
+        self.working_in_sandbox.lock().is_ok_and(|programs| programs.contains(program))
+    }
+
+    pub(super) fn note_working_in_sandbox(&self, program: String) {
+        self.working_in_sandbox.lock().unwrap_or_else(PoisonError::into_inner).push(program);
+    }
+
+    /// The installations of all the tools found so far.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        found.values().flat_map(|tool| tool.files.iter().cloned()).collect()
+    }
+
     fn value(&self, option: &ToolOption) -> &str {
         let chosen = self.chosen.iter().find(|(flag, _)| *flag == option.flag);
         chosen.map_or(option.default.unwrap_or_default(), |(_, value)| value)
@@ -94,16 +116,31 @@ impl Toolchains {
             |_| anyhow!("{name} was not found; install it (with {remedy}, say), or name another with {option}");
         words[0] = path::absolute(which::which(&name).map_err(missing)?)?.into();
         let flags = self::words(spec.extra_flags.as_ref().map_or("", |flags| self.value(flags)))?;
-        let mut tool = Tool { words, flags, identity: String::new() };
-
-        let ToolRun { succeeded, message: version } = run(tool.command().args(spec.version))?;
-        ensure!(succeeded, "{name} does not work; name another with {option}\n{}", version.trim_end());
+        let mut tool = Tool { words, flags, identity: String::new(), files: Vec::new() };
+        let ask = |tool: &Tool, arguments: &[&str]| {
+            let ToolRun { succeeded, message } = run(tool.command().args(arguments), None)?;
+            ensure!(succeeded, "{name} does not work; name another with {option}\n{}", message.trim_end());
+            Ok(message)
+        };
+        let stamp = |file: std::fs::Metadata| format!("{} {:?}", file.len(), file.modified().ok());
+        let version =
+            if spec.version.is_empty() { stamp(std::fs::metadata(&tool.words[0])?) } else { ask(&tool, spec.version)? };
         // A version manager's shim starts several times slower than the interpreter behind it.
         if let (1, Some(real)) = (tool.words.len(), version.lines().next())
             && Path::new(real).is_file()
         {
             tool.words[0] = real.into();
         }
+        if !spec.home.is_empty() {
+            let home = PathBuf::from(ask(&tool, spec.home)?.lines().last().unwrap_or_default());
+            // What was found may be a proxy, which needs the user's settings to choose among installations.
+            let real = home.join("bin").join(Path::new(&tool.words[0]).file_name().unwrap_or_default());
+            if tool.words.len() == 1 && real.is_file() {
+                tool.words[0] = real.into();
+            }
+            tool.files.extend(access::home(&home));
+        }
+        tool.files.extend(access::installation(Path::new(&tool.words[0])));
         tool.identity = format!("{:?} {:?} {version}", tool.words, tool.flags);
         Ok(tool)
     }
@@ -129,7 +166,9 @@ impl Tool {
 }
 
 pub(crate) fn words(line: &str) -> Result<Vec<String>> {
-    shell_words::split(line).with_context(|| format!("cannot split `{line}` into words"))
+    // On Windows a backslash is part of a path, and escapes nothing.
+    shell_words::split(&if cfg!(windows) { line.replace('\\', "/") } else { line.into() })
+        .with_context(|| format!("cannot split `{line}` into words"))
 }
 
 pub(super) struct ToolRun {
@@ -138,19 +177,25 @@ pub(super) struct ToolRun {
     pub(super) message: String,
 }
 
+pub(super) fn run_once(launch: &Launch) -> Result<Run> {
+    match exec::start(launch)?.run(&Request { input: String::new(), warm: false }, &AtomicBool::new(false))? {
+        Attempt::Ran(run) => Ok(run),
+        Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
+            bail!("cannot start {}: {reason}", launch.plain[0].display())
+        }
+    }
+}
+
 /// Runs a tool under a supervisor, as a program is run, so that it has limits and ends when we do.
-pub(super) fn run(command: &Command) -> Result<ToolRun> {
+pub(super) fn run(command: &Command, sandbox: Option<Access>) -> Result<ToolRun> {
     log::debug!("running {command:?}");
     let words = [command.get_program()].into_iter().chain(command.get_args()).map(OsString::from).collect();
     let env =
         command.get_envs().filter_map(|(name, value)| Some((name.to_str()?.into(), value?.to_str()?.into()))).collect();
-    let launch = Launch { env, tool_folder: Some(".".into()), links: Vec::new(), ..Launch::cold(words, TOOL_LIMITS) };
+    let tool_folder = Some(command.get_current_dir().unwrap_or(Path::new(".")).into());
+    let launch = Launch { env, tool_folder, sandbox, links: Vec::new(), ..Launch::cold(words, TOOL_LIMITS) };
     let name = command.get_program().display();
-    let run =
-        match exec::start(&launch)?.run(&Request { input: String::new(), warm: false }, &AtomicBool::new(false))? {
-            Attempt::Ran(run) => run,
-            Attempt::NotStarted(reason) | Attempt::NoHost(reason) => bail!("cannot start {name}: {reason}"),
-        };
+    let run = run_once(&launch)?;
     let limit = match run.end {
         End::Exit(_) | End::Signal(_) => {
             return Ok(ToolRun { succeeded: run.end == End::Exit(0), message: run.stderr });

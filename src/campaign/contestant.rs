@@ -46,6 +46,10 @@ impl Contestant {
         self.program()?.compile_error()
     }
 
+    pub(crate) fn why_no_program(&self) -> Option<&str> {
+        self.program()?.why_no_program()
+    }
+
     /// Ends the processes that are kept ready for a program.
     pub(crate) fn stop_processes(&self) {
         self.program().inspect(|program| program.stop_processes());

@@ -7,9 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 use pipefuzz_generator::Puzzle;
 
-use super::{Cases, Contestant, Ending, Facts, Failure, Numbering, Scheduler, confirm};
+use super::{Cases, Contestant, Ending, Facts, Failure, Numbering, Scheduler, by_program, confirm};
 use crate::outcome::{Outcome, Verdict};
-use crate::program::RunMode;
+use crate::program::{PROGRAMS_KEPT_WARM, RunMode};
 
 pub(crate) struct Job<'a> {
     pub(crate) cases: &'a Cases,
@@ -18,6 +18,8 @@ pub(crate) struct Job<'a> {
     pub(crate) contestants: &'a [Contestant],
     pub(crate) deadline: Option<Instant>,
     pub(crate) mode: RunMode,
+    /// No number of time limits ends a program's turn.
+    pub(crate) keep_going: bool,
     /// Nobody is given a case that this refuses.
     pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
 }
@@ -39,6 +41,24 @@ pub(crate) struct CaseResult<'a> {
 }
 
 impl Batch {
+    #[inline]
+    pub(super) fn push(
+        &mut self,
+        number: u64,
+        puzzle: &Puzzle,
+        outcomes: impl Iterator<Item = Result<Option<Outcome>>>,
+    ) -> Result<()> {
+        let mut anyone_failed = false;
+        for outcome in outcomes {
+            let outcome = outcome?;
+            anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
+            self.outcomes.push(outcome);
+        }
+        let failed = if anyone_failed { Some(Box::new(confirm(puzzle)?)) } else { None };
+        self.cases.push((number, Facts::of(puzzle), failed));
+        Ok(())
+    }
+
     pub(crate) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
         let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
         let results = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
@@ -61,6 +81,7 @@ impl<'a> Job<'a> {
             contestants,
             deadline: None,
             mode: RunMode::Confirmed,
+            keep_going: false,
             only: None,
         }
     }
@@ -78,10 +99,26 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// As `run_each`, but it stops after the first time limit, since each costs seconds.
+    pub(crate) fn run_until_slow(
+        &self,
+        mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
+    ) -> Result<Ending> {
+        self.run_each(|number, failure| {
+            let is_slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
+            take(number, failure)?;
+            if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    }
+
     /// Gives `take` the finished cases in order.
     pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
-        let one_by_one = self.contestants.iter().any(|contestant| contestant.program().is_some());
+        let programs = self.contestants.iter().filter(|contestant| contestant.program().is_some()).count();
+        if programs > PROGRAMS_KEPT_WARM {
+            return by_program::run(self, take);
+        }
+        let one_by_one = programs > 0;
         let new_worker = || {
             let mut cases = self.cases.clone();
             move |slots, batch: &mut Batch| self.fill(&mut cases, slots, batch, cancel)
@@ -95,19 +132,25 @@ impl<'a> Job<'a> {
         for slot in slots {
             let Some(number) = self.numbering.number(slot) else { return Ok(false) };
             let Some(puzzle) = cases.case(number) else { return Ok(false) };
-            let (mut anyone_failed, is_refused) = (false, self.only.is_some_and(|only| !only(puzzle)));
-            for contestant in self.contestants {
-                let outcome = if is_refused || contestant.is_retired() {
-                    None
-                } else {
-                    Some(contestant.run_unless(puzzle, self.mode, cancel)?)
-                };
-                anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
-                batch.outcomes.push(outcome);
-            }
-            let failed = if anyone_failed { Some(Box::new(confirm(puzzle)?)) } else { None };
-            batch.cases.push((number, Facts::of(puzzle), failed));
+            batch.push(
+                number,
+                puzzle,
+                self.contestants.iter().map(|contestant| self.outcome(contestant, puzzle, cancel)),
+            )?;
         }
         Ok(true)
+    }
+
+    #[inline]
+    pub(super) fn outcome(
+        &self,
+        contestant: &Contestant,
+        puzzle: &Puzzle,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Outcome>> {
+        if contestant.is_retired() || self.only.is_some_and(|only| !only(puzzle)) {
+            return Ok(None);
+        }
+        contestant.run_unless(puzzle, self.mode, cancel).map(Some)
     }
 }

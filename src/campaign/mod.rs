@@ -1,5 +1,6 @@
 //! Cases times solvers gives outcomes, on rayon. `fuzz`, `check`, `export` and `audit` all run on this engine.
 
+mod by_program;
 mod cases;
 mod contestant;
 mod engine;
@@ -15,5 +16,5 @@ pub(crate) use engine::{Batch, CaseResult, Job};
 pub(crate) use facts::{Facts, ROUTE_CLASSES, SIZE_CLASSES};
 pub(crate) use failure::Failure;
 pub(crate) use scheduler::{Ending, Scheduler};
-pub(crate) use tally::{Breakdown, SmallestFailure, SolverStats, Tally, failed_cases};
+pub(crate) use tally::{Breakdown, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases};
 pub(crate) use timing::{Timing, clock_cost};

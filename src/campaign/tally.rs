@@ -9,9 +9,9 @@ use pipefuzz_generator::{Puzzle, Trait};
 use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
 use crate::outcome::{Outcome, Verdict};
 
-const CELLS_AT_ONCE: usize = 6_000_000;
+pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 /// Each costs seconds, so after this many a program gets no more cases.
-const TIME_LIMITS_TOLERATED: u64 = 3;
+pub(crate) const TIME_LIMITS_TOLERATED: u64 = 3;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -41,6 +41,8 @@ pub(crate) struct SolverStats {
     pub(crate) timings: [Timing; SIZE_CLASSES.len()],
     pub(crate) smallest_failures: Vec<SmallestFailure>,
     pub(crate) notes: Vec<String>,
+    /// It gets no more cases, for its time limits. After a merge, that happened in some shard.
+    pub(crate) is_retired: bool,
 }
 
 /// The smallest case of one kind of failure: a verdict and a set of traits.
@@ -65,6 +67,7 @@ impl Tally {
     pub(crate) fn record(
         &mut self,
         case: &CaseResult,
+        keep_going: bool,
         mut counted: impl FnMut(&SolverStats, &Outcome) -> Result<()>,
     ) -> Result<()> {
         self.cases += 1;
@@ -74,8 +77,9 @@ impl Tally {
         self.gaps[case.facts.gap as usize] += 1;
         for (stats, outcome) in self.solvers.iter_mut().zip(case.outcomes) {
             // Threads that ran ahead may have gone past the case that retired it.
-            if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired()) {
+            if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired) {
                 stats.record(case, outcome);
+                stats.is_retired = !keep_going && stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED;
                 counted(stats, outcome)?;
             }
         }
@@ -130,11 +134,6 @@ impl SolverStats {
         self.cases() - self.count(Verdict::Ok)
     }
 
-    #[inline]
-    pub(crate) fn is_retired(&self) -> bool {
-        self.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED
-    }
-
     /// A program that does not compile has failed, even if there was no case to run.
     pub(crate) fn has_failed(&self) -> bool {
         self.failures() > 0 || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
@@ -142,7 +141,7 @@ impl SolverStats {
 
     /// Whether more cases could tell anything new about it.
     pub(crate) fn is_running(&self) -> bool {
-        !self.is_retired() && self.count(Verdict::CompileError) == 0
+        !self.is_retired && self.count(Verdict::CompileError) == 0
     }
 
     pub(crate) fn overall_timing(&self) -> Timing {
@@ -153,6 +152,11 @@ impl SolverStats {
 
     pub(crate) fn smallest(&self) -> Option<&SmallestFailure> {
         self.smallest_failures.iter().min_by_key(|kept| kept.rank())
+    }
+
+    /// The smallest of those in the narrowest profile, which is the hardest to argue with.
+    pub(crate) fn narrowest(&self) -> Option<&SmallestFailure> {
+        self.smallest_failures.iter().min_by_key(|kept| (kept.failure.puzzle.profile(), kept.rank()))
     }
 
     pub(crate) fn note(&mut self, note: String) {
@@ -187,6 +191,7 @@ impl SolverStats {
     }
 
     fn absorb(&mut self, other: &SolverStats) {
+        self.is_retired |= other.is_retired;
         add(&mut self.verdicts, &other.verdicts);
         self.tried.absorb(&other.tried);
         self.failed.absorb(&other.failed);
@@ -215,7 +220,7 @@ pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item
             std::iter::from_fn(|| puzzles.next_if(|_| cells < CELLS_AT_ONCE).inspect(|puzzle| cells += puzzle.cells()));
         Job::new(&Cases::Listed(some.cloned().collect()), contestants).run(|batch| {
             for case in batch.cases() {
-                tally.record(&case, |_, _| Ok(()))?;
+                tally.record(&case, false, |_, _| Ok(()))?;
                 failed.extend(case.failed.map(|_| (before + case.number) as usize));
             }
             Ok(if tally.solvers[0].is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })

@@ -1,6 +1,7 @@
 //! Finding one solver's smallest counterexample, and saying why it fails.
 
 mod condition;
+mod groups;
 mod required;
 mod rerun;
 mod result;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub(crate) use condition::Condition;
+pub(crate) use groups::{Groups, by_group};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 pub(crate) use rerun::Reruns;
 pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
@@ -83,10 +85,12 @@ impl Checker {
             warnings: Vec::new(),
             fallback_note: None,
             overrun: None,
+            group: None,
         };
-        result.conclusion = match contestant.compile_error() {
-            Some(message) => Conclusion::DoesNotCompile(message.into()),
-            None => self
+        result.conclusion = match (contestant.compile_error(), contestant.why_no_program()) {
+            (Some(message), _) => Conclusion::DoesNotCompile(message.into()),
+            (_, Some(reason)) => Conclusion::NoProgram(reason.into()),
+            _ => self
                 .conclude(contestant, &mut result)
                 .or_else(|error| error.downcast().map(|SetupFault(reason)| Conclusion::Skipped(reason)))?,
         };

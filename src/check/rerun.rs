@@ -39,21 +39,23 @@ impl Reruns {
     pub(super) fn counted(contestant: &Contestant, failure: &Failure, count: u64) -> Result<Reruns> {
         let (cases, mut reruns) =
             (Cases::Listed((0..count).map(|_| failure.puzzle.clone()).collect()), Reruns::default());
-        Job { mode: RunMode::Spawned, ..Job::new(&cases, slice::from_ref(contestant)) }.run_each(|_, again| {
-            reruns.count += 1;
-            reruns.passes += u64::from(again.is_none());
-            let is_slow = again.as_ref().is_some_and(|again| again.verdict == Verdict::TimeLimit);
-            let result = again.and_then(|again| match again.verdict {
-                Verdict::WrongAnswer if again.evidence.got != failure.evidence.got => {
-                    Some(format!("`{}`", again.evidence.got))
-                }
-                verdict => (verdict != failure.verdict).then(|| verdict.to_string()),
-            });
-            let is_new =
-                |result: &String| reruns.other_results.len() < RESULTS_KEPT && !reruns.other_results.contains(result);
-            reruns.other_results.extend(result.filter(is_new));
-            if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
+        Job { mode: RunMode::Spawned, ..Job::new(&cases, slice::from_ref(contestant)) }.run_until_slow(
+            |_, again| {
+                reruns.count += 1;
+                reruns.passes += u64::from(again.is_none());
+                let result = again.and_then(|again| match again.verdict {
+                    Verdict::WrongAnswer if again.evidence.got != failure.evidence.got => {
+                        Some(format!("`{}`", again.evidence.got))
+                    }
+                    verdict => (verdict != failure.verdict).then(|| verdict.to_string()),
+                });
+                let is_new = |result: &String| {
+                    reruns.other_results.len() < RESULTS_KEPT && !reruns.other_results.contains(result)
+                };
+                reruns.other_results.extend(result.filter(is_new));
+                ControlFlow::Continue(())
+            },
+        )?;
         Ok(reruns)
     }
 

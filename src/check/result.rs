@@ -21,6 +21,8 @@ pub(crate) struct CheckResult {
     pub(crate) fallback_note: Option<String>,
     /// The budget and the time taken, if the work that is never skipped took clearly longer.
     pub(crate) overrun: Option<(Duration, Duration)>,
+    /// Programs with the same bug have the same number.
+    pub(crate) group: Option<usize>,
 }
 
 pub(crate) enum Conclusion {
@@ -31,6 +33,8 @@ pub(crate) enum Conclusion {
     DoesNotCompile(String),
     /// The machine or the set-up kept it from running, in this way.
     Skipped(String),
+    /// The submission has nothing to run, for this reason.
+    NoProgram(String),
 }
 
 pub(crate) struct Finding {
@@ -56,7 +60,7 @@ impl CheckResult {
             Conclusion::Passes => Some(Verdict::Ok),
             Conclusion::Fails(finding) => Some(finding.failure.verdict),
             Conclusion::DoesNotCompile(_) => Some(Verdict::CompileError),
-            Conclusion::Skipped(_) => None,
+            Conclusion::Skipped(_) | Conclusion::NoProgram(_) => None,
         }
     }
 
@@ -75,6 +79,11 @@ impl CheckResult {
 }
 
 impl Finding {
+    /// The narrowest profile in which it was seen to fail.
+    pub(crate) fn narrowest_profile(&self) -> Profile {
+        if self.fails_strict() { Profile::Strict } else { self.failure.puzzle.profile() }
+    }
+
     pub(crate) fn fails_strict(&self) -> bool {
         !matches!(self.on_strict, OnStrict::Passes(_))
     }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use pipefuzz_generator::{Generator, Profile, Puzzle, Shape};
 
-use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::campaign::{Cases, Contestant, Ending, Failure, Job};
 use crate::outcome::Verdict;
 use crate::program::RunMode;
 use crate::selection::Bounds;
@@ -36,9 +36,9 @@ impl Sample {
         let full = any.clone().rows(side..=side).cols(side..=side);
         let kinds = [any.clone().rows(2..=small).cols(2..=small), any, full.shape(Shape::Weave)];
         let mut generators = kinds.into_iter().map(Generator::new).collect::<Result<Vec<_>, _>>()?;
-        let (mut sample, mut is_slow) = (Sample::default(), false);
+        let mut sample = Sample::default();
         for round in 0..MOST_ROUNDS {
-            if sample.failures.len() >= ENOUGH_FAILURES || is_slow || Instant::now() >= deadline {
+            if sample.failures.len() >= ENOUGH_FAILURES || Instant::now() >= deadline {
                 break;
             }
             // An odd cycle gives the even and the odd cases the same mix.
@@ -50,12 +50,14 @@ impl Sample {
                 mode: RunMode::Unconfirmed,
                 ..Job::new(&cases, slice::from_ref(contestant))
             };
-            job.run_each(|number, failure| {
+            let ending = job.run_until_slow(|number, failure| {
                 sample.cases.push((puzzles[number as usize].clone(), failure.is_some()));
-                is_slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
                 sample.failures.extend(failure);
-                if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                ControlFlow::Continue(())
             })?;
+            if ending == Ending::Stopped {
+                break;
+            }
         }
         Ok(sample)
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::required::required_within;
 use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::outcome::{SetupFault, Verdict, Warning, WarningKind};
+use crate::outcome::{SetupFault, Warning, WarningKind};
 use crate::program::Program;
 use crate::selection::Bounds;
 
@@ -15,11 +15,11 @@ use crate::selection::Bounds;
 pub(super) fn undefined_behavior(program: &Program, bounds: Bounds) -> Result<Option<Warning>> {
     let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else { return Ok(None) };
     let mut warning = None;
-    let ran = Job::new(&Cases::Listed(required_within(bounds)), slice::from_ref(&sanitized)).run_each(|_, failure| {
-        warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
-        let is_slow = failure.is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
-        if warning.is_some() || is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let ran =
+        Job::new(&Cases::Listed(required_within(bounds)), slice::from_ref(&sanitized)).run_until_slow(|_, failure| {
+            warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
+            if warning.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
     match ran {
         // Sanitizers that cannot run here have found nothing.
         Err(error) if !error.is::<SetupFault>() => Err(error),

@@ -1,6 +1,7 @@
 //! Making a failure smaller. `fuzz`, `check` and the library all shrink here.
 
 use std::cell::{Cell, RefCell};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use super::required::required;
 use crate::campaign::{Contestant, Failure, SmallestFailure, SolverStats};
 use crate::interrupt;
 use crate::outcome::Verdict;
+use crate::program::RunMode;
 
 /// Shrinking runs at least this many puzzles, if it has that many to try.
 const LEAST_WORK: u32 = 120;
@@ -27,9 +29,28 @@ pub(super) fn shrink(
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
+    // Most tries fail, and spawning each of them would take most of the time. Only the result must be sure.
+    let warm = shrink_in(RunMode::Unconfirmed, failure, contestant, &keep, deadline)?;
+    if warm.puzzle == failure.puzzle {
+        return Ok(failure.clone());
+    }
+    match Failure::new(&warm.puzzle, &contestant.spawn(&warm.puzzle)?) {
+        Some(confirmed) if confirmed.verdict == failure.verdict => Ok(confirmed),
+        _ => shrink_in(RunMode::Confirmed, failure, contestant, &keep, deadline),
+    }
+}
+
+fn shrink_in(
+    mode: RunMode,
+    failure: &Failure,
+    contestant: &Contestant,
+    keep: impl Fn(&Puzzle) -> bool,
+    deadline: Instant,
+) -> Result<Failure> {
+    let run = |puzzle: &Puzzle| contestant.run_unless(puzzle, mode, &AtomicBool::new(false));
     let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
     let still_fails = |puzzle: &Puzzle| {
-        let tried = keep(puzzle).then(|| contestant.run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));
+        let tried = keep(puzzle).then(|| run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));
         work.set(
             work.get()
                 + match &tried {

@@ -1,5 +1,6 @@
 //! `pipefuzz check`
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -12,20 +13,22 @@ use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::check::Checker;
-use crate::interrupt;
+use crate::check::{Checker, Groups};
 use crate::progress::Progress;
 use crate::report::check::{for_person, json_line, notes, overview};
+use crate::report::class;
 use crate::selection::Bounds;
+use crate::{files, interrupt};
 
 /// Say whether each program is wrong, and show its smallest counterexample
 ///
-/// Programs run with your own rights. This is not a sandbox.
+/// Programs run with your own rights. With --sandbox they are confined.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   pipefuzz check solution.cpp
   pipefuzz check solutions --time 2s --json
+  pipefuzz check solutions --time 2s --out results
   pipefuzz check --solver faulty/never-plus --profile strict")]
 pub(super) struct Check {
     /// How long to search for each program. The required puzzles are run in full, however long they take
@@ -40,6 +43,9 @@ pub(super) struct Check {
     /// Print a line of JSON for each program
     #[arg(long)]
     json: bool,
+    /// Write results.csv, report.html, and a folder of feedback for each program, to this new or empty folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// The most rows or columns [default: 25, or the task's]
     #[arg(long, value_name = "N", value_parser = values::side())]
     max_side: Option<u16>,
@@ -55,17 +61,21 @@ impl Check {
     pub(super) fn run(mut self, matches: &ArgMatches) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
+        self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
         Generator::new(bounds.options(0))?;
-        let contestants = self.solvers.contestants_or_solutions(matches, &task)?;
+        let contestants = self.solvers.submissions_or_solutions(matches, &task)?;
         ensure!(!contestants.is_empty(), "name a program to check, or use --solver or --command");
         let checker = Checker::new(task.seed, bounds, self.time);
-        let mut results = Vec::new();
+        let (mut results, mut groups) = (Vec::new(), Groups::new(task.seed, bounds)?);
         for contestant in &contestants {
             let status = StatusLine::new();
             status.step(&format!("Checking {} ({} of {})", contestant.name(), results.len() + 1, contestants.len()));
-            let result = checker.check(contestant)?;
+            let mut result = checker.check(contestant)?;
+            if contestants.len() > 1 {
+                result.group = groups.place(contestant, &result)?;
+            }
             drop(status);
             if self.json {
                 let message = contestant.compile_error().map(String::from);
@@ -78,6 +88,10 @@ impl Check {
         }
         if results.len() > 1 && !self.json {
             print(overview(&results))?;
+        }
+        if let Some(out) = &self.out {
+            class::write(out, &results)?;
+            remark(format!("Wrote results.csv, report.html and each program's feedback to {}", out.display()));
         }
         Ok(Exit::of_checks(&results, |result| !result.is_ok()))
     }

@@ -9,7 +9,7 @@ use pipefuzz_generator::Profile;
 
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
-use super::solver_flags::SolverFlags;
+use super::solver_flags::{SolverFlags, only_programs};
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
 use super::{Exit, complain};
@@ -26,7 +26,7 @@ const DEFAULT_CELLS: u64 = 625_000_000;
 /// Run cases through the solvers and write a run folder
 ///
 /// With no solver or program named, it runs trace-simulate and neighbor-inference. Programs run with your own rights.
-/// This is not a sandbox.
+/// With --sandbox they are confined.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -59,6 +59,12 @@ pub(super) struct Fuzz {
     /// Also write cases.csv, with a row for each case and solver
     #[arg(long)]
     per_case: bool,
+    /// Never stop running a program for its time limits
+    #[arg(long)]
+    keep_going: bool,
+    /// Write the puzzle in every row of disagreements.csv, even if it has over 10,000 cells
+    #[arg(long)]
+    all_puzzles: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -86,7 +92,7 @@ impl Fuzz {
         let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
         cases.ensure_has(self.choice.start)?;
 
-        let mut contestants = self.solvers.contestants(matches)?;
+        let mut contestants = only_programs(self.solvers.submissions(matches)?);
         if contestants.is_empty() {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
         }
@@ -137,6 +143,8 @@ impl Fuzz {
             shard: self.shard,
             max_failures: self.max_failures,
             per_case: self.per_case,
+            keep_going: self.keep_going,
+            all_puzzles: self.all_puzzles,
             program_flags: if has_programs { self.solvers.running.changed()? } else { Vec::new() },
             solvers: contestants.iter().map(input).collect(),
         })

@@ -26,7 +26,7 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::terminal::{print, remark};
-use crate::check::CheckResult;
+use crate::check::{CheckResult, Conclusion};
 use crate::interrupt::Interrupted;
 use crate::report::style::{BAD, paint};
 use crate::run_folder::State;
@@ -84,7 +84,12 @@ impl Exit {
     /// A program that could not be run leaves the job undone, whatever was found in the others.
     fn of_checks(results: &[CheckResult], is_finding: impl Fn(&CheckResult) -> bool) -> Exit {
         let of_one = |result: &CheckResult| {
-            if result.verdict().is_none() { Exit::Trouble } else { Exit::finding_if(is_finding(result)) }
+            match result.conclusion {
+                Conclusion::Skipped(_) => Exit::Trouble,
+                // A stray file in a folder of programs is named, and changes nothing.
+                Conclusion::NoProgram(_) => Exit::Clean,
+                _ => Exit::finding_if(is_finding(result)),
+            }
         };
         results.iter().map(of_one).max().unwrap_or(Exit::Clean)
     }
@@ -121,9 +126,8 @@ fn complain(error: &anyhow::Error) {
 }
 
 fn dispatch() -> Result<Exit> {
-    #[cfg(target_os = "linux")]
-    if std::env::args_os().nth(1).is_some_and(|first| first == crate::exec::SUPERVISOR_COMMAND) {
-        return crate::exec::serve_as_supervisor().map(|()| Exit::Clean);
+    if let Some(served) = crate::exec::serve_if_helper() {
+        return served.map(|()| Exit::Clean);
     }
     env_logger::init_from_env(env_logger::Env::new().filter_or("PIPEFUZZ_LOG", "off"));
     let matches = Cli::command().get_matches();

@@ -40,7 +40,7 @@ pub(super) fn selection_of(task: &Task) -> Selection {
 
 impl SelectionFlags {
     pub(super) fn mutants(&self, running: &RunFlags, checker: &Checker) -> Result<Vec<Mutants>> {
-        let mutated = Mutants::of_each(&self.mutate, &running.build_options(), checker, &StatusLine::new())?;
+        let mutated = Mutants::of_each(&self.mutate, &running.build_options()?, checker, &StatusLine::new())?;
         match mutated {
             Mutated::Ready(mutants) => Ok(mutants),
             Mutated::Refused(result) => {

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 
 use super::progress_bar::StatusLine;
+use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
 use crate::build::BuildOptions;
 use crate::campaign::Contestant;
-use crate::exec::Limits;
+use crate::exec::{self, Limits};
 use crate::program::{self, ProgramSpec};
 use crate::progress::Progress;
 use crate::solvers::{self, Builtin};
@@ -35,6 +36,9 @@ pub(super) struct RunFlags {
     /// Build C and C++ with sanitizers, so that undefined behavior is a runtime-error and not a warning
     #[arg(long)]
     sanitize: bool,
+    /// Confine compilers and programs, or exit 2 if this system cannot
+    #[arg(long)]
+    sandbox: bool,
     /// Start a new process for every case, and keep no program warm
     #[arg(long)]
     cold: bool,
@@ -54,22 +58,36 @@ impl RunFlags {
         )
     }
 
-    pub(super) fn build_options(&self) -> BuildOptions {
+    pub(super) fn build_options(&self) -> Result<BuildOptions> {
+        if self.sandbox {
+            exec::ensure_sandbox().context("--sandbox cannot confine programs here")?;
+        }
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
-        BuildOptions {
+        Ok(BuildOptions {
             tools: self.tools.toolchains().into(),
             cache: None,
             limits,
             cold: self.cold,
             exact_limits: self.exact_limits,
             sanitize: self.sanitize,
-        }
+            sandbox: self.sandbox,
+        })
     }
 
     pub(super) fn prepare(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
+        self.submissions(specs).map(only_programs)
+    }
+
+    /// One for each, even if it has nothing to run.
+    fn submissions(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
+        let options = self.build_options()?;
+        if !self.sandbox && specs.iter().any(|spec| matches!(spec, ProgramSpec::Archived { .. })) {
+            let remedy = if exec::ensure_sandbox().is_ok() { "" } else { ", on Linux 6.12 or later" };
+            remark(format!("The programs in this archive run with your rights. --sandbox confines them{remedy}."));
+        }
         let status = StatusLine::new();
         status.step("Compiling");
-        Ok(program::prepare(specs, &self.build_options())?.into_iter().map(Contestant::from_program).collect())
+        Ok(program::prepare(specs, &options)?.into_iter().map(Contestant::from_program).collect())
     }
 
     /// The flags that differ from their defaults, as words for a command line.
@@ -81,7 +99,12 @@ impl RunFlags {
         if self.memory_limit != values::memory(MEMORY_LIMIT)? {
             words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
         }
-        let switches = [(self.cold, "--cold"), (self.exact_limits, "--exact-limits"), (self.sanitize, "--sanitize")];
+        let switches = [
+            (self.cold, "--cold"),
+            (self.exact_limits, "--exact-limits"),
+            (self.sanitize, "--sanitize"),
+            (self.sandbox, "--sandbox"),
+        ];
         words.extend(switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.into()));
         words.extend(self.tools.toolchains().changed());
         Ok(words)
@@ -90,7 +113,8 @@ impl RunFlags {
 
 #[derive(clap::Args)]
 pub(super) struct SolverFlags {
-    /// A source file (C, C++, Python, Java, JavaScript, Rust), an executable, or a folder of them
+    /// A source file (C, C++, Python, Java, Kotlin, JavaScript, Rust, Go, Pascal, C#), a jar, an executable, or a folder
+    /// or a zip of them
     #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     /// A built-in solver; repeatable. `pipefuzz solvers` lists them
@@ -105,13 +129,13 @@ pub(super) struct SolverFlags {
 
 impl SolverFlags {
     /// Those that the command line names, or else the task's solutions.
-    pub(super) fn contestants_or_solutions(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
-        let named = self.contestants(matches)?;
+    pub(super) fn submissions_or_solutions(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
+        let named = self.submissions(matches)?;
         if named.is_empty() { self.running.solutions(task) } else { Ok(named) }
     }
 
     /// In the order given on the command line, each once.
-    pub(super) fn contestants(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
+    pub(super) fn submissions(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
         let paths = positions("programs").zip(self.programs.iter().cloned().map(ProgramSpec::Path));
         let mut wanted: Vec<(usize, ProgramSpec)> =
@@ -120,7 +144,7 @@ impl SolverFlags {
             wanted.extend(path.expanded()?.into_iter().map(|each| (position, each)));
         }
         let (places, wanted): (Vec<usize>, Vec<ProgramSpec>) = wanted.into_iter().unzip();
-        let mut given: Vec<(usize, Contestant)> = places.into_iter().zip(self.running.prepare(&wanted)?).collect();
+        let mut given: Vec<(usize, Contestant)> = places.into_iter().zip(self.running.submissions(&wanted)?).collect();
         given.extend(positions("solver").zip(self.solver.iter().copied().map(Contestant::from_solver)));
         given.sort_by_key(|&(position, _)| position);
 
@@ -135,4 +159,12 @@ impl SolverFlags {
         }
         Ok(contestants)
     }
+}
+
+/// Leaves out the submissions that have nothing to run, and names them.
+pub(super) fn only_programs(mut submissions: Vec<Contestant>) -> Vec<Contestant> {
+    submissions.retain(|each| {
+        each.why_no_program().inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name()))).is_none()
+    });
+    submissions
 }

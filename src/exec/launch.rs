@@ -29,14 +29,31 @@ pub(crate) struct Launch {
     pub(crate) tool_folder: Option<PathBuf>,
     /// The path of our copy of the source, which a traceback names in place of the user's.
     pub(crate) source_copy: Option<PathBuf>,
+    pub(crate) sandbox: Option<Access>,
+}
+
+/// What a program in the sandbox may use, beside the system's libraries and its scratch folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Access {
+    pub(crate) read: Vec<PathBuf>,
+    pub(crate) write: Vec<PathBuf>,
 }
 
 impl Launch {
     /// A program that has no host.
     pub(crate) fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
         // Programs written for Baekjoon open `dev/stdin` with no slash before it.
-        let links = vec!["/dev".into()];
-        Launch { plain, warm: None, limits, env: Vec::new(), links, tool_folder: None, source_copy: None }
+        let links = if cfg!(unix) { vec!["/dev".into()] } else { Vec::new() };
+        Launch {
+            plain,
+            warm: None,
+            limits,
+            env: Vec::new(),
+            links,
+            tool_folder: None,
+            source_copy: None,
+            sandbox: None,
+        }
     }
 }
 

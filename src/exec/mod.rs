@@ -1,4 +1,4 @@
-//! Running one process under limits. All that depends on the system is here, and it needs Linux 5.3 or later.
+//! Running one process under limits. All that depends on the system is here.
 
 mod excerpt;
 #[cfg(test)]
@@ -6,18 +6,26 @@ pub(crate) mod fake;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
-mod protocol;
-mod supervised;
-#[cfg(target_os = "linux")]
+mod meter;
+mod scratch;
+#[cfg(unix)]
 mod supervisor;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-pub(crate) use launch::{Attempt, End, Launch, Limits, Request, Run};
-pub(crate) use protocol::SUPERVISOR_COMMAND;
-#[cfg(target_os = "linux")]
-pub(crate) use supervisor::serve as serve_as_supervisor;
+pub(crate) use launch::{Access, Attempt, End, Launch, Limits, Request, Run};
+#[cfg(windows)]
+pub(crate) use windows::{allow_many_open_files, hard_limits, serve_if_helper, start};
+#[cfg(unix)]
+pub(crate) use {
+    supervisor::{serve_if_helper, start},
+    unix::{allow_many_open_files, hard_limits},
+};
 
 /// Runs one program's cases, one at a time. Dropping it ends every process that it started.
 pub(crate) trait Executor: Send {
@@ -28,14 +36,23 @@ pub(crate) trait Executor: Send {
 /// Makes an executor for each thread that runs a program.
 pub(crate) type StartExecutor = Box<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
 
-/// The executor for this system.
-pub(crate) fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
-    anyhow::ensure!(cfg!(target_os = "linux"), "running programs needs Linux; on Windows, use WSL");
-    Ok(Box::new(supervised::Supervised::start(launch)?))
+/// Fails, and says what is missing, unless this system can confine programs in full.
+pub(crate) fn ensure_sandbox() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    return linux::ensure_sandbox();
+    #[cfg(not(target_os = "linux"))]
+    anyhow::bail!("it needs Linux, and this system is {}", std::env::consts::OS)
 }
 
 /// A thread's stack is as large as the main one by default, and the system refuses to map much more than this.
-const LARGEST_STACK: u64 = 1 << 30;
+const LARGEST_STACK: u64 = if cfg!(target_os = "macos") { 512 << 20 } else { 1 << 30 };
+
+impl Limits {
+    /// The stack that a program should get: twice its memory, so that runaway recursion meets the memory limit first.
+    pub(crate) fn stack(self) -> u64 {
+        self.memory.saturating_mul(2).min(LARGEST_STACK)
+    }
+}
 
 /// What the system lets any process of ours have, if it sets a bound.
 #[derive(Clone, Copy, Default)]
@@ -45,31 +62,14 @@ pub(crate) struct HardLimits {
 }
 
 impl HardLimits {
-    pub(crate) fn get() -> HardLimits {
-        #[cfg(target_os = "linux")]
-        return linux::hard_limits();
-        #[cfg(not(target_os = "linux"))]
-        HardLimits::default()
-    }
-
-    /// The stack that a program gets: twice its memory, so that runaway recursion meets the memory limit first.
+    /// The stack that a program gets, unless it was linked with one of its own.
     pub(crate) fn stack_for(self, limits: Limits) -> u64 {
         // Several threads must fit in the address space, each with a stack of this size.
         let bounds = self.stack.into_iter().chain(self.address_space.map(|space| space / 16));
-        bounds.fold(limits.memory.saturating_mul(2).min(LARGEST_STACK), u64::min)
+        bounds.fold(limits.stack(), u64::min)
     }
 }
 
 pub(crate) fn signal_name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
-}
-
-/// Merging keeps a file of each shard open. If the limit cannot be raised, opening one will say so.
-pub(crate) fn allow_many_open_files() {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
-    }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use pipefuzz_generator::Puzzle;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use crate::{files, interrupt};
 
@@ -68,9 +68,9 @@ impl<'a> Package<'a> {
         Package(self.0.into_iter().map(|(path, contents)| (format!("{folder}/{path}"), contents)).collect())
     }
 
-    /// The same files always give the same bytes: they are sorted, and carry no time.
+    /// The same files always give the same bytes: they are sorted, carry no time, and name one system.
     fn write_archive(&self, file: &File) -> Result<()> {
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).system(System::Unix);
         let mut archive = ZipWriter::new(BufWriter::new(file));
         for (path, contents) in &self.0 {
             archive.start_file(path, options.last_modified_time(DateTime::default()).unix_permissions(0o644))?;

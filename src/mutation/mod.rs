@@ -20,6 +20,7 @@ use crate::build::{BuildOptions, Language, Source};
 use crate::campaign::{Contestant, Failure};
 use crate::check::{CheckResult, Checker};
 use crate::escape::visible_path;
+use crate::exec;
 use crate::interrupt::Cleanup;
 use crate::outcome::Verdict;
 use crate::program::Program;
@@ -93,17 +94,23 @@ impl Mutants {
         let known = Language::of(path).and_then(|language| Some((language, Grammar::of(language)?)));
         let (language, grammar) =
             known.with_context(|| format!("--mutate takes a C, C++, Python or Java source, and {name} is none"))?;
-        let source = Source::read(path, &name)?;
+        let source = Source::read(path, &name, language)?;
         progress.step(&format!("Checking {name}"));
         let original = Contestant::from_program(Program::from_source(&source, language, options)?);
         let result = checker.with_share(ORIGINAL_SHARE).check(&original)?;
         if !result.is_ok() {
             return Ok(Mutated::Refused(result.into()));
         }
-        let mut slowest = Duration::ZERO;
-        for puzzle in checker.hardest(TIMED_PUZZLES) {
-            slowest = slowest.max(Duration::from_nanos(original.spawn(&puzzle)?.nanos));
-        }
+        let hardest = checker.hardest(TIMED_PUZZLES);
+        let confined = &BuildOptions { sandbox: true, ..options.clone() };
+        // A mutant does what nobody wrote, so it is confined wherever the original still works that way.
+        let confined_time = exec::ensure_sandbox()
+            .and_then(|()| Program::from_source(&source, language, confined))
+            .and_then(|program| slowest_run(&Contestant::from_program(program), &hardest));
+        let (options, slowest) = match confined_time {
+            Ok((slowest, true)) => (confined, slowest),
+            _ => (options, slowest_run(&original, &hardest)?.0),
+        };
 
         let changes = changes::changes(&source.text, grammar).with_context(|| name.clone())?;
         progress.step(&format!("Compiling {} mutants of {name}", changes.len()));
@@ -173,6 +180,13 @@ impl Mutants {
             (0..puzzles.len()).map(|at| (0..failed.len()).filter(|&mutant| failed[mutant][at]).collect()).collect();
         Ok(fewest(&puzzles.into_iter().zip(goals.iter().map(Vec::as_slice)).collect::<Vec<_>>()))
     }
+}
+
+/// The longest time that it takes on these puzzles, and whether it passes them all.
+fn slowest_run(program: &Contestant, puzzles: &[Puzzle]) -> Result<(Duration, bool)> {
+    let outcomes = puzzles.iter().map(|puzzle| program.spawn(puzzle)).collect::<Result<Vec<_>>>()?;
+    let slowest = outcomes.iter().map(|outcome| outcome.nanos).max().unwrap_or(0);
+    Ok((Duration::from_nanos(slowest), outcomes.iter().all(|outcome| outcome.verdict == Verdict::Ok)))
 }
 
 impl Mutant {

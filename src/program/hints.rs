@@ -1,28 +1,20 @@
 //! Signs that a program does not read the puzzle that it is given, or needs a file that a judge would not have.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::build::Language;
 use crate::build::lexer::{split, tokens};
 use crate::escape::visible;
 
-const READS_INPUT: [&str; 14] = [
-    "cin",
-    "scanf",
-    "scanf_s",
-    "getchar",
-    "getchar_unlocked",
-    "gets",
-    "stdin",
-    "input",
-    "read",
-    "open",
-    "fileinput",
-    "readFileSync",
-    "readline",
-    "FileDescriptor",
-];
+/// In lower case, since Pascal takes any.
+const READS_INPUT: &str = "cin scanf scanf_s getchar getchar_unlocked gets stdin input read open fileinput readfilesync \
+    readline readln readlnornull readtoend openstandardinput filedescriptor scan scanln";
+
+pub(super) fn reads_input(code: &str) -> bool {
+    let reads = |token: &&str| READS_INPUT.split(' ').any(|word| word.eq_ignore_ascii_case(token));
+    code.contains("System.in") || tokens(code).iter().any(reads)
+}
 
 /// How compilers and runtimes say that a file or a class is missing.
 const MISSING: [&str; 6] =
@@ -31,16 +23,16 @@ const MISSING: [&str; 6] =
 /// The names of the other sources and headers in a source's folder.
 pub(super) fn siblings(source: &Path) -> Vec<String> {
     let folder = source.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let is_code = |path: &PathBuf| {
-        Language::of(path).is_some()
-            || path.extension().is_some_and(|end| ["h", "hpp", "hh"].iter().any(|header| end == *header))
+    let names =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    code_among(names, &source.file_name().unwrap_or_default().to_string_lossy())
+}
+
+pub(super) fn code_among(names: impl Iterator<Item = String>, own: &str) -> Vec<String> {
+    let is_code = |name: &str| {
+        Language::of(Path::new(name)).is_some() || [".h", ".hpp", ".hh"].iter().any(|header| name.ends_with(header))
     };
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_code);
-    paths
-        .filter_map(|path| {
-            Some(path.file_name().filter(|&name| Some(name) != source.file_name())?.to_str()?.to_owned())
-        })
-        .collect()
+    names.filter(|name| name != own && is_code(name)).collect()
 }
 
 /// A hint, if the message says that one of the siblings is missing.
@@ -58,8 +50,6 @@ pub(super) fn missing_sibling(message: &str, siblings: &[String]) -> Option<Stri
 /// `compiled` is the text that its preprocessor left, if it has one.
 pub(super) fn hints(text: &str, compiled: Option<&str>, line_comment: &str) -> Vec<String> {
     let parts = split(text, line_comment);
-    let reads_input =
-        |code: &str| code.contains("System.in") || tokens(code).iter().any(|token| READS_INPUT.contains(token));
     // Such a program picks its input by where it runs, and here it takes standard input.
     let adapts = compiled.is_none()
         && ["ONLINE_JUDGE", "BOJ", "LOCAL", "process.platform", "cfg"].iter().any(|switch| text.contains(switch));
@@ -73,7 +63,8 @@ pub(super) fn hints(text: &str, compiled: Option<&str>, line_comment: &str) -> V
         let file = visible(file.as_bytes(), false);
         hints.push(format!("It opens the file {file}. A judge has no such file, and uses standard input and output."));
     }
-    if !reads_input(&parts.code) {
+    // A jar has no text to look at, and Kotlin quotes the name `in`.
+    if !text.is_empty() && !reads_input(&parts.code) && !text.contains("System.`in`") {
         let why = if is_commented_out { ": the line that does is commented out" } else { "" };
         hints.push(format!("It does not seem to read standard input{why}."));
     }

@@ -2,6 +2,7 @@
 
 mod discover;
 mod hints;
+mod pool;
 mod prepare;
 mod runner;
 mod spot_check;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 pub(crate) use discover::ProgramSpec;
 use pipefuzz_generator::Puzzle;
+pub(crate) use pool::PROGRAMS_KEPT_WARM;
 pub(crate) use prepare::prepare;
 pub(crate) use runner::RunMode;
 use runner::Runner;
@@ -43,6 +45,8 @@ enum Built {
     Rejected(String),
     /// The machine or the set-up is at fault, in this way.
     Unrunnable(String),
+    /// The submission has nothing to run, for this reason.
+    NoProgram(String),
 }
 
 /// What is known of a program that was built from a source.
@@ -72,6 +76,11 @@ impl Program {
         Some(message.match_indices('\n').nth(MESSAGE_LINES_SHOWN - 1).map_or(message, |(end, _)| &message[..end]))
     }
 
+    /// Why the submission has nothing to run, if it has not.
+    pub(crate) fn why_no_program(&self) -> Option<&str> {
+        if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
+    }
+
     fn runner(&self) -> Option<&Runner> {
         if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
     }
@@ -81,7 +90,7 @@ impl Program {
         match &self.state {
             Built::Ready(runner) => runner.run(puzzle, mode, cancel),
             Built::Rejected(_) => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
-            Built::Unrunnable(reason) => bail!(SetupFault(reason.clone())),
+            Built::Unrunnable(reason) | Built::NoProgram(reason) => bail!(SetupFault(reason.clone())),
         }
     }
 

@@ -11,7 +11,7 @@ use super::discover::is_runnable;
 use super::runner::Runner;
 use super::{Built, Origin, Program, ProgramSpec, hints};
 use crate::build::{BuildError, BuildOptions, Executable, Language, Source, extensions, words};
-use crate::escape::{visible, visible_path};
+use crate::escape::{visible, visible_path, with_slashes};
 use crate::exec::{self, Launch};
 use crate::{files, interrupt};
 
@@ -19,11 +19,23 @@ const LARGEST_EXECUTABLE: u64 = 1 << 30;
 
 /// Builds single programs in parallel, keeping the order. A program that does not compile is returned too.
 pub(crate) fn prepare(specs: &[ProgramSpec], options: &BuildOptions) -> Result<Vec<Program>> {
+    let unbuilt = |name: &str, state: Built| Ok(Program::new(name.into(), vec![argument(name)], String::new(), state));
     let prepare_one = |spec: &ProgramSpec| match spec {
         ProgramSpec::Path(path) => Program::from_file(path, options),
         ProgramSpec::Command(line) => Program::from_command(line, options),
+        ProgramSpec::Archived { source, language, siblings } => {
+            let program = Program::with_siblings(source, language, options, siblings.clone())?;
+            Ok(Program { arguments: vec![argument(&source.name)], ..program })
+        }
+        ProgramSpec::Unreadable { name, reason } => unbuilt(name, Built::Unrunnable(reason.clone())),
+        ProgramSpec::NoProgram { name, reason } => unbuilt(name, Built::NoProgram(reason.clone())),
     };
-    specs.par_iter().map(prepare_one).collect()
+    specs.par_iter().with_max_len(1).map(prepare_one).collect()
+}
+
+/// A path as a word that cannot be taken for a flag.
+fn argument(path: &str) -> String {
+    with_slashes(if path.starts_with('-') { format!("./{path}") } else { path.into() })
 }
 
 impl Built {
@@ -44,12 +56,16 @@ impl Program {
         options: &BuildOptions,
         siblings: Vec<String>,
     ) -> Result<Program> {
-        let (mut built, mut spare_cache) = (language.build(source, options), None);
+        let build = |options: &BuildOptions| {
+            language.try_sandbox(options)?;
+            language.build(source, options)
+        };
+        let (mut built, mut spare_cache) = (build(options), None);
         if let Err(BuildError::NoRoom(error)) = &built
             && let Ok(folder) = tempfile::Builder::new().prefix("pipefuzz-cache-").tempdir()
         {
             log::debug!("building outside the cache: {error:#}");
-            built = language.build(source, &BuildOptions { cache: Some(folder.path().into()), ..options.clone() });
+            built = build(&BuildOptions { cache: Some(folder.path().into()), ..options.clone() });
             spare_cache = Some(folder);
         }
         interrupt::check()?;
@@ -76,16 +92,19 @@ impl Program {
         };
         Ok(Program {
             origin: Some(origin),
-            ..Program::new(source.name.clone(), Vec::new(), files::digest([&source.text]), state)
+            ..Program::new(source.name.clone(), Vec::new(), source.fingerprint(), state)
         })
     }
 
     fn from_file(path: &Path, options: &BuildOptions) -> Result<Program> {
-        let (name, given) = (visible_path(path), path.to_string_lossy());
-        let arguments = vec![if given.starts_with('-') { format!("./{given}") } else { given.into() }];
+        let (name, arguments) = (visible_path(path), vec![argument(&path.to_string_lossy())]);
         if let Some(language) = Language::of(path) {
-            let program =
-                Program::with_siblings(&Source::read(path, &name)?, language, options, hints::siblings(path))?;
+            let program = Program::with_siblings(
+                &Source::read(path, &name, language)?,
+                language,
+                options,
+                hints::siblings(path),
+            )?;
             return Ok(Program { arguments, ..program });
         }
         let bytes = files::read_plain_file(path, LARGEST_EXECUTABLE)?;
@@ -100,7 +119,11 @@ impl Program {
                 "its #! line ends in CRLF, so the system cannot find its interpreter; save it with LF line ends".into(),
             )
         } else {
-            Built::ready(&name, Launch::cold(vec![path::absolute(path)?.into()], options.limits), Vec::new())
+            Built::ready(
+                &name,
+                options.confined(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
+                Vec::new(),
+            )
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
     }
@@ -128,7 +151,7 @@ impl Program {
         let name = visible(line.as_bytes(), false);
         let mut launch = Launch::cold(plain, options.limits);
         launch.links.splice(..0, links);
-        let state = Built::ready(&name, launch, Vec::new());
+        let state = Built::ready(&name, options.confined(launch), Vec::new());
         Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
     }
 }

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail};
 use pipefuzz_generator::Puzzle;
 
 use super::hints;
+use super::pool::Pool;
 use super::spot_check::WarmState;
 use super::verdict::{outcome, setup_fault};
-use crate::exec::{Attempt, End, Executor, HardLimits, Launch, Request, Run, StartExecutor};
+use crate::exec::{self, Attempt, End, Executor, Launch, Request, Run, StartExecutor};
 use crate::outcome::{Outcome, SetupFault, Verdict, Warning, WarningKind};
 
 /// A failure that only the host showed is spawned this many more times, since chance may decide it.
@@ -30,7 +31,7 @@ pub(super) struct Runner {
     name: String,
     pub(super) launch: Launch,
     start_executor: StartExecutor,
-    idle_executors: Mutex<Vec<Box<dyn Executor>>>,
+    idle_executors: Pool,
     warm_state: Mutex<WarmState>,
     /// The other sources in its folder.
     pub(super) siblings: Vec<String>,
@@ -53,7 +54,7 @@ impl Runner {
             name: name.into(),
             launch,
             start_executor,
-            idle_executors: Mutex::default(),
+            idle_executors: Pool::new(),
             warm_state: Mutex::default(),
             siblings,
             missing_sibling: OnceLock::new(),
@@ -63,11 +64,11 @@ impl Runner {
     }
 
     pub(super) fn run(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
-        let idle = self.executors().pop();
+        let idle = self.idle_executors.take();
         let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok)?;
         let mut trial = Trial { runner: self, executor, puzzle, cancel };
         let outcome = trial.run(mode).with_context(|| format!("cannot run {}", self.name))?;
-        self.executors().push(trial.executor);
+        self.idle_executors.put(trial.executor);
         Ok(outcome)
     }
 
@@ -76,15 +77,11 @@ impl Runner {
     }
 
     pub(super) fn stop_processes(&self) {
-        self.executors().clear();
+        self.idle_executors.clear();
     }
 
     pub(super) fn warm_state(&self) -> MutexGuard<'_, WarmState> {
         self.warm_state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn executors(&self) -> MutexGuard<'_, Vec<Box<dyn Executor>>> {
-        self.idle_executors.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -124,8 +121,10 @@ impl Trial<'_> {
             let reason = format!("one input gave {} warm and {} when spawned", warm.verdict, plain.verdict);
             runner.warm_state().fall_back(reason, warm.verdict == Verdict::Ok);
         }
-        // A pass keeps its warm time, so that one program's timings are all of one kind.
-        Ok(if (warm.verdict, plain.verdict) == (Verdict::Ok, Verdict::Ok) { warm } else { plain })
+        // It keeps its warm time, so that passes and failures are timed alike. A limit is met only in the spawn.
+        let is_alike = plain.verdict == warm.verdict
+            && !matches!(plain.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
+        Ok(Outcome { nanos: if is_alike { warm.nanos } else { plain.nanos }, ..plain })
     }
 
     /// For a case that failed warm and then passed when spawned.
@@ -174,7 +173,7 @@ impl Trial<'_> {
         if !matches!(run.end, End::Exit(0)) {
             match hints::missing_sibling(&run.stderr, &self.runner.siblings) {
                 Some(hint) => drop(self.runner.missing_sibling.set(hint)),
-                None => setup_fault(&run, self.runner.launch.limits, HardLimits::get())
+                None => setup_fault(&run, self.runner.launch.limits, exec::hard_limits())
                     .map_or(Ok(()), |reason| Err(SetupFault(reason)))?,
             }
         }

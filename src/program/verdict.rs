@@ -8,7 +8,9 @@ use crate::units;
 
 /// A runtime whose allocation is refused dies with little memory resident, and only its message shows why.
 /// Each is the start of a line, and words that follow in it.
-const OUT_OF_MEMORY: [(&str, &str); 8] = [
+const OUT_OF_MEMORY: [(&str, &str); 10] = [
+    ("fatal error: runtime: out of memory", ""),
+    ("System.OutOfMemoryException", ""),
     ("MemoryError", ""),
     ("terminate called after throwing an instance of 'std::bad_alloc'", ""),
     ("libc++abi", "std::bad_alloc"),
@@ -34,6 +36,9 @@ const NOT_FOUND: [(&str, &str); 11] = [
     ("env: ", "No such file"),
 ];
 
+/// The exit code by which Windows says the same.
+const MISSING_LIBRARY: u32 = 0xC000_0135;
+
 fn line_like<'a>(text: &'a str, patterns: &[(&str, &str)]) -> Option<&'a str> {
     text.lines().find(|line| patterns.iter().any(|(start, rest)| line.starts_with(start) && line.contains(rest)))
 }
@@ -52,6 +57,7 @@ pub(super) fn outcome(run: &Run, limits: Limits, puzzle: &Puzzle) -> Outcome {
         End::Exit(0) if run.tokens == puzzle.answer().to_string() => return Outcome::passed(nanos),
         End::Exit(0) => (Verdict::WrongAnswer, String::new()),
         _ if line_like(&run.stderr, &OUT_OF_MEMORY).is_some() => over_memory(),
+        End::Exit(code) if code < -255 => (Verdict::RuntimeError, exception(code as u32)),
         End::Exit(code) => (Verdict::RuntimeError, format!("exited with status {code}")),
         End::Signal(signal) => (Verdict::RuntimeError, format!("was killed by {}", exec::signal_name(signal))),
     };
@@ -60,6 +66,17 @@ pub(super) fn outcome(run: &Run, limits: Limits, puzzle: &Puzzle) -> Outcome {
         nanos,
         Evidence { got: run.tokens.clone(), last_tokens: run.last_tokens.clone(), ending, stderr: run.stderr.clone() },
     )
+}
+
+/// Windows gives a crash as an exit code.
+fn exception(code: u32) -> String {
+    let names = [
+        (0xC000_0005, " (a bad address)"),
+        (0xC000_0094, " (a division by zero)"),
+        (0xC000_00FD, " (a stack overflow)"),
+    ];
+    let name = names.iter().find(|(known, _)| *known == code).map_or("", |(_, name)| name);
+    format!("crashed with exception {code:#X}{name}")
 }
 
 /// Why a run says nothing about the program, if it does not. It is not asked of a run that ended well.
@@ -71,6 +88,9 @@ pub(super) fn setup_fault(run: &Run, limits: Limits, hard: HardLimits) -> Option
             ""
         };
         return Some(format!("something that it needs was not found: {}.{remedy}", line.trim().trim_end_matches('.')));
+    }
+    if run.end == End::Exit(MISSING_LIBRARY as i32) {
+        return Some("a DLL that it needs was not found.".into());
     }
     let is_signal = matches!(run.end, End::Signal(_));
     if let Some(stack) = hard.stack.filter(|&stack| is_signal && stack < limits.memory && run.memory >= stack * 9 / 10)

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
-use crate::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns};
+use crate::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns, by_group};
 use crate::outcome::Verdict;
 use crate::units;
 
@@ -16,12 +16,9 @@ const SKIPPED: &str = "skipped";
 pub(crate) fn for_person(result: &CheckResult) -> String {
     let mut lines = vec![format!("{}: {}", paint(STRONG, &result.name), painted_verdict(result))];
     match &result.conclusion {
-        Conclusion::Passes => {
-            lines.push(format!("No counterexample in {}.", coverage(&result.covered, result.profile)))
-        }
         Conclusion::Fails(finding) => lines.extend(describe(finding, result)),
         Conclusion::DoesNotCompile(message) => lines.push(indented(message)),
-        Conclusion::Skipped(reason) => lines.push(skipped(reason)),
+        _ => lines.push(summary(result)),
     }
     lines.extend(result.finding().and_then(|finding| finding.fails_when.as_ref()).map(fails_when));
     lines.extend(
@@ -30,10 +27,54 @@ pub(crate) fn for_person(result: &CheckResult) -> String {
     lines.join("\n")
 }
 
-fn skipped(reason: &str) -> String {
-    format!(
-        "It could not be run, which is a fault of this machine or the set-up, and no verdict on the program: {reason}"
-    )
+/// The conclusion in one sentence or a few.
+pub(super) fn summary(result: &CheckResult) -> String {
+    match &result.conclusion {
+        Conclusion::Passes => format!("No counterexample in {}.", coverage(&result.covered, result.profile)),
+        Conclusion::Fails(finding) => {
+            let condition = finding.fails_when.as_ref().map(|condition| format!("It fails when {}.", condition.words));
+            let ending = Some(&finding.failure.evidence.ending).filter(|ending| !ending.is_empty());
+            let sentences = condition.into_iter().chain(ending.map(|ending| format!("It {ending}.")));
+            sentences.chain(result.hints.first().cloned()).collect::<Vec<_>>().join(" ")
+        }
+        Conclusion::DoesNotCompile(message) => {
+            let error = message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next());
+            result.hints.first().map_or(error.unwrap_or_default(), String::as_str).into()
+        }
+        Conclusion::Skipped(reason) => format!(
+            "It could not be run, which is a fault of this machine or the set-up, and no verdict on the program: {reason}"
+        ),
+        Conclusion::NoProgram(reason) => format!("There is nothing to run: {reason}."),
+    }
+}
+
+/// Why it did not pass.
+pub(super) fn reason(result: &CheckResult) -> String {
+    if result.is_ok() { String::new() } else { summary(result) }
+}
+
+pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
+    result.verdict().map_or(SKIPPED, Verdict::name)
+}
+
+/// It takes the first condition that was learnt for any member.
+pub(super) fn group_headline(members: &[&CheckResult]) -> String {
+    let (count, verb) =
+        (units::counted(members.len() as u64, "program"), if members.len() == 1 { "fails" } else { "fail" });
+    let condition = members.iter().find_map(|member| member.finding()?.fails_when.as_ref());
+    let how = match (condition, summary(members[0])) {
+        (Some(condition), _) => format!("when {}.", condition.words),
+        (None, summary) => format!("with {}. {summary}", verdict_name(members[0])).trim_end().into(),
+    };
+    format!("Group {}: {count} {verb} {how}", members[0].group.unwrap_or_default())
+}
+
+pub(super) fn passed(results: &[CheckResult]) -> String {
+    let passed = results.iter().filter(|result| result.is_ok()).count();
+    match results.iter().filter(|result| result.verdict().is_none()).count() {
+        0 => format!("{passed} of {} passed", results.len()),
+        skipped => format!("{passed} of {} passed, and {skipped} could not be run", results.len()),
+    }
 }
 
 fn painted_verdict(result: &CheckResult) -> String {
@@ -83,11 +124,10 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
         ));
     }
     match &finding.on_strict {
-        OnStrict::Same => lines.push("This puzzle is strict, so it is wrong under every reading of the task.".into()),
-        OnStrict::Passes(covered) => lines.push(format!(
-            "It failed on no strict puzzle, so it may be right if the task rules this situation out.\nTried {}.",
-            coverage(covered, Profile::Strict)
-        )),
+        OnStrict::Same => lines.push(words::WRONG_ON_STRICT.into()),
+        OnStrict::Passes(covered) => {
+            lines.push(format!("{}\nTried {}.", words::PASSES_STRICT, coverage(covered, Profile::Strict)))
+        }
         OnStrict::Fails(failure) => lines.push(format!(
             "\nIt also fails on a strict puzzle ({}), so it is wrong under every reading of the task:\n\n{}",
             failure.verdict,
@@ -107,21 +147,31 @@ pub(crate) fn coverage(covered: &Covered, profile: Profile) -> String {
 }
 
 pub(crate) fn overview(results: &[CheckResult]) -> String {
-    let mut rows =
-        vec![["program", "verdict", "cases", "board", "smallest", "fails strict", "traits"].map(String::from).to_vec()];
+    let mut rows = vec![
+        ["program", "verdict", "cases", "board", "smallest", "fails strict", "group", "traits"]
+            .map(String::from)
+            .to_vec(),
+    ];
     for result in results {
         let mut row = vec![result.name.clone(), painted_verdict(result), units::count(result.cases())];
         row.extend(result.finding().map_or_else(Default::default, |finding| {
             let (puzzle, strict) = (&finding.failure.puzzle, if finding.fails_strict() { "yes" } else { "no" });
-            [words::board(puzzle), smallest(finding).into(), strict.into(), puzzle.traits().to_string()]
+            [
+                words::board(puzzle),
+                smallest(finding).into(),
+                strict.into(),
+                result.group.map(|group| group.to_string()).unwrap_or_default(),
+                puzzle.traits().to_string(),
+            ]
         }));
         rows.push(row);
     }
-    let passed = results.iter().filter(|result| result.is_ok()).count();
-    format!("{}\n\n{passed} of {} passed.", table(&rows, |column| column == 2), results.len())
+    let shared = by_group(results).into_iter().filter(|members| members.len() > 1);
+    let groups: String = shared.map(|members| group_headline(&members) + "\n").collect();
+    format!("{}\n\n{groups}{}.", table(&rows, |column| column == 2), passed(results))
 }
 
-fn smallest(finding: &Finding) -> &'static str {
+pub(super) fn smallest(finding: &Finding) -> &'static str {
     if finding.is_proved { "proved" } else { "shrunk" }
 }
 
@@ -142,6 +192,7 @@ struct JsonResult<'a> {
     hints: Vec<String>,
     warnings: Vec<JsonWarning<'a>>,
     fails_when: Option<&'a str>,
+    group: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -157,7 +208,7 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
     let puzzle = finding.map(|finding| &finding.failure.puzzle);
     let fields = JsonResult {
         solver: &result.name,
-        verdict: result.verdict().map_or(SKIPPED, Verdict::name),
+        verdict: verdict_name(result),
         cases: result.cases(),
         input: puzzle.map(|puzzle| puzzle.grid().to_string()),
         expected: puzzle.map(|puzzle| puzzle.answer().to_string()),
@@ -167,11 +218,7 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
         smallest: finding.map(smallest),
         fails_strict: finding.map(Finding::fails_strict),
         deterministic: finding.map(|finding| finding.reruns.are_alike()),
-        hints: if let Conclusion::Skipped(reason) = &result.conclusion {
-            vec![skipped(reason)]
-        } else {
-            result.hints.clone()
-        },
+        hints: if result.verdict().is_none() { vec![summary(result)] } else { result.hints.clone() },
         warnings: result
             .warnings
             .iter()
@@ -183,6 +230,7 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
             })
             .collect(),
         fails_when: finding.and_then(|finding| Some(finding.fails_when.as_ref()?.words.as_str())),
+        group: result.group,
     };
     let mut line = Vec::new();
     crate::escape::json_line(&fields, &mut line)?;

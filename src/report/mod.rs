@@ -2,10 +2,11 @@
 
 pub(crate) mod audit;
 pub(crate) mod check;
+pub(crate) mod class;
 pub(crate) mod drawing;
 pub(crate) mod export;
 mod failure;
-mod failure_file;
+mod file_names;
 mod html;
 pub(crate) mod mutants;
 pub(crate) mod run;

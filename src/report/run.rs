@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use super::failure::shown;
-use super::failure_file::failure_file;
+use super::file_names::{failure_file, failure_stems};
 use super::style::{BAD, GOOD, STRONG, paint, painted, table};
 use super::words;
 use crate::run_folder::State;
 use crate::units;
 
 pub(crate) fn summary(state: &State, folder: &Path) -> String {
-    let mut sections: Vec<String> =
-        (0..state.tally.solvers.len()).filter_map(|solver| details(state, solver, folder)).collect();
+    let stems = failure_stems(state).into_iter().enumerate();
+    let mut sections: Vec<String> = stems.filter_map(|(solver, stem)| details(state, solver, folder, &stem)).collect();
+    sections.extend(words::unlisted_puzzles(state));
     sections.extend([words::run_headline(state), verdict_table(state)]);
     let conclusion = paint(if words::is_pass(state) { GOOD } else { BAD }, words::run_conclusion(state));
     let clock = words::clock_note(state).map(|note| note + "\n").unwrap_or_default();
@@ -33,16 +34,16 @@ fn verdict_table(state: &State) -> String {
     table(&rows, |column| column > 0)
 }
 
-/// A solver's smallest failure and its notes, if it has either.
-fn details(state: &State, solver: usize, folder: &Path) -> Option<String> {
+/// A solver's narrowest failure and its notes, if it has either.
+fn details(state: &State, solver: usize, folder: &Path, stem: &str) -> Option<String> {
     let stats = &state.tally.solvers[solver];
     let name = paint(STRONG, &stats.name);
     let notes: Vec<String> = words::notes(stats).collect();
-    let Some(kept) = stats.smallest() else {
+    let Some(kept) = stats.narrowest() else {
         return (!notes.is_empty()).then(|| format!("{name}: {}", notes.join("\n")));
     };
     let failure = &kept.failure;
-    let file = folder.join(failure_file(state, solver, failure)).display().to_string();
+    let file = folder.join(failure_file(stem, failure)).display().to_string();
     let mut lines =
         vec![format!("{name}: {} ({})\n", painted(failure.verdict), words::measures(&failure.puzzle)), shown(failure)];
     lines.extend(notes);

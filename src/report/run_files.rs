@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::failure_file::{FAILURES, failure_file};
+use super::file_names::{FAILURES, failure_file, failure_stems};
 use super::html;
 use crate::campaign::{SIZE_CLASSES, Timing};
 use crate::escape::csv_text;
@@ -12,16 +12,17 @@ use crate::files;
 use crate::outcome::Verdict;
 use crate::run_folder::State;
 
-pub(crate) fn write(folder: &Path, state: &State) -> Result<()> {
+/// `destination` is where the folder will be when a person reads it.
+pub(crate) fn write(folder: &Path, destination: &Path, state: &State) -> Result<()> {
     files::replace(folder, "summary.csv", summary(state)?)?;
     files::replace(folder, "timings.csv", timings(state)?)?;
     files::create_folder(&folder.join(FAILURES))?;
-    for (solver, stats) in state.tally.solvers.iter().enumerate() {
+    for (stem, stats) in failure_stems(state).iter().zip(&state.tally.solvers) {
         for failure in stats.smallest_failures.iter().map(|kept| &kept.failure) {
-            files::write_test(&folder.join(failure_file(state, solver, failure)), &failure.puzzle)?;
+            files::write_test(&folder.join(failure_file(stem, failure)), &failure.puzzle)?;
         }
     }
-    files::replace(folder, "report.html", html::page(state))
+    files::replace(folder, "report.html", html::page(state, destination))
 }
 
 fn summary(state: &State) -> Result<Vec<u8>> {

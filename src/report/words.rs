@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use pipefuzz_generator::{Puzzle, Trait};
 
-use crate::campaign::SolverStats;
+use crate::campaign::{SIZE_CLASSES, SolverStats};
 use crate::outcome::Verdict;
-use crate::run_folder::{Shard, State};
+use crate::run_folder::{MOST_CELLS_LISTED, Shard, State};
 use crate::units;
+
+pub(super) const WRONG_ON_STRICT: &str = "This puzzle is strict, so it is wrong under every reading of the task.";
+pub(super) const PASSES_STRICT: &str =
+    "It failed on no strict puzzle, so it may be right if the task rules this situation out.";
 
 pub(super) fn meaning(member: Trait) -> &'static str {
     match member {
@@ -58,6 +62,20 @@ pub(super) fn is_pass(state: &State) -> bool {
     state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings()
 }
 
+/// How to get a case back, if rows of `disagreements.csv` may lack their puzzle.
+pub(super) fn unlisted_puzzles(state: &State) -> Option<String> {
+    let has_large =
+        SIZE_CLASSES.iter().zip(state.tally.sizes).any(|(&most, count)| most > MOST_CELLS_LISTED && count > 0);
+    let way_back = state.options.generate_command(state.seed).map_or_else(
+        || "Its case is its place among the tests, from 0.".into(),
+        |command| format!("This prints one: {command}"),
+    );
+    let cells = units::count(MOST_CELLS_LISTED as u64);
+    (has_large && state.tally.failures() > 0 && !state.options.all_puzzles).then(|| {
+        format!("Without --all-puzzles, disagreements.csv leaves out a puzzle of over {cells} cells. {way_back}")
+    })
+}
+
 pub(super) fn clock_note(state: &State) -> Option<String> {
     let has_builtin = state.options.solvers.iter().any(|input| input.fingerprint.is_none());
     has_builtin.then(|| format!("A built-in solver's times include {} ns for reading the clock.", state.clock_ns))
@@ -71,6 +89,6 @@ pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
 
 pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {
     let (limits, cases) = (stats.count(Verdict::TimeLimit), units::counted(stats.cases(), "case"));
-    let stopped = stats.is_retired().then(|| format!("Stopped running it after {limits} time limits in {cases}."));
+    let stopped = stats.is_retired.then(|| format!("Stopped running it after {limits} time limits in {cases}."));
     stopped.into_iter().chain(stats.notes.iter().cloned())
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-use super::rows::{CASES, DISAGREEMENTS, Rows, is_listed};
+use super::rows::{CASES, DISAGREEMENTS, MOST_CELLS_LISTED, Rows, is_listed};
 use super::{State, state};
 use crate::campaign::{Batch, CaseResult, SolverStats};
 use crate::escape::{csv_text, one_line};
@@ -20,8 +20,8 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 /// On a slow disk saves grow rarer, so that they take one part in this many of the time.
 const SAVE_SHARE: u32 = 100;
 
-/// Writes the files that are made from the state of a run to its folder.
-pub(crate) type WriteReports = fn(&Path, &State) -> Result<()>;
+/// Writes the files that are made from the state of a run to a folder. The second path is where that will end up.
+pub(crate) type WriteReports = fn(&Path, &Path, &State) -> Result<()>;
 
 pub(crate) struct RunFolder {
     pub(crate) path: PathBuf,
@@ -72,8 +72,9 @@ impl RunFolder {
             files::ensure_vacant(path)?;
             fresh.save(path).map(|()| fresh)?
         };
-        let disagreements = Rows::open(path, &DISAGREEMENTS, state.progress.disagreements_bytes)?;
-        let cases = state.options.per_case.then(|| Rows::open(path, &CASES, state.progress.cases_bytes)).transpose()?;
+        let rows = |table, length| Rows::open(path, table, length, state.progress.finished);
+        let disagreements = rows(&DISAGREEMENTS, state.progress.disagreements_bytes)?;
+        let cases = state.options.per_case.then(|| rows(&CASES, state.progress.cases_bytes)).transpose()?;
         let (timed_until, next_save) = (Instant::now(), Instant::now() + SAVE_INTERVAL);
         Ok(RunFolder { path: path.into(), state, disagreements, cases, timed_until, next_save, _lock: lock })
     }
@@ -82,14 +83,14 @@ impl RunFolder {
     pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
         let State { tally, options, progress, .. } = &mut self.state;
         for case in batch.cases() {
-            tally.record(&case, |stats, outcome| {
+            tally.record(&case, options.keep_going, |stats, outcome| {
                 if let Some(cases) = &mut self.cases {
                     let (name, verdict) = (csv_text(&stats.name), outcome.verdict.name().into());
                     cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
                 }
                 let is_failure = outcome.verdict != Verdict::Ok;
                 if is_failure && is_listed(stats.failures(), outcome.verdict.name(), options.max_failures) {
-                    self.disagreements.append(disagreement(&case, stats, outcome)?)?;
+                    self.disagreements.append(disagreement(&case, stats, outcome, options.all_puzzles)?)?;
                 }
                 Ok(())
             })?;
@@ -115,7 +116,11 @@ impl RunFolder {
     }
 
     /// Writes the reports. The run counts as finished only once they all stand.
-    pub(crate) fn conclude(&mut self, finished: bool, write_reports: WriteReports) -> Result<()> {
+    pub(crate) fn conclude(
+        &mut self,
+        finished: bool,
+        write_reports: impl FnOnce(&Path, &State) -> Result<()>,
+    ) -> Result<()> {
         let _saving = Cleanup::begin();
         self.state.progress.finished = finished;
         write_reports(&self.path, &self.state)?;
@@ -134,7 +139,7 @@ impl RunFolder {
     }
 }
 
-fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome) -> Result<[String; 8]> {
+fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome, all_puzzles: bool) -> Result<[String; 8]> {
     let puzzle = case.failed.context("a failed case came without its puzzle")?;
     Ok([
         case.number.to_string(),
@@ -144,7 +149,7 @@ fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome) -> Re
         csv_text(outcome.got()),
         puzzle.profile().to_string(),
         puzzle.traits().to_string(),
-        one_line(puzzle),
+        if all_puzzles || puzzle.cells() <= MOST_CELLS_LISTED { one_line(puzzle) } else { String::new() },
     ])
 }
 

@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 
-use super::rows::{CASES, DISAGREEMENTS, Table, ensure_whole, is_listed};
+use super::rows::{CASES, DISAGREEMENTS, Table, is_listed};
+use super::saved_rows::SavedRows;
 use super::state::Checkpoint;
 use super::{RunFolder, Shard, State, WriteReports};
-use crate::files::{self, cannot};
-use crate::{exec, interrupt};
+use crate::{exec, files, interrupt};
 
 const MISSING_SHARDS_NAMED: usize = 20;
 
@@ -36,7 +35,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
         if let Some(cases) = cases {
             in_case_order(&shards, &CASES, |progress| progress.cases_bytes, |row| cases.append(row))?;
         }
-        run.conclude(true, write_reports)?;
+        run.conclude(true, |staging, state| write_reports(staging, out, state))?;
         Ok(run.state)
     })
 }
@@ -84,7 +83,7 @@ fn in_case_order(
     let mut sources = Vec::new();
     let mut next = BinaryHeap::new();
     for (index, (folder, progress)) in shards.iter().enumerate() {
-        let mut source = ShardRows::open(folder.join(table.file), table, length(progress))?;
+        let mut source = SavedRows::open(&folder.join(table.file), table.header, length(progress), true)?;
         next.extend(source.advance()?.map(|case| Reverse((case, index))));
         sources.push(source);
     }
@@ -94,33 +93,4 @@ fn in_case_order(
         next.extend(sources[index].advance()?.map(|case| Reverse((case, index))));
     }
     Ok(())
-}
-
-struct ShardRows {
-    path: PathBuf,
-    reader: csv::Reader<File>,
-    row: StringRecord,
-}
-
-impl ShardRows {
-    fn open(path: PathBuf, table: &Table, length: u64) -> Result<ShardRows> {
-        let file = File::open(&path).with_context(|| cannot("read", &path))?;
-        ensure_whole(&file, &path, length)?;
-        let mut reader = csv::Reader::from_reader(file);
-        let header = reader.headers().with_context(|| cannot("read", &path))?;
-        ensure!(header.iter().eq(table.header.iter().copied()), "{}, line 1: the header was changed", path.display());
-        Ok(ShardRows { path, reader, row: StringRecord::new() })
-    }
-
-    /// Reads the next row, and returns its case.
-    fn advance(&mut self) -> Result<Option<u64>> {
-        if !self.reader.read_record(&mut self.row).with_context(|| cannot("read", &self.path))? {
-            return Ok(None);
-        }
-        let line = self.row.position().map_or(0, csv::Position::line);
-        self.row[0]
-            .parse()
-            .map(Some)
-            .with_context(|| format!("{}, line {line}: the case is no number", self.path.display()))
-    }
 }

@@ -3,11 +3,13 @@
 mod folder;
 mod merge;
 mod rows;
+mod saved_rows;
 mod saved_tally;
 mod settings;
 mod state;
 
 pub(crate) use folder::{RunFolder, WriteReports};
 pub(crate) use merge::merge;
+pub(crate) use rows::MOST_CELLS_LISTED;
 pub(crate) use settings::{InputId, Settings, Shard};
 pub(crate) use state::State;

@@ -4,10 +4,14 @@ use std::fs::{File, OpenOptions};
 use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::files::cannot;
+use super::saved_rows::SavedRows;
+use crate::files::{self, cannot};
 use crate::outcome::Verdict;
+
+/// A larger board's row has no `puzzle`, unless the user asks. A thousand of the largest would take 4 GB.
+pub(crate) const MOST_CELLS_LISTED: usize = 10_000;
 
 pub(super) struct Table {
     pub(super) file: &'static str,
@@ -33,12 +37,14 @@ pub(super) struct Rows {
 
 impl Rows {
     /// Keeps the first `length` bytes: what lies beyond was written after the last save, and will be written again.
-    pub(super) fn open(folder: &Path, table: &Table, length: u64) -> Result<Rows> {
+    pub(super) fn open(folder: &Path, table: &Table, length: u64, is_finished: bool) -> Result<Rows> {
+        if length > 0 {
+            restore(folder, table, length, is_finished)?;
+        }
         let path = folder.join(table.file);
         let failed = || cannot("write", &path);
         let mut file =
             OpenOptions::new().write(true).create(length == 0).truncate(false).open(&path).with_context(failed)?;
-        ensure_whole(&file, &path, length)?;
         file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).with_context(failed)?;
         let writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file);
         let mut rows = Rows { path, writer, synced: length };
@@ -65,8 +71,21 @@ impl Rows {
     }
 }
 
-pub(super) fn ensure_whole(file: &File, path: &Path, length: u64) -> Result<()> {
-    let found = file.metadata().with_context(|| cannot("read", path))?.len();
-    ensure!(found >= length, "{} has lost rows: it holds {found} bytes, and run.json says {length}", path.display());
-    Ok(())
+/// Fails if the counted rows were changed. If they were only saved in another way, it writes them as they were.
+fn restore(folder: &Path, table: &Table, length: u64, is_finished: bool) -> Result<()> {
+    let (path, partial) = (folder.join(table.file), folder.join(files::partial_name(table.file)));
+    let open = || SavedRows::open(&path, table.header, length, is_finished);
+    let mut saved = open()?;
+    while saved.advance()?.is_some() {}
+    if saved.is_as_written()? {
+        return Ok(());
+    }
+    let (mut saved, failed) = (open()?, || cannot("write", &path));
+    let mut copy = csv::Writer::from_path(&partial).with_context(failed)?;
+    copy.write_record(table.header).with_context(failed)?;
+    while saved.advance()?.is_some() {
+        copy.write_record(&saved.row).with_context(failed)?;
+    }
+    copy.flush().and_then(|()| copy.get_ref().sync_data()).with_context(failed)?;
+    files::rename_over(&partial, &path).with_context(failed)
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use pipefuzz_generator::{Grid, validate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, Tally, Timing};
+use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing};
 use crate::outcome::{Evidence, Verdict};
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
@@ -57,6 +57,8 @@ struct SavedSolver {
     #[serde(rename = "specimens")]
     smallest_failures: Vec<SavedSmallest>,
     notes: Vec<String>,
+    /// Where it is missing, the number of time limits decides.
+    stopped: Option<bool>,
 }
 
 impl SavedSolver {
@@ -69,6 +71,7 @@ impl SavedSolver {
             timings: stats.timings.each_ref().map(SavedTiming::of),
             smallest_failures: stats.smallest_failures.iter().map(SavedSmallest::of).collect(),
             notes: stats.notes.clone(),
+            stopped: Some(stats.is_retired),
         }
     }
 
@@ -77,6 +80,7 @@ impl SavedSolver {
         let smallest_failures = self.smallest_failures.into_iter().map(SavedSmallest::load).collect::<Result<_>>()?;
         let (tried, failed) = (self.tried.load(), self.failed.load());
         let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, notes, ..Default::default() };
+        stats.is_retired = self.stopped.unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
         for (timing, saved) in stats.timings.iter_mut().zip(self.timings) {
             *timing = saved.load()?;
         }

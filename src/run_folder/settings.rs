@@ -26,6 +26,10 @@ pub(crate) struct Settings {
     pub(crate) shard: Shard,
     pub(crate) max_failures: u64,
     pub(crate) per_case: bool,
+    #[serde(default)]
+    pub(crate) keep_going: bool,
+    #[serde(default)]
+    pub(crate) all_puzzles: bool,
     /// The flags about running programs that differ from their defaults.
     pub(crate) program_flags: Vec<String>,
     pub(crate) solvers: Vec<InputId>,
@@ -69,6 +73,15 @@ impl Settings {
 
     /// The command that runs one solver on one case of this campaign.
     pub(crate) fn case_command(&self, solver: usize, seed: u64, case: u64) -> String {
+        self.command(solver, self.case_words(seed, case.to_string()))
+    }
+
+    /// The command that prints a case, whose number is left as `CASE`. A corpus has its cases as files already.
+    pub(crate) fn generate_command(&self, seed: u64) -> Option<String> {
+        self.corpus.is_none().then(|| command_line("generate", self.case_words(seed, "CASE".into())))
+    }
+
+    fn case_words(&self, seed: u64, case: String) -> Vec<String> {
         let mut source = match &self.corpus {
             Some(corpus) => corpus.arguments.clone(),
             None if self.exhaustive => vec!["--exhaustive".into()],
@@ -81,8 +94,8 @@ impl Settings {
         {
             source.extend([flag.into(), value.clone()]);
         }
-        source.extend(["--start".into(), case.to_string(), "--cases".into(), "1".into()]);
-        self.command(solver, source)
+        source.extend(["--start".into(), case, "--cases".into(), "1".into()]);
+        source
     }
 
     /// The command that runs one solver on the cases that the words of `source` choose.

@@ -1,18 +1,17 @@
 //! Finding the inputs and answers in test data that someone already has.
 
 pub(crate) mod jsonl;
-mod listing;
 mod names;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use listing::Listing;
 use names::{Role, is_usual_input, natural_order, role};
 use pipefuzz_generator::Puzzle;
 
 use crate::escape::{spaced_tokens, visible};
+use crate::listing::{Listing, is_archive};
 use crate::{files, interrupt, units};
 
 /// Every set that pipefuzz exports has this file, and its header starts so.
@@ -53,9 +52,7 @@ pub(crate) fn is_jsonl(path: &Path) -> bool {
 
 /// Gives `take` the inputs of a corpus. Files with the usual names come in the order of those names as text.
 pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
-    let is_one_input = path.is_file()
-        && !is_jsonl(path)
-        && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip"));
+    let is_one_input = path.is_file() && !is_jsonl(path) && !is_archive(&path.to_string_lossy());
     let mut inputs = files::files_under(path)?;
     inputs.retain(|input| is_one_input || is_usual_input(&input.to_string_lossy()));
     if inputs.is_empty() {
@@ -174,10 +171,6 @@ fn unpack_archives(listing: &mut Listing) -> Result<HashSet<usize>> {
 
 fn is_called(name: &str, file: &str) -> bool {
     name.rsplit('/').next() == Some(file)
-}
-
-fn is_archive(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".zip")
 }
 
 fn looks_like_input(start: &[u8]) -> bool {

@@ -3,6 +3,7 @@
 
 mod audit;
 mod check;
+mod class;
 mod docs;
 mod explanations;
 mod export;
@@ -14,6 +15,7 @@ mod programs;
 mod released;
 mod report;
 mod resume;
+mod sandbox;
 mod set_up;
 mod shards;
 mod stopping;

@@ -8,7 +8,7 @@ const VERDICTS: [&str; 7] =
     ["ok", "wrong-answer", "runtime-error", "time-limit", "memory-limit", "output-limit", "compile-error"];
 
 /// Runs the fixtures that `is_chosen` picks, and asserts that every case gets the verdict that each is filed under.
-fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, flags: &str) {
+fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, executor: &str, flags: &str) {
     // Fixtures that eat the machine would slow each other's filling of memory.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let (_turn, workspace) = (ONE_AT_A_TIME.lock(), Workspace::new());
@@ -27,8 +27,11 @@ fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, flags: &str) {
         } else {
             "--time-limit 5s --memory-limit 64M"
         };
-        let command = format!("fuzz {} --corpus corpus {limits} {flags} --out {verdict}", programs.join(" "));
-        let output = workspace.run(&command).exits(i32::from(verdict != "ok"));
+        let command = format!(
+            "PIPEFUZZ_EXECUTOR={executor} pipefuzz fuzz {} --corpus corpus {limits} {flags} --out {verdict}",
+            programs.join(" ")
+        );
+        let output = workspace.shell(&command).exits(i32::from(verdict != "ok"));
         let rows = workspace.rows(&format!("{verdict}/summary.csv"));
         assert_eq!(rows.len(), programs.len());
         assert!(rows.iter().all(|row| row[verdict] == row["cases"] && row["cases"] != "0"), "{}", output.out);
@@ -41,19 +44,43 @@ fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, flags: &str) {
 
 #[test]
 fn misbehaving_scripts_get_their_verdicts_and_leave_nothing_behind() {
-    judge_fixtures(|name| name.ends_with(".sh"), "");
+    judge_fixtures(|name| name.ends_with(".sh"), "", "");
 }
 
 #[test]
-#[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
+#[ignore = "needs every toolchain"]
 fn every_fixture_gets_its_verdict_warm() {
-    judge_fixtures(|name| !name.ends_with(".sh"), "");
+    judge_fixtures(|name| !name.ends_with(".sh"), "", "");
 }
 
 #[test]
-#[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
+#[ignore = "needs every toolchain"]
 fn every_fixture_gets_its_verdict_cold() {
-    judge_fixtures(|name| !name.ends_with(".sh"), "--cold");
+    judge_fixtures(|name| !name.ends_with(".sh"), "", "--cold");
+}
+
+#[test]
+#[ignore = "needs every toolchain, and ps"]
+fn every_fixture_gets_its_verdict_on_the_portable_executor() {
+    judge_fixtures(|_| true, "portable", "");
+}
+
+#[test]
+fn keep_going_runs_every_test_however_many_time_out() {
+    let workspace = Workspace::new();
+    workspace.write_script("slow.sh", "read rows cols; while [ $cols != 5 ]; do :; done; echo 1 3 -");
+    for (index, row) in ["M-.--Z", "M--.-Z", "M-.---Z", "M---.-Z", "M-.-Z"].iter().enumerate() {
+        workspace.write(&format!("corpus/{index}.in"), format!("1 {}\n{row}\n", row.len()));
+    }
+    let fuzz = "fuzz slow.sh --corpus corpus --time-limit 50ms";
+    assert!(!workspace.run(&format!("{fuzz} --keep-going --out run")).exits(1).out.contains("Stopped running it"));
+    assert_eq!(["ok", "time-limit"].map(|verdict| workspace.rows("run/summary.csv")[0][verdict].clone()), ["1", "4"]);
+
+    // Two time limits in each of two shards stop nothing.
+    for shard in 0..2 {
+        workspace.run(&format!("{fuzz} --shard {shard}/2 --out s{shard}")).exits(1);
+    }
+    assert!(!workspace.run("merge s0 s1 --out whole").exits(1).out.contains("Stopped running it"));
 }
 
 #[test]
@@ -107,7 +134,7 @@ fn a_command_finds_its_files_from_the_scratch_folder() {
 }
 
 #[test]
-#[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
+#[ignore = "needs gcc, g++, python3 and a JDK"]
 fn right_programs_pass_as_people_really_save_them() {
     let workspace = Workspace::new();
     let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
@@ -124,11 +151,9 @@ fn right_programs_pass_as_people_really_save_them() {
     workspace.write("내 풀이 [골드]/wide.c", utf16);
     let before = workspace.names("내 풀이 [골드]");
 
-    let output = workspace
-        .shell("LC_ALL=C pipefuzz fuzz examples/programs/right '내 풀이 [골드]' --seed 1 --cases 60 --out run")
-        .exits(0);
+    let output = workspace.shell("LC_ALL=C pipefuzz fuzz '내 풀이 [골드]' --seed 1 --cases 60 --out run").exits(0);
     assert!(!output.out.contains("fell back"), "{}", output.out);
-    assert_eq!(workspace.rows("run/summary.csv").iter().filter(|row| row["ok"] == "60").count(), 10);
+    assert_eq!(workspace.rows("run/summary.csv").iter().filter(|row| row["ok"] == "60").count(), 4);
     assert_eq!(workspace.names("내 풀이 [골드]"), before);
 }
 

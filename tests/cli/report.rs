@@ -30,6 +30,39 @@ fn the_page_stands_alone_and_keeps_names_and_output_as_text() {
 }
 
 #[test]
+fn each_command_runs_from_any_folder_as_it_stands_on_the_page() {
+    let workspace = run_with_markup_for_a_name();
+    for shard in 0..2 {
+        workspace.run(&format!("fuzz '<b>x.sh' --seed 1 --cases 4 --shard {shard}/2 --out s{shard}")).exits(1);
+    }
+    workspace.run("merge s0 s1 --out 'all of it'").exits(1);
+    for page in ["run", "all of it"].map(|run| workspace.read(&format!("{run}/report.html"))) {
+        let boxes = page.split(r#"<pre class="command">"#).skip(1).map(|rest| rest.split_once("</pre>").unwrap().0);
+        let commands = boxes.map(|text| text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"));
+        let run =
+            |command: String| workspace.shell(&format!("cd cases && {command}")).exits(1).says("1 of 1 solver failed");
+        assert!(commands.map(run).count() >= 2);
+    }
+}
+
+#[test]
+fn the_narrowest_failure_leads_and_all_charts_have_one_scale() {
+    let workspace = Workspace::new();
+    let solvers = "--solver faulty/never-plus --solver faulty/counts-cities --solver brute-force";
+    workspace.run(&format!("fuzz {solvers} --profile loose --seed 1 --cases 3000 --out run")).exits(1);
+    let page = workspace.read("run/report.html");
+    let after = |mark: &str, end: &str| {
+        page.split(mark).skip(1).map(|rest| rest.split(end).next().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(after(r#"data-label="wrong from">"#, "<"), ["strict", "statement", ""]);
+    assert!(after("<article", "</p>")[0].ends_with("strict"));
+    let axes = after(r#"<svg class="chart""#, "<polyline");
+    assert!(
+        axes.len() == 3 && axes.iter().all(|axis| axis.split("</title>").nth(1) == axes[0].split("</title>").nth(1))
+    );
+}
+
+#[test]
 fn a_picture_has_a_pipe_for_each_block_and_the_answer_in_the_gap() {
     let picture = Workspace::new().run("show --svg cases/valid/one-row.in").exits(0);
     picture
@@ -43,7 +76,7 @@ const PROBE: &str = r#"<iframe src="run/report.html" width="360" height="800" on
     document.body.textContent = JSON.stringify({
         name: page.querySelector('#verdicts tbody th').textContent,
         injected: page.querySelectorAll('b, script, img').length,
-        fits: root.scrollWidth <= root.clientWidth,
+        fits: [root, ...page.querySelectorAll('div.scroll')].every(box => box.scrollWidth <= box.clientWidth),
         drawn: page.querySelector('.pipes .pipe').getTotalLength() > 0 && page.querySelector('.pipes').clientHeight > 20,
         background: getComputedStyle(page.body).backgroundColor,
     })"></iframe>"#;

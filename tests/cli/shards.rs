@@ -45,3 +45,42 @@ fn merge_refuses_what_is_not_exactly_one_campaign() {
     workspace.run("merge a b c --out whole").exits(0).says("90 cases");
     workspace.run("fuzz --shard 0/2").exits(2).says("--shard needs --seed");
 }
+
+#[test]
+fn rows_saved_by_a_spreadsheet_are_kept_whole_and_changed_rows_are_refused() {
+    let workspace = Workspace::new();
+    let campaign = "fuzz --solver faulty/never-plus --seed 1 --cases 400 --per-case";
+    let shard = |index: u32| workspace.run(&format!("{campaign} --shard {index}/2 --out s{index} --resume"));
+    workspace.run(&format!("{campaign} --out plain")).exits(1);
+    let (_, _, written) = (shard(0).exits(1), shard(1).exits(1), workspace.read("s0/disagreements.csv"));
+    let lines: Vec<&str> = written.split_inclusive('\n').collect();
+    for (changed, cause) in [
+        ([&lines[..3], &lines[2..]].concat().concat(), "s0/disagreements.csv, line 4: the row is repeated"),
+        (written.clone() + lines[lines.len() - 1], "the row is repeated"),
+        (written.clone() + "398,mine,,,,,,\n", "rows were added or changed"),
+        ([&lines[..2], &lines[3..]].concat().concat(), "has lost rows"),
+    ] {
+        workspace.write("s0/disagreements.csv", &changed);
+        workspace.run("merge s0 s1 --out whole").exits(2).says(cause);
+        shard(0).exits(2).says(cause);
+        assert_eq!(workspace.read("s0/disagreements.csv"), changed);
+    }
+    workspace.write("s0/disagreements.csv", format!("\u{feff}{}", written.replace('\n', "\r\n")));
+    workspace.run("merge s0 s1 --out whole").exits(1);
+    workspace.assert_same_results("plain", "whole");
+    workspace.shell("sed -i 's/\"finished\": true/\"finished\": false/' s0/run.json").exits(0);
+    shard(0).exits(1);
+    assert_eq!(workspace.read("s0/disagreements.csv"), written);
+}
+
+#[test]
+fn a_large_puzzle_is_left_out_of_its_row_and_the_command_given_prints_it() {
+    let workspace = Workspace::new();
+    let fuzz = "fuzz --solver faulty/never-plus --seed 1 --cases 12 --rows 101 --cols 100 --shape weave";
+    let output = workspace.run(&format!("{fuzz} --out small")).exits(1);
+    workspace.run(&format!("{fuzz} --all-puzzles --out whole")).exits(1);
+    let [small, whole] = ["small", "whole"].map(|run| workspace.rows(&format!("{run}/disagreements.csv")).remove(0));
+    let command = output.out.lines().find_map(|line| Some(line.split_once("This prints one: ")?.1)).unwrap();
+    let printed = workspace.shell(&command.replace("CASE", &small["case"])).exits(0).out;
+    assert_eq!((small["puzzle"].as_str(), &printed.trim_end().replace('\n', "/")), ("", &whole["puzzle"]));
+}

@@ -4,13 +4,15 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.*;
 import java.util.*;
 import java.util.stream.Stream;
 
 /**
  * Runs a program once for each case, each time in a fresh class loader so that no static state survives.
- * The arguments are its folder of classes and its main class. exec/supervisor/host.rs has the protocol.
+ * The arguments are its folder of classes or its jar, and its main class. exec/supervisor/host.rs has the protocol.
  */
 public final class PipefuzzHost {
     /** These reach state that belongs to the JVM, which a fresh class loader does not reset. */
@@ -20,6 +22,7 @@ public final class PipefuzzHost {
             "setSecurityManager", "setAccessible", "getSystemClassLoader");
 
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static ClassLoader library;
     private static volatile Case current;
 
     private static final ThreadGroup THREADS = new ThreadGroup("main") {
@@ -30,11 +33,13 @@ public final class PipefuzzHost {
     };
 
     public static void main(String[] args) throws Exception {
-        Path root = Paths.get(args[0]);
+        Path path = Paths.get(args[0]);
+        library = new URLClassLoader(new URL[] {path.toUri().toURL()});
+        Path root = Files.isDirectory(path) ? path : FileSystems.newFileSystem(path, (ClassLoader) null).getPath("/");
         try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : (Iterable<Path>) files.filter(Files::isRegularFile)::iterator) {
+            for (Path file : (Iterable<Path>) files.filter(each -> each.toString().endsWith(".class"))::iterator) {
                 String name = root.relativize(file).toString().replaceAll("\\.class$", "").replace('/', '.');
-                CLASSES.put(name, redirectExit(Files.readAllBytes(file)));
+                if (!isShared(name)) CLASSES.put(name, redirectExit(Files.readAllBytes(file)));
             }
         }
         InputStream commands = new FileInputStream("/dev/fd/198");
@@ -47,6 +52,11 @@ public final class PipefuzzHost {
             reports.write(report(current.status, System.nanoTime() - start, leftovers));
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    /** Kotlin's library is loaded once, but for the package that buffers standard input. */
+    private static boolean isShared(String name) {
+        return (name.startsWith("kotlin.") && !name.matches("kotlin\\.io\\.[^.]*")) || name.startsWith("META-INF.");
     }
 
     /** Stands in for System.exit, which would end the host. */
@@ -120,6 +130,10 @@ public final class PipefuzzHost {
 
         volatile int status;
         volatile boolean exited;
+
+        Case() {
+            super(library);
+        }
 
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {

@@ -1,29 +1,39 @@
 //! C and C++.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Language, first_that_compiles, optional};
+use super::{Form, Language, first_that_compiles, native, optional};
 use crate::build::cache::{self, BuildDir};
 use crate::build::toolchain::{Tool, ToolOption, ToolSpec};
 use crate::build::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
 use crate::exec::{Launch, Limits};
 
-pub(super) static C: Language =
-    Language { extensions: &["c"], line_comment: "//", has_sanitizers: true, tools: &[&CC, &CXX], build: build_c };
+pub(super) static C: Language = Language {
+    extensions: &["c"],
+    line_comment: "//",
+    has_sanitizers: true,
+    form: Form::StartsAt("main"),
+    empty_program: Some("int main() {}"),
+    tools: &[&CC, &CXX],
+    build: build_c,
+};
 pub(super) static CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++"],
     line_comment: "//",
     has_sanitizers: true,
+    form: Form::StartsAt("main"),
+    empty_program: Some("int main() {}"),
     tools: &[&CXX],
     build: build_cpp,
 };
 
-static CC: ToolSpec = ToolSpec {
+pub(super) static CC: ToolSpec = ToolSpec {
     command: ToolOption { flag: "cc", help: "The C compiler", default: Some("gcc") },
     extra_flags: Some(ToolOption { flag: "cflags", help: "More flags for the C compiler, after ours", default: None }),
     remedy: "`apt install gcc`",
     version: &["--version"],
+    home: &[],
 };
 static CXX: ToolSpec = ToolSpec {
     command: ToolOption { flag: "cxx", help: "The C++ compiler", default: Some("g++") },
@@ -34,6 +44,7 @@ static CXX: ToolSpec = ToolSpec {
     }),
     remedy: "`apt install g++`",
     version: &["--version"],
+    home: &[],
 };
 
 const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];
@@ -48,7 +59,7 @@ const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:allocator_may_ret
 const SANITIZED_SOURCE: &str = "/pipefuzz/source";
 /// Sanitizers make a program this many times slower and larger.
 const SANITIZER_COST: u32 = 4;
-const FORK_SERVER: &str = include_str!("../hosts/fork_server.c");
+const ALL_HEADERS: &str = include_str!("stdc++.h");
 
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
@@ -84,12 +95,14 @@ fn build(
     if options.sanitize {
         return build_sanitized(source, tool, file, standards, options);
     }
-    let folder = cache::built(options, &[&source.text, &tool.identity, file, FORK_SERVER], |dir| {
-        let (copy, object) = (dir.write(file, &source.text)?, dir.path("main.o"));
+    let stack = native::stack_flag(options.limits, false);
+    let ingredients = [&source.text, &tool.identity, file, native::FORK_SERVER, stack.as_deref().unwrap_or_default()];
+    let folder = cache::built(options, &ingredients, |dir| {
+        let (copy, object) = (write_source(dir, file, &source.text)?, dir.path("main.o"));
         let (command, message) = first_that_compiles(standards, |standard| {
             let command = move || {
                 let mut command = tool.command();
-                command.args([standard, "-O2"]).args(DEFINES).args(&tool.flags);
+                command.args([standard, "-O2"]).args(DEFINES).arg("-idirafter").arg(dir.path("")).args(&tool.flags);
                 command
             };
             let mut compile = command();
@@ -102,20 +115,23 @@ fn build(
                 .arg(&object);
             Ok((command, compile_with_headers(dir, &mut compile, &copy, source)?))
         })?;
-        dir.write("warnings.txt", &message.replace(&format!("{}:", copy.display()), "line "))?;
+        dir.write("warnings.txt", message.replace(&format!("{}:", copy.display()), "line "))?;
         // Only a hint about a file that the program opens needs this, and it costs a run of the preprocessor.
         if source.text.contains("#if") && [".txt", ".in"].iter().any(|end| source.text.contains(end)) {
             dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.path("main.i")), &copy, &source.name)?;
             dir.write(
                 "main.i",
-                &own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
+                own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
             )?;
         }
-        link(dir, tool, &object, &source.name)
+        let link =
+            |objects: &[&Path], executable: &str| link(dir, tool, objects, stack.as_deref(), executable, &source.name);
+        link(&[&object], &native::plain())?;
+        // The server comes first, since Apple's linker starts initializers in this order.
+        native::fork_server(tool, options)?.map_or(Ok(None), |server| optional(link(&[&server, &object], native::WARM)))
     })?;
-    let warm = Some(folder.join("warm")).filter(|warm| warm.exists()).map(|warm| vec![warm.into()]);
     Ok(Executable {
-        launch: Launch { warm, ..Launch::cold(vec![folder.join("main").into()], options.limits) },
+        launch: native::launch(&folder, options.limits),
         warnings: fs::read_to_string(folder.join("warnings.txt"))
             .unwrap_or_default()
             .lines()
@@ -133,11 +149,12 @@ fn build_sanitized(
     options: &BuildOptions,
 ) -> BuildResult<Executable> {
     let built = cache::built(options, &[&source.text, &tool.identity, file, "sanitized"], |dir| {
-        let copy = dir.write(file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
+        let copy = write_source(dir, file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
         first_that_compiles(standards, |standard| {
             let mut command = tool.command();
-            command.args([standard, "-w"]).args(SANITIZERS).args(DEFINES).arg(&copy).arg("-lm").args(&tool.flags);
-            compile_with_headers(dir, command.arg("-o").arg(dir.path("main")), &copy, source)
+            command.args([standard, "-w"]).args(SANITIZERS).args(DEFINES).arg("-idirafter").arg(dir.path(""));
+            command.args(native::stack_flag(options.limits, false)).arg(&copy).arg("-lm").args(&tool.flags);
+            compile_with_headers(dir, command.arg("-o").arg(dir.path(&native::plain())), &copy, source)
         })
     });
     if let Err(BuildError::Rejected(message)) = &built {
@@ -154,7 +171,16 @@ fn build_sanitized(
         memory: options.limits.memory * u64::from(SANITIZER_COST),
     };
     let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), SANITIZER_OPTIONS.into())], Some(SANITIZED_SOURCE.into()));
-    Ok(Launch { env, source_copy, ..Launch::cold(vec![built?.join("main").into()], limits) }.into())
+    Ok(Launch { env, source_copy, ..native::launch(&built?, limits) }.into())
+}
+
+/// Also writes the header that is found only if the compiler has none of that name.
+fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> {
+    if text.contains("bits/stdc++.h") {
+        crate::files::create_folder(&dir.path("bits")).map_err(BuildError::NoRoom)?;
+        dir.write("bits/stdc++.h", ALL_HEADERS)?;
+    }
+    dir.write(file, text)
 }
 
 /// Compiles, and makes the build depend on each header that was read.
@@ -194,20 +220,19 @@ fn warning(line: &str) -> Option<CompilerWarning> {
     })
 }
 
-/// Links twice, so that the executable which can fail a program holds none of our code. Both are static if they can
-/// be, as on judges, which starts twice as fast.
-fn link(dir: &BuildDir, tool: &Tool, object: &Path, name: &str) -> BuildResult<()> {
-    let link = |objects: &[&Path], executable: &str| {
-        first_that_compiles([Some("-static"), None], |linkage| {
-            let mut command = tool.command();
-            command.args(objects).args(linkage).args(["-pthread", "-lm"]).args(&tool.flags);
-            dir.compile(command.arg("-o").arg(dir.path(executable)), object, name)
-        })
-    };
-    link(&[object], "main")?;
-    let (server, server_object) = (dir.write("fork_server.c", FORK_SERVER)?, dir.path("fork_server.o"));
-    let mut command = tool.command();
-    command.args(["-O2", "-w", "-x", "c", "-c"]).arg(&server).arg("-o").arg(&server_object);
-    // If this fails, the program runs cold.
-    optional(dir.compile(&mut command, &server, name).and_then(|_| link(&[object, &server_object], "warm"))).map(drop)
+/// It is static if it can be, as on judges, which starts twice as fast.
+fn link(
+    dir: &BuildDir,
+    tool: &Tool,
+    objects: &[&Path],
+    stack: Option<&str>,
+    executable: &str,
+    name: &str,
+) -> BuildResult<String> {
+    let linkages = [Some("-static"), None].into_iter().skip(usize::from(cfg!(target_os = "macos")));
+    first_that_compiles(linkages, |linkage| {
+        let mut command = tool.command();
+        command.args(objects).args(linkage).args(stack).args(["-pthread", "-lm"]).args(&tool.flags);
+        dir.compile(command.arg("-o").arg(dir.path(executable)), &dir.path("main.o"), name)
+    })
 }

@@ -1,85 +1,24 @@
 //! Java.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
-use super::{Allowance, Language, optional};
-use crate::build::cache;
-use crate::build::toolchain::{Tool, ToolOption, ToolSpec};
+use super::jvm::{self, JAVAC, RUNTIME};
+use super::{Form, Language};
 use crate::build::{BuildError, BuildOptions, BuildResult, Executable, Source, lexer};
-use crate::exec::{Launch, Limits};
 
-pub(super) static JAVA: Language =
-    Language { extensions: &["java"], line_comment: "//", has_sanitizers: false, tools: &[&JAVAC, &RUNTIME], build };
-
-static JAVAC: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "javac", help: "The Java compiler", default: Some("javac") },
-    extra_flags: None,
-    remedy: "`apt install default-jdk`",
-    version: &["-version"],
+pub(super) static JAVA: Language = Language {
+    extensions: &["java"],
+    line_comment: "//",
+    has_sanitizers: false,
+    form: Form::StartsAt("main"),
+    empty_program: Some("class Main { public static void main(String[] words) {} }"),
+    tools: &[&JAVAC, &RUNTIME],
+    build,
 };
-static RUNTIME: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "java", help: "The Java runtime", default: Some("java") },
-    extra_flags: None,
-    remedy: "`apt install default-jdk`",
-    version: &["-version"],
-};
-
-const HOST: &str = include_str!("../hosts/PipefuzzHost.java");
-const ALLOWANCE: Allowance = Allowance { time: (2, 1), memory: (2, 16) };
-/// What the JVM keeps resident outside its heap and the program's stack.
-const RUNTIME_MEMORY: u64 = 128 << 20;
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-    let (javac, java) = (options.tools.find(&JAVAC)?, options.tools.find(&RUNTIME)?);
     let outline = Outline::of(&source.text);
-    let classes = compile(&javac, options, source, outline.public_class.as_deref().unwrap_or("Main"))?;
+    let classes = jvm::compile(source, outline.public_class.as_deref().unwrap_or("Main"), options)?;
     let no_main = || BuildError::Rejected(format!("{}: no class has a main method", source.name));
-    let main_class = outline.main_class().ok_or_else(no_main)?;
-    let host =
-        optional(compile(&javac, options, &Source { name: "the host".into(), text: HOST.into() }, "PipefuzzHost"))?;
-
-    // The allowance is for the heap. The stack and the JVM itself come on top of it.
-    let allowed = ALLOWANCE.limits(options);
-    let (heap, stack) = (allowed.memory, options.limits.memory.clamp(1 << 20, 1 << 30));
-    let limits =
-        if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
-    let start = |extra: &[&str], operands: &[OsString]| {
-        let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1"];
-        let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
-        let options: Vec<String> = fixed.iter().chain(extra).map(|&option| option.into()).chain(sizes).collect();
-        java.invocation(&options, operands)
-    };
-    // Each case's classes run once, so the optimizing compiler would only take a core from the host.
-    let warm = host.map(|host| {
-        let operands =
-            ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.clone().into(), main_class.clone().into()];
-        start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
-    });
-    Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) }.into())
-}
-
-/// Returns the folder of classes.
-fn compile(javac: &Tool, options: &BuildOptions, source: &Source, file_stem: &str) -> BuildResult<PathBuf> {
-    let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
-        let copy = dir.write(&format!("{file_stem}.java"), &source.text)?;
-        crate::files::create_folder(&dir.path("classes")).map_err(BuildError::NoRoom)?;
-        let mut command = javac.command();
-        command.args([
-            "-J-XX:-UsePerfData",
-            "-J-XX:TieredStopAtLevel=1",
-            "-encoding",
-            "UTF-8",
-            "-nowarn",
-            "-Xmaxerrs",
-            "1000",
-            "-proc:none",
-        ]);
-        // The usual way of joining strings generates code each time that a class is loaded.
-        command.arg("-XDstringConcat=inline").arg("-cp").arg(dir.path("classes"));
-        dir.compile(command.arg("-d").arg(dir.path("classes")).arg(&copy), &copy, &source.name)
-    })?;
-    Ok(folder.join("classes"))
+    Ok(jvm::launch(&classes, &outline.main_class().ok_or_else(no_main)?, options)?.into())
 }
 
 /// The names in a source that decide its file's name and how it is started.

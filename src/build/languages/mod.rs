@@ -1,29 +1,63 @@
 //! How each language is compiled and started. A language is a file here and an entry in [`ALL`].
 
 mod c_family;
+mod csharp;
+mod go;
+mod jar;
 mod java;
 mod javascript;
+mod jvm;
+mod kotlin;
+mod native;
+mod pascal;
 mod python;
 mod rust;
 
 use std::path::Path;
 use std::time::Duration;
 
-use super::toolchain::ToolSpec;
-use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
-use crate::exec::Limits;
+use anyhow::anyhow;
 
-static ALL: &[&Language] =
-    &[&c_family::C, &c_family::CPP, &python::PYTHON, &java::JAVA, &javascript::JAVASCRIPT, &rust::RUST];
+use super::toolchain::{self, ToolSpec};
+use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
+use crate::exec::{End, Launch, Limits};
+
+static ALL: &[&Language] = &[
+    &c_family::C,
+    &c_family::CPP,
+    &python::PYTHON,
+    &java::JAVA,
+    &javascript::JAVASCRIPT,
+    &rust::RUST,
+    &kotlin::KOTLIN,
+    &jar::JAR,
+    &go::GO,
+    &pascal::PASCAL,
+    &csharp::CSHARP,
+];
 
 pub(crate) struct Language {
     /// The usual one comes first.
     pub(crate) extensions: &'static [&'static str],
     pub(crate) line_comment: &'static str,
     pub(crate) has_sanitizers: bool,
+    pub(crate) form: Form,
+    /// A program that does nothing, which shows whether the toolchain works in the sandbox.
+    empty_program: Option<&'static str>,
     /// The tools that it may need. Each gets a flag.
     tools: &'static [&'static ToolSpec],
     build: fn(&Source, &BuildOptions) -> BuildResult<Executable>,
+}
+
+/// What makes a file a whole program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// It has a function of this name.
+    StartsAt(&'static str),
+    /// Any file can be run.
+    Script,
+    /// It is compiled already.
+    Binary,
 }
 
 /// What Baekjoon adds to the limits for a language: each is multiplied, and then has seconds or megabytes added.
@@ -51,8 +85,38 @@ impl Language {
 
     pub(crate) fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let mut built = (self.build)(source, options)?;
-        built.launch.warm.take_if(|_| options.cold);
-        Ok(built)
+        // Hosts take their orders on descriptors that Windows does not have.
+        built.launch.warm.take_if(|_| options.cold || !cfg!(unix));
+        Ok(Executable { launch: options.confined(built.launch), ..built })
+    }
+
+    /// A toolchain that needs more than the sandbox gives would make every program look wrong.
+    pub(crate) fn try_sandbox(&self, options: &BuildOptions) -> BuildResult<()> {
+        let (Some(text), true) = (self.empty_program, options.sandbox) else { return Ok(()) };
+        let name = format!("empty.{}", self.extensions[0]);
+        if options.tools.has_worked_in_sandbox(&name) {
+            return Ok(());
+        }
+        let trouble = match self.build(&Source::new(&name, text), options) {
+            Err(BuildError::Rejected(message)) => Some(message),
+            built => {
+                let run = toolchain::run_once(&Launch { limits: toolchain::TOOL_LIMITS, ..built?.launch })?;
+                (run.end != End::Exit(0) || !run.tokens.is_empty()).then(|| run.stderr + &run.tokens)
+            }
+        };
+        if let Some(message) = trouble {
+            let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            return Err(
+                anyhow!("its toolchain does not work in the sandbox, even on an empty program: {first_line}").into()
+            );
+        }
+        options.tools.note_working_in_sandbox(name);
+        Ok(())
+    }
+
+    /// Judges take far less.
+    pub(crate) fn largest_file(&self) -> u64 {
+        if self.form == Form::Binary { 64 << 20 } else { 8 << 20 }
     }
 }
 

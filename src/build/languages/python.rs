@@ -4,20 +4,28 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Allowance, Language};
+use super::{Allowance, Form, Language};
 use crate::build::cache;
 use crate::build::toolchain::{Tool, ToolOption, ToolSpec, Toolchains};
 use crate::build::{BuildOptions, BuildResult, Executable, Source};
 use crate::exec::Launch;
 
-pub(super) static PYTHON: Language =
-    Language { extensions: &["py", "py3"], line_comment: "#", has_sanitizers: false, tools: &[&INTERPRETER], build };
+pub(super) static PYTHON: Language = Language {
+    extensions: &["py", "py3"],
+    line_comment: "#",
+    has_sanitizers: false,
+    form: Form::Script,
+    empty_program: Some(""),
+    tools: &[&INTERPRETER],
+    build,
+};
 
 static INTERPRETER: ToolSpec = ToolSpec {
     command: ToolOption { flag: "python", help: "The Python interpreter, such as pypy3", default: Some("python3") },
     extra_flags: None,
     remedy: "`apt install python3`",
     version: &["-c", "import sys; print(sys.executable); print(sys.version)"],
+    home: &[],
 };
 
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 32) };
@@ -31,7 +39,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let allowance = if python.identity.contains("PyPy") { PYPY_ALLOWANCE } else { ALLOWANCE };
     let is_python_2 = python.identity.lines().nth(1).is_some_and(|version| version.starts_with("2."));
     let folder = cache::built(options, &[&source.text, &python.identity, FORK_SERVER], |dir| {
-        let copy = dir.write("main.py", &without_encoding_line(&source.text))?;
+        let copy = dir.write("main.py", without_encoding_line(&source.text))?;
         dir.write("pipefuzz_host.py", FORK_SERVER)?;
         dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
     })?;
@@ -56,6 +64,11 @@ fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
             tools.find_named(&INTERPRETER, "pypy3").or_else(|_| tools.find(&INTERPRETER))
         }
         Some(name) => tools.find_named(&INTERPRETER, name),
+        // On Windows `python3` is often only a link to the store.
+        None if cfg!(windows) && !tools.is_chosen(&INTERPRETER) => {
+            let usual = ["py", "python"].into_iter().find_map(|name| tools.find_named(&INTERPRETER, name).ok());
+            usual.map_or_else(|| tools.find(&INTERPRETER), Ok)
+        }
         None => tools.find(&INTERPRETER),
     }
 }

@@ -39,7 +39,10 @@ pub(super) const MEASURES: [Measure; 10] = [
     Measure { words: "the gap is at least {} steps from Z", of: |view| view.route.len() - 1 - view.arrival },
     Measure {
         words: "the pipe reaches row or column {} by the time it leaves the gap",
-        of: |view| view.reach().0.max(view.reach().1),
+        of: |view| {
+            let (down, across) = view.reach();
+            down.max(across)
+        },
     },
     Measure {
         words: "the route reaches row or column {}",

@@ -4,16 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
 
-/// Remembers which processes are not ours, so that each is read once.
-pub(crate) struct ProcessTree {
-    unrelated: HashSet<u32>,
-}
+use crate::exec::meter::Sample;
 
-pub(crate) struct Sample {
-    pub(crate) cpu: Duration,
-    pub(crate) memory: u64,
-    /// Whether any thread is running, or waiting for a core or the disk.
-    pub(crate) is_busy: bool,
+/// Remembers which processes are not ours, so that each is read once.
+pub(super) struct ProcessTree {
+    unrelated: HashSet<u32>,
 }
 
 /// The fields of a `stat` file that we need.
@@ -27,7 +22,7 @@ struct Stat {
 
 impl ProcessTree {
     /// Leaves out one child and its descendants.
-    pub(crate) fn excluding(child: Option<u32>) -> ProcessTree {
+    pub(super) fn excluding(child: Option<u32>) -> ProcessTree {
         ProcessTree { unrelated: child.into_iter().collect() }
     }
 
@@ -35,7 +30,7 @@ impl ProcessTree {
         self.members().iter().map(|stat| stat.pid).collect()
     }
 
-    pub(crate) fn sample(&mut self) -> Sample {
+    pub(super) fn sample(&mut self) -> Sample {
         let members = self.members();
         let has_busy_thread = |process: &Stat| {
             let tasks = format!("/proc/{}/task", process.pid);

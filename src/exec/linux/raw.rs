@@ -1,47 +1,43 @@
-//! The only `unsafe` in pipefuzz: calls that no safe wrapper offers.
+//! The `unsafe` for Linux: seccomp's notifications, which no safe wrapper offers.
 #![allow(unsafe_code)]
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
-use std::time::Duration;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-use super::Usage;
-
-/// Waits for a child, and returns what it used.
-pub(super) fn reap(pid: u32) -> io::Result<Usage> {
-    let mut status = 0;
-    // SAFETY: `rusage` is plain integers, for which all zeros is a value.
-    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    // SAFETY: both pointers are to locals that outlive the call.
-    while unsafe { libc::wait4(pid as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
-        let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
-    }
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
-    Ok(Usage { status: ExitStatus::from_raw(status), cpu, memory: usage.ru_maxrss as u64 * 1024 })
+fn checked(result: libc::c_long) -> io::Result<i32> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as i32) }
 }
 
-/// While SIGCHLD is ignored, as a parent may have left it, the system throws away each child's status.
-pub(super) fn stop_ignoring_children() {
-    // SAFETY: the default action runs no code of ours.
-    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+/// Filters this thread and all that it starts. Returns the descriptor on which the filter asks about calls.
+pub(super) fn install_listened_filter(filter: &[libc::sock_filter]) -> io::Result<OwnedFd> {
+    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    // SAFETY: the kernel only reads the program, which outlives the call.
+    let listener = checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) })?;
+    // SAFETY: the call made this descriptor, and nothing else owns it.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener) })
 }
 
-/// Starts a host with each pipe at its given descriptor. The host adopts its cases' orphans, and so can tell of them.
-pub(crate) fn spawn_host(mut command: Command, pipes: [(OwnedFd, i32); 2]) -> io::Result<u32> {
-    let moves = pipes.each_ref().map(|(pipe, target)| (pipe.as_raw_fd(), *target));
-    let prepare = move || {
-        // SAFETY: `pipes` keeps the sources open until the spawn returns, and nothing in the child owns the targets.
-        if moves.iter().any(|&(source, target)| unsafe { libc::dup2(source, target) } < 0) {
-            return Err(io::Error::last_os_error());
-        }
-        Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
-    };
-    // SAFETY: the closure makes only system calls, which are safe between fork and exec.
-    unsafe { command.pre_exec(prepare) }.spawn().map(|host| host.id())
+/// Waits for a call, and lets it go on unless `refusal` gives an error number for it.
+pub(super) fn answer_call(
+    listener: &OwnedFd,
+    refusal: impl FnOnce(&libc::seccomp_data) -> Option<i32>,
+) -> io::Result<()> {
+    // SAFETY: the request is plain integers, and the kernel wants them all zero.
+    let mut request: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+    // SAFETY: this ioctl writes one `seccomp_notif`.
+    checked(unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) }.into())?;
+    let go_on = (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32);
+    let (error, flags) = refusal(&request.data).map_or(go_on, |number| (-number, 0));
+    let mut response = libc::seccomp_notif_resp { id: request.id, val: 0, error, flags };
+    // SAFETY: this ioctl reads one `seccomp_notif_resp`.
+    checked(unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) }.into())
+        .map(drop)
+}
+
+/// Asks the kernel to switch straight between the caller and the listener, which saves most of the wait.
+pub(super) fn wake_on_same_core(listener: &OwnedFd) {
+    const SET_FLAGS: libc::Ioctl = 0x4008_2104;
+    // SAFETY: this ioctl takes its flags by value.
+    unsafe { libc::ioctl(listener.as_raw_fd(), SET_FLAGS, 1 as libc::c_ulong) };
 }

@@ -1,21 +1,18 @@
 //! A host: a process that stays up, and runs the program afresh for each case.
 //!
 //! It reads one byte from descriptor 198 for each case. On descriptor 199 it writes one report when it is ready and
-//! one after each case: the wait status, nanoseconds, peak kilobytes, and whether the case left something running,
+//! one after each case: the wait status, nanoseconds, `ru_maxrss`, and whether the case left something running,
 //! each a native 64-bit integer. The hosts' sources are in `src/build/hosts`.
 
 use std::io::{PipeReader, PipeWriter, Read, Write, pipe};
 use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::monitor::Monitor;
-use super::scratch::Scratch;
-use crate::exec::linux::{self, Usage};
-use crate::exec::{Launch, Limits, Run};
+use super::{Setting, monitor};
+use crate::exec::meter::{Meter, Usage};
+use crate::exec::{End, Limits, unix};
 
 const COMMAND_DESCRIPTOR: i32 = 198;
 const REPORT_DESCRIPTOR: i32 = 199;
@@ -38,57 +35,65 @@ pub(super) enum HostStart {
 }
 
 impl Host {
-    pub(super) fn start(launch: &Launch, scratch: &Scratch) -> Result<HostStart> {
+    pub(super) fn start(setting: &Setting) -> Result<HostStart> {
         let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
-        let command = scratch.command(launch.warm.as_ref().context("this program has no host")?)?;
+        let command = setting.command(setting.launch.warm.as_ref().context("this program has no host")?, true)?;
         let began = Instant::now();
         let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
-        let mut host = match linux::spawn_host(command, pipes) {
+        let mut host = match unix::spawn_with(command, pipes) {
             Ok(pid) => Host { pid, commands, reports, renew_at: began },
             Err(error) => return Ok(HostStart::Failed(format!("its host did not start ({error})"))),
         };
-        let breach =
-            Monitor::warm(scratch, Limits { time: START_TIME, ..launch.limits }).until(host.reports.as_fd())?;
+        let breach = host.wait(setting, Limits { time: START_TIME, ..setting.launch.limits })?;
         if breach.is_none() && host.report().is_some() {
             host.renew_at += began.elapsed() * LIFE_PER_START_TIME;
             return Ok(HostStart::Ready(host));
         }
-        let stderr = scratch.stderr_excerpt()?;
+        let stderr = setting.scratch.stderr_excerpt()?;
         Ok(HostStart::Failed(stderr.lines().last().unwrap_or("its host did not answer").to_owned()))
     }
 
-    pub(super) fn is_due_for_renewal(&self) -> bool {
-        Instant::now() >= self.renew_at
+    pub(super) fn is_reusable(&self) -> bool {
+        Instant::now() < self.renew_at
     }
 
     pub(super) fn pid(&self) -> u32 {
         self.pid
     }
 
-    /// The run, and whether the host can take another case.
-    pub(super) fn run(&mut self, scratch: &mut Scratch, limits: Limits) -> Result<(Run, bool)> {
+    /// The limit that the case broke, if any, and what it used.
+    pub(super) fn run(&mut self, setting: &Setting) -> Result<(Option<End>, Usage)> {
         // A host that has died shows as a missing report.
         drop(self.commands.write_all(b"g"));
-        let breach = Monitor::warm(scratch, limits).until(self.reports.as_fd())?;
+        let breach = self.wait(setting, setting.launch.limits)?;
         let report = if breach.is_none() { self.report() } else { None };
-        let (usage, is_reusable) = report.unwrap_or((Usage::killed(), false));
-        if !is_reusable {
-            linux::kill_descendants(None);
+        // A case that is killed with its host is never measured.
+        let killed = Usage { end: End::Signal(libc::SIGKILL), cpu: Duration::ZERO, memory: 0 };
+        let (usage, is_clean) = report.unwrap_or((killed, false));
+        if !is_clean {
+            self.renew_at = Instant::now();
         }
-        Ok((scratch.collect(breach, usage)?, is_reusable))
+        Ok((breach, usage))
+    }
+
+    fn wait(&self, setting: &Setting, limits: Limits) -> Result<Option<End>> {
+        let sampler = setting.tracker.sampler(self.pid, None);
+        monitor::wait(self.reports.as_fd(), Meter::new(limits, true), sampler, &setting.scratch)
     }
 
     fn report(&mut self) -> Option<(Usage, bool)> {
         let mut fields = [[0; 8]; 4];
         self.reports.read_exact(fields.as_flattened_mut()).ok()?;
-        let [status, nanos, kilobytes, leftovers] = fields.map(u64::from_ne_bytes);
-        let (status, cpu) = (ExitStatus::from_raw(status as i32), Duration::from_nanos(nanos));
-        Some((Usage { status, cpu, memory: kilobytes.saturating_mul(1024) }, leftovers == 0))
+        let [status, nanos, peak_memory, leftovers] = fields.map(u64::from_ne_bytes);
+        Some((unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory), leftovers == 0))
     }
 }
 
 impl Drop for Host {
     fn drop(&mut self) {
-        linux::kill_descendants(None);
+        // It may have died and been reaped with the leftovers of a plain run, and then its id is no longer ours.
+        if unix::is_child(self.pid) {
+            drop(unix::kill_and_reap(self.pid));
+        }
     }
 }

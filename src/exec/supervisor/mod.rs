@@ -1,25 +1,35 @@
 //! The supervisor: a small copy of pipefuzz that runs one program's cases, one at a time.
 //!
-//! A child's peak memory starts from that of its parent, so the parent must be small. The supervisor also adopts whatever
-//! the program orphans, and cleans up when its input closes, which happens even if pipefuzz is killed outright.
+//! A child's peak memory starts from that of its parent, so the parent must be small. The supervisor also
+//! cleans up when its input closes, which happens even if pipefuzz is killed outright.
 
+mod client;
 mod host;
 mod monitor;
-mod scratch;
+mod protocol;
 
 use std::io::{self, BufRead, Write};
 use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+pub(crate) use client::start;
 use host::{Host, HostStart};
-use monitor::Monitor;
-use scratch::Scratch;
+use protocol::{Reply, SUPERVISOR_COMMAND};
 
-use super::protocol::Reply;
-use super::{Attempt, HardLimits, Launch, Request, linux};
+use super::meter::Meter;
+use super::scratch::{self, Scratch};
+use super::unix::{self, Portable, Tracker};
+use super::{Attempt, Launch, Request};
 use crate::interrupt;
 
-pub(crate) fn serve() -> Result<()> {
+/// Does the work of a supervisor, if this process was started as one.
+pub(crate) fn serve_if_helper() -> Option<Result<()>> {
+    std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISOR_COMMAND).then(serve)
+}
+
+fn serve() -> Result<()> {
     // A scheduler may signal every process of a job. Pipefuzz then closes our input, and we leave in good order.
     interrupt::only_set_flag()?;
     let mut lines = io::stdin().lock().lines();
@@ -47,54 +57,91 @@ fn send(reply: &Reply) -> Result<()> {
     Ok(io::stdout().write_all(&line)?)
 }
 
-struct Supervisor {
+fn tracker(launch: &Launch) -> Result<Box<dyn Tracker>> {
+    #[cfg(target_os = "linux")]
+    if super::linux::Linux::is_usable() {
+        return Ok(Box::new(super::linux::Linux::new(launch)?));
+    }
+    ensure!(launch.sandbox.is_none(), "the portable executor has no sandbox");
+    Ok(Box::new(Portable))
+}
+
+/// All that running a case takes, with or without a host.
+struct Setting {
     launch: Launch,
     scratch: Scratch,
+    tracker: Box<dyn Tracker>,
+}
+
+impl Setting {
+    fn command(&self, words: &[std::ffi::OsString], is_host: bool) -> Result<Command> {
+        let mut command = self.scratch.command(words)?;
+        self.tracker.prepare(command.process_group(0), self.scratch.path(), is_host)?;
+        Ok(command)
+    }
+}
+
+struct Supervisor {
+    setting: Setting,
     host: Option<Host>,
 }
 
 impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
-        linux::become_supervisor(HardLimits::get().stack_for(launch.limits), scratch::LARGEST_FILE)?;
-        Ok(Supervisor { scratch: Scratch::new(&launch)?, launch, host: None })
+        unix::set_inherited_limits(unix::hard_limits().stack_for(launch.limits), scratch::LARGEST_FILE)?;
+        let setting = Setting { scratch: Scratch::new(&launch)?, tracker: tracker(&launch)?, launch };
+        Ok(Supervisor { setting, host: None })
     }
 
     fn run(&mut self, request: &Request) -> Result<Attempt> {
-        if self.scratch.reset(&request.input)? {
-            self.host = None;
+        if self.setting.scratch.is_dirty() {
+            self.end_all();
         }
+        self.setting.scratch.reset(&request.input)?;
         if request.warm { self.run_warm() } else { self.spawn() }
     }
 
     fn spawn(&mut self) -> Result<Attempt> {
-        let child = match self.scratch.command(&self.launch.plain)?.spawn() {
+        let child = match self.setting.command(&self.setting.launch.plain, false)?.spawn() {
             Ok(child) => child.id(),
             Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
         };
-        let spared = self.host.as_ref().map(Host::pid);
-        let breach =
-            Monitor::plain(&self.scratch, self.launch.limits, spared).until(linux::exit_signal(child)?.as_fd())?;
-        let usage = linux::kill_and_reap(child)?;
-        linux::kill_descendants(spared);
-        self.scratch.collect(breach, usage).map(Attempt::Ran)
+        let (Setting { launch, scratch, tracker }, spared) = (&mut self.setting, self.host.as_ref().map(Host::pid));
+        let breach = tracker.exit_signal(child).and_then(|done| {
+            monitor::wait(done.as_fd(), Meter::new(launch.limits, false), tracker.sampler(child, spared), scratch)
+        });
+        let usage = unix::kill_and_reap(child)?;
+        tracker.end_leftovers(spared);
+        scratch.collect(breach?, usage).map(Attempt::Ran)
     }
 
     fn run_warm(&mut self) -> Result<Attempt> {
         let mut host = match self.host.take() {
             Some(host) => host,
-            None => match Host::start(&self.launch, &self.scratch)? {
+            None => match Host::start(&self.setting)? {
                 HostStart::Ready(host) => host,
-                HostStart::Failed(reason) => return Ok(Attempt::NoHost(reason)),
+                HostStart::Failed(reason) => {
+                    self.setting.tracker.end_leftovers(None);
+                    return Ok(Attempt::NoHost(reason));
+                }
             },
         };
-        let (run, is_reusable) = host.run(&mut self.scratch, self.launch.limits)?;
-        self.host = (is_reusable && !host.is_due_for_renewal()).then_some(host);
-        Ok(Attempt::Ran(run))
+        let (breach, usage) = host.run(&self.setting)?;
+        self.host = Some(host).filter(Host::is_reusable);
+        if self.host.is_none() {
+            self.setting.tracker.end_leftovers(None);
+        }
+        self.setting.scratch.collect(breach, usage).map(Attempt::Ran)
+    }
+
+    fn end_all(&mut self) {
+        self.host = None;
+        self.setting.tracker.end_all(self.setting.scratch.path());
     }
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        linux::kill_descendants(None);
+        self.end_all();
     }
 }

@@ -15,27 +15,28 @@ const BOTTOM: f64 = 100.0;
 
 pub(super) fn section(state: &State) -> Markup {
     let classes: Vec<usize> = (0..SIZE_CLASSES.len()).filter(|&class| state.tally.sizes[class] > 0).collect();
+    let timings = || state.tally.solvers.iter().flat_map(|stats| &stats.timings).filter(|timing| timing.cases() > 0);
+    let powers = |quantile: f64| timings().map(move |timing| timing.quantile_ns(quantile).max(1).ilog10());
+    let axis = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
     html! {
         h2 { "Time against size" }
         p.faint {
-            "The median time for a case by the cells on its board, with the 99th percentile dashed. "
+            "The median time for a case by the cells on its board, with the 99th percentile dashed. All charts have one scale. "
             (words::clock_note(state).unwrap_or_default())
         }
         div.cards style="--least:15rem" {
             @for stats in state.tally.solvers.iter().filter(|stats| stats.timings.iter().any(|timing| timing.cases() > 0)) {
-                div.card { h3 { (breakable(&stats.name)) } (chart(stats, &classes)) }
+                div.card { h3 { (breakable(&stats.name)) } (chart(stats, &classes, axis)) }
             }
         }
     }
 }
 
-/// The time axis is logarithmic, and spans the whole powers of ten around this solver's times.
-fn chart(stats: &SolverStats, classes: &[usize]) -> Markup {
+/// The time axis is logarithmic, and spans these powers of ten.
+fn chart(stats: &SolverStats, classes: &[usize], (low, high): (u32, u32)) -> Markup {
     let x = |column: usize| LEFT + (RIGHT - LEFT) * (column as f64 + 0.5) / classes.len() as f64;
     let timings = classes.iter().map(|&class| &stats.timings[class]).enumerate();
     let timings: Vec<(usize, &Timing)> = timings.filter(|(_, timing)| timing.cases() > 0).collect();
-    let powers = |quantile: f64| timings.iter().map(move |(_, timing)| timing.quantile_ns(quantile).max(1).ilog10());
-    let (low, high) = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
     let y = |nanos: u64| {
         (BOTTOM - (BOTTOM - TOP) * ((nanos.max(1) as f64).log10() - f64::from(low)) / f64::from(high - low)).round()
     };

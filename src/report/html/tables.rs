@@ -11,10 +11,13 @@ use crate::report::words;
 use crate::run_folder::State;
 use crate::units;
 
-/// The solvers with their numbers, those that fail most often first.
+/// The solvers with their numbers, the narrowest failures first, and among those the most frequent.
 pub(super) fn worst_first(state: &State) -> Vec<(usize, &SolverStats)> {
     let mut solvers: Vec<_> = state.tally.solvers.iter().enumerate().collect();
-    solvers.sort_by_key(|(_, stats)| Reverse((u128::from(stats.failures()) << 60) / u128::from(stats.cases().max(1))));
+    solvers.sort_by_key(|(_, stats)| {
+        let rate = (u128::from(stats.failures()) << 60) / u128::from(stats.cases().max(1));
+        (!stats.has_failed(), stats.narrowest().map(|kept| kept.failure.puzzle.profile()), Reverse(rate))
+    });
     solvers
 }
 
@@ -24,19 +27,20 @@ pub(super) fn verdicts(state: &State) -> Markup {
         h2 { "Solvers" }
         div.scroll { table #verdicts {
             thead { tr {
-                th { "solver" } th { "failed" } th { "cases" }
+                th { "solver" } th { "failed" } th { a href="#glossary" { "wrong from" } } th { "cases" }
                 @for verdict in &verdicts { th { (verdict) } }
                 th { "mean time" }
             } }
             tbody { @for (solver, stats) in worst_first(state) { tr {
                 (name(solver, stats))
-                @if !stats.has_failed() && (stats.cases() == 0 || !state.progress.finished) { td.faint { "none so far" } }
-                @else if !stats.has_failed() { td.good { "✓ none" } }
+                @if !stats.has_failed() && (stats.cases() == 0 || !state.progress.finished) { td.faint data-label="failed" { "none so far" } }
+                @else if !stats.has_failed() { td.good data-label="failed" { "✓ none" } }
                 @else if stats.cases() == 0 { td.bad { "✗ " (Verdict::CompileError) } }
-                @else { td.bad { "✗ " (units::percent(stats.failures(), stats.cases())) } }
-                td { (units::count(stats.cases())) }
-                @for &verdict in &verdicts { td .faint[stats.count(verdict) == 0] { (units::count(stats.count(verdict))) } }
-                td { @if stats.count(Verdict::CompileError) == 0 { (units::nanos(stats.overall_timing().mean_ns())) } }
+                @else { td.bad data-label="failed" { "✗ " (units::percent(stats.failures(), stats.cases())) } }
+                td data-label="wrong from" { @if let Some(kept) = stats.narrowest() { (kept.failure.puzzle.profile()) } }
+                td data-label="cases" { (units::count(stats.cases())) }
+                @for &verdict in &verdicts { td .faint[stats.count(verdict) == 0] data-label=(verdict) { (units::count(stats.count(verdict))) } }
+                td data-label="mean time" { @if stats.count(Verdict::CompileError) == 0 { (units::nanos(stats.overall_timing().mean_ns())) } }
             } } }
         } }
     }
@@ -53,7 +57,7 @@ pub(super) fn failure_rates(state: &State) -> Markup {
             tbody { @for (solver, stats) in failing { tr {
                 (name(solver, stats))
                 @let rates = columns(&stats.failed).into_iter().zip(columns(&stats.tried));
-                @for (((_, failed), (_, tried)), _) in rates.zip(&seen).filter(|(_, (_, count))| *count > 0) { (rate(failed, tried)) }
+                @for (((label, failed), (_, tried)), _) in rates.zip(&seen).filter(|(_, (_, count))| *count > 0) { (rate(&label, failed, tried)) }
             } } }
         } }
     } }
@@ -83,10 +87,10 @@ fn name(solver: usize, stats: &SolverStats) -> Markup {
     } }
 }
 
-fn rate(failed: u64, tried: u64) -> Markup {
+fn rate(label: &str, failed: u64, tried: u64) -> Markup {
     let share = if failed == 0 { 0.0 } else { 0.08 + 0.5 * failed as f64 / tried as f64 };
     html! {
-        td.heat.faint[failed == 0] style=(format!("--share:{share:.2}")) title={ (failed) " of " (tried) } {
+        td.heat.faint[failed == 0] data-label=(label) style=(format!("--share:{share:.2}")) title={ (failed) " of " (tried) } {
             @if tried == 0 { "–" } @else { (units::percent(failed, tried)) }
         }
     }

@@ -22,11 +22,16 @@ enum Place {
 }
 
 #[derive(Default)]
-pub(super) struct Listing {
-    pub(super) names: Vec<String>,
+pub(crate) struct Listing {
+    pub(crate) names: Vec<String>,
     places: Vec<Place>,
     archives: Vec<ZipArchive<BufReader<File>>>,
-    pub(super) linked_folders: Vec<String>,
+    pub(crate) folders: Vec<String>,
+    pub(crate) linked_folders: Vec<String>,
+}
+
+pub(crate) fn is_archive(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".zip")
 }
 
 fn shown(name: &[u8]) -> String {
@@ -38,7 +43,7 @@ fn is_hidden(name: &str) -> bool {
 }
 
 impl Listing {
-    pub(super) fn of(path: &Path) -> Result<Listing> {
+    pub(crate) fn of(path: &Path) -> Result<Listing> {
         let mut listing = Listing::default();
         if path.is_file() {
             let file = File::open(path).with_context(|| cannot("read", path))?;
@@ -57,6 +62,8 @@ impl Listing {
                 listing.places.push(Place::File(entry.into_path()));
             } else if entry.depth() > 0 && entry.path_is_symlink() {
                 listing.linked_folders.push(name(entry.path()));
+            } else if entry.file_type().is_dir() {
+                listing.folders.push(name(entry.path()));
             }
         }
         Ok(listing)
@@ -70,6 +77,8 @@ impl Listing {
             if entry.is_file() && !is_hidden(&name) {
                 self.names.push(format!("{prefix}{name}"));
                 self.places.push(Place::Archived(self.archives.len(), index));
+            } else if let Some((folder, _)) = name.rsplit_once('/').filter(|(folder, _)| !is_hidden(folder)) {
+                self.folders.push(format!("{prefix}{folder}"));
             }
         }
         self.archives.push(archive);
@@ -77,20 +86,33 @@ impl Listing {
     }
 
     /// Lists what a listed archive holds, under its name.
-    pub(super) fn unpack(&mut self, index: usize) -> Result<()> {
-        let (name, mut copy) =
-            (self.names[index].clone(), tempfile::tempfile().context("cannot create a temporary file")?);
-        let size = io::copy(&mut self.open(index)?.take(LARGEST_INNER_ARCHIVE + 1), &mut copy)
-            .with_context(|| format!("cannot read {name}"))?;
-        ensure!(
-            size <= LARGEST_INNER_ARCHIVE,
-            "{name} is over {}; unpack it first",
-            units::bytes(LARGEST_INNER_ARCHIVE)
-        );
+    pub(crate) fn unpack(&mut self, index: usize) -> Result<()> {
+        let (name, (copy, _)) = (self.names[index].clone(), self.copy(index, LARGEST_INNER_ARCHIVE)?);
         self.add_archive(copy, &format!("{name}/")).with_context(|| format!("cannot read {name}"))
     }
 
-    pub(super) fn open(&mut self, index: usize) -> Result<Box<dyn Read + '_>> {
+    /// What a listed archive holds, and the archive's size.
+    pub(crate) fn inner(&mut self, index: usize, largest: u64) -> Result<(Listing, u64)> {
+        let ((copy, size), mut inner) = (self.copy(index, largest)?, Listing::default());
+        inner.add_archive(copy, "").with_context(|| format!("cannot read {}", self.names[index]))?;
+        Ok((inner, size))
+    }
+
+    fn copy(&mut self, index: usize, largest: u64) -> Result<(File, u64)> {
+        let (name, mut copy) =
+            (self.names[index].clone(), tempfile::tempfile().context("cannot create a temporary file")?);
+        let size = io::copy(&mut self.open(index)?.take(largest + 1), &mut copy)
+            .with_context(|| format!("cannot read {name}"))?;
+        ensure!(size <= largest, "{name} is over {}; unpack it first", units::bytes(largest));
+        Ok((copy, size))
+    }
+
+    /// `None` for a file in an archive.
+    pub(crate) fn path(&self, index: usize) -> Option<&Path> {
+        if let Place::File(path) = &self.places[index] { Some(path) } else { None }
+    }
+
+    pub(crate) fn open(&mut self, index: usize) -> Result<Box<dyn Read + '_>> {
         let failed = || format!("cannot read {}", self.names[index]);
         Ok(match self.places[index] {
             Place::File(ref path) => Box::new(File::open(path).with_context(failed)?),
@@ -99,7 +121,7 @@ impl Listing {
     }
 
     /// The first bytes of a file, or none if it cannot be read.
-    pub(super) fn start_of(&mut self, index: usize, length: u64) -> Vec<u8> {
+    pub(crate) fn start_of(&mut self, index: usize, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
         drop(self.open(index).map(|file| file.take(length).read_to_end(&mut bytes)));
         bytes

@@ -1,6 +1,7 @@
 //! The executor that hands each case to a supervisor process.
 
 use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,27 +9,24 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::protocol::{Reply, SUPERVISOR_COMMAND};
-use super::{Attempt, Executor, Launch, Request};
+use crate::exec::{Attempt, Executor, Launch, Request};
 use crate::interrupt::{self, Interrupted};
 
-pub(super) struct Supervised {
+struct Supervised {
     process: Child,
     replies: BufReader<ChildStdout>,
 }
 
-impl Supervised {
-    pub(super) fn start(launch: &Launch) -> Result<Supervised> {
-        let mut command = own_command()?;
-        let spawn = |command: &mut Command| {
-            command.arg(SUPERVISOR_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
-        };
-        let mut process = spawn(&mut command).context("cannot start the process that runs programs")?;
-        let replies = BufReader::new(process.stdout.take().context("the supervisor has no output")?);
-        let mut supervisor = Supervised { process, replies };
-        supervisor.send(launch)?;
-        Ok(supervisor)
-    }
+pub(crate) fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
+    let spawn = |mut command: Command| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut process = own_command().and_then(spawn).context("cannot start the process that runs programs")?;
+    let replies = BufReader::new(process.stdout.take().context("the supervisor has no output")?);
+    let mut supervisor = Supervised { process, replies };
+    supervisor.send(launch)?;
+    Ok(Box::new(supervisor))
+}
 
+impl Supervised {
     fn send(&mut self, message: &impl Serialize) -> Result<()> {
         let mut line = serde_json::to_vec(message)?;
         line.push(b'\n');
@@ -51,7 +49,6 @@ impl Executor for Supervised {
             match serde_json::from_str(&line)? {
                 Reply::Working => {}
                 Reply::Done(attempt) => return Ok(attempt),
-
                 Reply::Error(message) => bail!(message),
             }
         }
@@ -70,10 +67,6 @@ fn own_command() -> io::Result<Command> {
     // On Linux this name still works if the binary is replaced during a long campaign.
     let mut command =
         Command::new(if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? });
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(
-        std::os::unix::process::CommandExt::arg0(&mut command, "pipefuzz"),
-        0,
-    );
+    command.arg0("pipefuzz").arg(SUPERVISOR_COMMAND).process_group(0);
     Ok(command)
 }

@@ -4,10 +4,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Attempt;
+use crate::exec::Attempt;
 
 /// The hidden first argument that makes pipefuzz a supervisor.
-pub(crate) const SUPERVISOR_COMMAND: &str = "--internal-supervisor";
+pub(super) const SUPERVISOR_COMMAND: &str = "--internal-supervisor";
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply {

@@ -1,0 +1,98 @@
+//! The system calls that a confined program may not make, because Landlock does not govern them.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use libc::c_long;
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+/// Each leads to the network, to other processes, or to state that outlasts the program.
+const REFUSED: &[c_long] = &[
+    libc::SYS_socket,
+    libc::SYS_io_uring_setup,
+    libc::SYS_ptrace,
+    libc::SYS_process_vm_readv,
+    libc::SYS_process_vm_writev,
+    libc::SYS_pidfd_getfd,
+    libc::SYS_perf_event_open,
+    libc::SYS_bpf,
+    libc::SYS_syslog,
+    libc::SYS_unshare,
+    libc::SYS_setns,
+    libc::SYS_add_key,
+    libc::SYS_request_key,
+    libc::SYS_keyctl,
+    libc::SYS_shmget,
+    libc::SYS_shmat,
+    libc::SYS_shmctl,
+    libc::SYS_msgget,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
+    libc::SYS_msgctl,
+    libc::SYS_semget,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
+    libc::SYS_semctl,
+    libc::SYS_mq_open,
+    libc::SYS_mq_unlink,
+    libc::SYS_setpriority,
+    libc::SYS_ioprio_set,
+];
+
+/// These take a process id first. For any but the caller, which is 0, they succeed and do nothing, since runtimes
+/// call them on their own threads and complain of a refusal.
+const SCHEDULING: &[c_long] =
+    &[libc::SYS_sched_setaffinity, libc::SYS_sched_setattr, libc::SYS_sched_setparam, libc::SYS_sched_setscheduler];
+
+/// These change a file's mode, owner, times or attributes. A linker needs them, and runs none of the program's code.
+const METADATA: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    libc::SYS_fchown,
+    libc::SYS_fchownat,
+    libc::SYS_utimensat,
+    libc::SYS_setxattr,
+    libc::SYS_lsetxattr,
+    libc::SYS_fsetxattr,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+    // `fchmodat2`, `setxattrat`, `removexattrat` and `file_setattr` have one number on all processors.
+    452,
+    463,
+    466,
+    469,
+];
+#[cfg(target_arch = "x86_64")]
+const OLD_METADATA: &[c_long] =
+    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_METADATA: &[c_long] = &[];
+
+const SOCKET_TYPE_MASK: u64 = 0xf;
+
+pub(super) fn filters(is_tool: bool) -> Result<[BpfProgram; 2]> {
+    let when = |argument: u8, test: SeccompCmpOp, value: u64| {
+        SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+    };
+    let metadata = METADATA.iter().chain(OLD_METADATA).filter(|_| !is_tool);
+    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
+        REFUSED.iter().chain(metadata).map(|&call| (call, Vec::new())).collect();
+    let on_another = vec![when(0, SeccompCmpOp::Ne, 0)?];
+    rules.insert(libc::SYS_prlimit64, on_another.clone());
+    // Runtimes use pairs of streams as pipes, but either end of a pair of datagram sockets can send to any address.
+    let is_type = |kind: i32| when(1, SeccompCmpOp::MaskedEq(SOCKET_TYPE_MASK), kind as u64);
+    rules.insert(libc::SYS_socketpair, vec![is_type(libc::SOCK_DGRAM)?, is_type(libc::SOCK_RAW)?]);
+    let new_users = libc::CLONE_NEWUSER as u64;
+    rules.insert(libc::SYS_clone, vec![when(0, SeccompCmpOp::MaskedEq(new_users), new_users)?]);
+    let ignored = SCHEDULING.iter().map(|&call| (call, on_another.clone())).collect();
+    Ok([filter(rules, libc::EPERM)?, filter(ignored, 0)?])
+}
+
+fn filter(rules: BTreeMap<c_long, Vec<SeccompRule>>, error: i32) -> Result<BpfProgram> {
+    let rules = rules.into_iter().map(|(call, rules)| (call as _, rules)).collect();
+    let action = SeccompAction::Errno(error as u32);
+    Ok(SeccompFilter::new(rules, SeccompAction::Allow, action, std::env::consts::ARCH.try_into()?)?.try_into()?)
+}

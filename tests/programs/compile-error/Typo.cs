@@ -1,0 +1,1 @@
+class Typo { static void Main() { int x = } }
