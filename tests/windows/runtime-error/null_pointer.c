@@ -1,0 +1,2 @@
+int* volatile nothing;
+int main(void) { return *nothing; }
