@@ -1,0 +1,23 @@
+//! Pipefuzz beside other ways of doing the same work, and beside release 0.1: `cargo bench --bench ratios`.
+//!
+//! An argument, as in `-- neighbors.js`, keeps only the rows that hold it.
+
+mod other_ways;
+mod release;
+mod table;
+
+const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn main() -> anyhow::Result<()> {
+    // In memory where possible, so that no baseline is slowed by a disk.
+    let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir())?;
+    std::env::set_current_dir(&folder)?;
+    table::head();
+    other_ways::rows()?;
+    release::rows()
+}
+
+fn example(name: &str) -> String {
+    format!("{PROJECT}/examples/programs/right/{name}")
+}
