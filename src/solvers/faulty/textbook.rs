@@ -38,6 +38,8 @@ impl<'a> Board<'a> {
         Board { grid, rows: grid.rows(), cols: grid.cols(), patch: None }
     }
 
+    // A call would copy the whole board, and choosing tests makes one for every cell and step.
+    #[inline(always)]
     pub(super) fn at(self, (row, col): Place) -> Option<Cell> {
         match self.patch {
             Some(patch) if (patch.row, patch.col) == (row, col) => Some(Cell::Block(patch.block)),
@@ -45,6 +47,7 @@ impl<'a> Board<'a> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn block(self, place: Place) -> Option<Block> {
         if let Some(Cell::Block(block)) = self.at(place) { Some(block) } else { None }
     }
