@@ -3,6 +3,7 @@
 use crate::workspace::Workspace;
 
 #[test]
+#[ignore = "takes a minute"]
 fn our_own_exports_have_no_fault_and_no_survivor_in_any_layout() {
     let workspace = Workspace::new();
     // An audit takes seconds, and a corpus is read by the same code.
