@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use anyhow::{Context, Result};
+#[cfg(unix)]
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 pub(crate) const EXIT_CODE: i32 = 130;
@@ -47,11 +48,7 @@ impl Drop for Cleanup {
 /// From here on SIGINT and SIGTERM set the flag. Work that does not look at it in time is cut short, and a second
 /// signal ends the process at once.
 pub(crate) fn listen() -> Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, EXIT_CODE, Arc::clone(&REQUESTED))
-            .context("cannot handle Ctrl-C")?;
-    }
-    only_set_flag()?;
+    set_flag_or_exit()?;
     let watch = || {
         while !requested() {
             thread::sleep(POLL);
@@ -65,7 +62,28 @@ pub(crate) fn listen() -> Result<()> {
     thread::Builder::new().spawn(watch).map(drop).context("cannot handle Ctrl-C")
 }
 
+#[cfg(unix)]
+fn set_flag_or_exit() -> Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, EXIT_CODE, Arc::clone(&REQUESTED))
+            .context("cannot handle Ctrl-C")?;
+    }
+    only_set_flag()
+}
+
+/// The console's own handler also hears Ctrl-Break, and works under Wine, where signal-hook's crashes.
+#[cfg(windows)]
+fn set_flag_or_exit() -> Result<()> {
+    let handler = || {
+        if REQUESTED.swap(true, Ordering::SeqCst) {
+            std::process::exit(EXIT_CODE);
+        }
+    };
+    ctrlc::set_handler(handler).context("cannot handle Ctrl-C")
+}
+
 /// From here on SIGINT and SIGTERM set the flag and never end the process.
+#[cfg(unix)]
 pub(crate) fn only_set_flag() -> Result<()> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED)).context("cannot handle Ctrl-C")?;
