@@ -69,14 +69,14 @@ impl Generate {
             remark(format!("seed {seed}"));
         }
         let is_unique = self.unique && !choice.exhaustive;
-        let selection = if is_unique || self.part.count > 1 {
-            let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
-            let (start, part, may_top_up) = (choice.start, (self.part.index, self.part.count), choice.shape.is_none());
-            Pick { start, count, part, unique_among, may_top_up }.from(cases, &StatusLine::new())?
-        } else {
-            CaseSelection::consecutive(cases, choice.start, count)
-        };
+        let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
+        let (start, part, may_top_up) = (choice.start, (self.part.index, self.part.count), choice.shape.is_none());
+        let pick = (is_unique || self.part.count > 1).then_some(Pick { start, count, part, unique_among, may_top_up });
         if let Some(out) = &self.out {
+            let selection = match pick {
+                Some(pick) => pick.from(cases, &StatusLine::new())?,
+                None => CaseSelection::consecutive(cases, start, count),
+            };
             let written = selection.write_folder(out)?;
             remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
             return Ok(Exit::Clean);
@@ -86,9 +86,12 @@ impl Generate {
             FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
             FormatName::Jsonl => StreamFormat::Jsonl,
         };
-        match selection
-            .write_stream(format, |text| io::stdout().write_all(text).context("cannot write to standard output"))
-        {
+        let print = |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
+        let printed = match pick {
+            Some(pick) => pick.write_stream(cases, &StatusLine::new(), format, print),
+            None => CaseSelection::consecutive(cases, start, count).write_stream(format, print),
+        };
+        match printed {
             Err(error)
                 if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {

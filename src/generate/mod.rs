@@ -1,5 +1,6 @@
 //! Making puzzles in bulk, for `generate`.
 
+mod made;
 mod pick;
 
 use std::ops::{ControlFlow, Range};
@@ -7,51 +8,16 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
+use made::Made;
+pub(crate) use made::StreamFormat;
 pub(crate) use pick::Pick;
 use pick::Picked;
-use pipefuzz_generator::internal::{last_shape, write_text};
-use pipefuzz_generator::{Puzzle, Shape, Trait};
+use pipefuzz_generator::Puzzle;
 
-use crate::campaign::{Cases, Scheduler, confirm};
-use crate::escape::json_line;
+use crate::campaign::{Cases, Scheduler};
 use crate::files;
 
 const MOST_IN_A_FOLDER: u64 = 10_000_000;
-
-#[derive(Clone, Copy)]
-pub(crate) enum StreamFormat {
-    Text,
-    Jsonl,
-    DetailedJsonl,
-}
-
-#[derive(serde::Serialize)]
-struct JsonCase {
-    case: u64,
-    input: String,
-    answer: String,
-    #[serde(flatten)]
-    details: Option<Details>,
-}
-
-#[derive(serde::Serialize)]
-struct Details {
-    rows: usize,
-    cols: usize,
-    steps: usize,
-    /// A puzzle from the enumeration has none.
-    shape: Option<&'static str>,
-    profile: &'static str,
-    traits: Vec<&'static str>,
-}
-
-/// A puzzle that was made, with its place in the output and its case number.
-struct Made {
-    slot: u64,
-    case: u64,
-    puzzle: Puzzle,
-    shape: Option<Shape>,
-}
 
 /// The puzzles to make.
 pub(crate) struct CaseSelection {
@@ -80,33 +46,7 @@ impl CaseSelection {
         format: StreamFormat,
         take: impl FnMut(&[u8]) -> Result<()> + Send,
     ) -> Result<()> {
-        let render = |&Made { case, ref puzzle, shape, .. }: &Made, text: &mut Vec<u8>| {
-            match format {
-                StreamFormat::Text => write_text(puzzle.grid(), text),
-                StreamFormat::Jsonl | StreamFormat::DetailedJsonl => {
-                    let details = matches!(format, StreamFormat::DetailedJsonl).then(|| Details {
-                        rows: puzzle.grid().rows(),
-                        cols: puzzle.grid().cols(),
-                        steps: puzzle.steps(),
-                        shape: shape.map(Shape::name),
-                        profile: puzzle.profile().name(),
-                        traits: puzzle.traits().iter().map(Trait::name).collect(),
-                    });
-                    json_line(
-                        &JsonCase {
-                            case,
-                            input: puzzle.grid().to_string(),
-                            answer: puzzle.answer().to_string(),
-                            details,
-                        },
-                        text,
-                    )?;
-                    text.push(b'\n');
-                }
-            }
-            Ok(())
-        };
-        self.produce(render, take)
+        self.produce(|_, made, text| made.write(format, text), take)
     }
 
     /// Returns how many it wrote.
@@ -121,17 +61,17 @@ impl CaseSelection {
             "that is over ten million puzzles, too many for a folder; lower --cases, or use --format jsonl"
         );
         files::build_folder(out, |folder| {
-            let write = |&Made { slot, ref puzzle, .. }: &Made, _: &mut Vec<u8>| {
-                files::write_test(&folder.join(files::test_stem(slot, count) + ".in"), puzzle)
+            let write = |slot: u64, made: &Made, _: &mut Vec<u8>| {
+                files::write_test(&folder.join(files::test_stem(slot, count) + ".in"), &made.puzzle)
             };
             self.produce(write, |_| Ok(())).map(|()| count)
         })
     }
 
-    /// Renders each confirmed puzzle on any thread, and takes the text in order.
+    /// Renders each confirmed puzzle, given its place in the output, on any thread, and takes the text in order.
     fn produce(
         &self,
-        render: impl Fn(&Made, &mut Vec<u8>) -> Result<()> + Sync,
+        render: impl Fn(u64, &Made, &mut Vec<u8>) -> Result<()> + Sync,
         mut take: impl FnMut(&[u8]) -> Result<()> + Send,
     ) -> Result<()> {
         let new_worker = || {
@@ -140,7 +80,7 @@ impl CaseSelection {
                 text.clear();
                 for slot in slots {
                     let Some(made) = self.make(&mut cases, slot)? else { return Ok(false) };
-                    render(&made, text)?;
+                    render(slot, &made, text)?;
                 }
                 Ok(true)
             }
@@ -156,12 +96,9 @@ impl CaseSelection {
             Numbers::Picked { start, picked, .. } if slot < picked.count => Some(start + picked.position(slot)),
             Numbers::Picked { picked, rest, .. } => {
                 let (case, puzzle) = &rest[(slot - picked.count) as usize];
-                return Ok(Some(Made { slot, case: *case, puzzle: confirm(puzzle)?, shape: None }));
+                return Made::without_shape(*case, puzzle).map(Some);
             }
         };
-        let Some((case, puzzle)) = case.and_then(|case| Some((case, cases.case(case)?))) else { return Ok(None) };
-        let puzzle = confirm(puzzle)?;
-        let shape = if let Cases::Random(generator) = cases { Some(last_shape(generator)) } else { None };
-        Ok(Some(Made { slot, case, puzzle, shape }))
+        case.map_or(Ok(None), |case| Made::case(cases, case))
     }
 }

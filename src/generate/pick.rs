@@ -1,5 +1,5 @@
-//! Picking the cases that repeat no puzzle, or that lie in one part. It is settled before anything is printed, so a
-//! refusal leaves no output.
+//! Picking the cases that repeat no puzzle, or that lie in one part. Whatever can be refused is settled before
+//! anything is printed, so a refusal leaves no output.
 
 use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
@@ -10,7 +10,7 @@ use pipefuzz_generator::Puzzle;
 use pipefuzz_generator::internal::{Enumerator, write_text};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{CaseSelection, Numbers};
+use super::{CaseSelection, Made, Numbers, StreamFormat};
 use crate::campaign::{Cases, Scheduler};
 use crate::progress::Progress;
 use crate::{interrupt, units};
@@ -59,6 +59,13 @@ impl Picked {
     }
 }
 
+/// A batch of cases in their order: the hash of each, and where what would be printed for it lies in `text`.
+#[derive(Default)]
+struct Draws {
+    cases: Vec<(u128, Range<usize>)>,
+    text: Vec<u8>,
+}
+
 /// It decides a puzzle's part, so it must be the same in every release.
 fn hash(puzzle: &Puzzle, text: &mut Vec<u8>) -> u128 {
     text.clear();
@@ -68,6 +75,29 @@ fn hash(puzzle: &Puzzle, text: &mut Vec<u8>) -> u128 {
 
 impl Pick {
     pub(crate) fn from(self, cases: Cases, progress: &dyn Progress) -> Result<CaseSelection> {
+        self.draw(cases, progress, None, |_| Ok(()))
+    }
+
+    pub(crate) fn write_stream(
+        self,
+        cases: Cases,
+        progress: &dyn Progress,
+        format: StreamFormat,
+        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
+    ) -> Result<()> {
+        // If running dry is no refusal, puzzles are printed as they are drawn, and so are made only once.
+        let at_once = (self.may_top_up && self.part.1 == 1).then_some(format);
+        self.draw(cases, progress, at_once, &mut take)?.write_stream(format, take)
+    }
+
+    /// With a format, it prints each puzzle that it picks. It returns those that are still to be written.
+    fn draw(
+        self,
+        cases: Cases,
+        progress: &dyn Progress,
+        format: Option<StreamFormat>,
+        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
+    ) -> Result<CaseSelection> {
         let Pick { start, count, part: (part, parts), mut unique_among, may_top_up } = self;
         let (is_random, is_unique, wanted) =
             (matches!(cases, Cases::Random(_)), unique_among.is_some(), units::count(count));
@@ -88,27 +118,45 @@ impl Pick {
             (hash >> 64) as u64 % parts == part
                 && (!is_unique || seen.insert([0, 16, 32, 48, 64].map(|shift| (hash >> shift) as u16)))
         };
-        let (mut picked, mut before_round) = (Picked::default(), 0);
+        let (mut picked, mut before_round, mut printed) = (Picked::default(), 0, Vec::new());
         let new_worker = || {
-            let (mut cases, mut text) = (cases.clone(), Vec::new());
-            move |numbers: Range<u64>, hashes: &mut Vec<u128>| {
-                hashes.clear();
-                hashes.extend(numbers.clone().map_while(|number| Some(hash(cases.case(number)?, &mut text))));
-                Ok(hashes.len() as u64 == numbers.end - numbers.start)
+            let (mut cases, mut scratch) = (cases.clone(), Vec::new());
+            move |numbers: Range<u64>, draws: &mut Draws| {
+                draws.cases.clear();
+                draws.text.clear();
+                for number in numbers {
+                    let begin = draws.text.len();
+                    let hash = if let Some(format) = format {
+                        let Some(made) = Made::case(&mut cases, number)? else { return Ok(false) };
+                        made.write(format, &mut draws.text)?;
+                        hash(&made.puzzle, &mut scratch)
+                    } else {
+                        let Some(puzzle) = cases.case(number) else { return Ok(false) };
+                        hash(puzzle, &mut scratch)
+                    };
+                    draws.cases.push((hash, begin..draws.text.len()));
+                }
+                Ok(true)
             }
         };
         let slots = start..if count == 0 { start } else { u64::MAX };
         Scheduler { slots, deadline: None, one_by_one: false, cancel: &AtomicBool::new(false) }.run(
             new_worker,
-            |hashes| {
-                Ok(hashes.iter().try_for_each(|&hash| {
-                    picked.push(is_wanted(hash));
+            |draws| {
+                printed.clear();
+                let flow = draws.cases.iter().try_for_each(|(hash, place)| {
+                    let is_picked = is_wanted(*hash);
+                    picked.push(is_picked);
+                    if is_picked {
+                        printed.extend_from_slice(&draws.text[place.clone()]);
+                    }
                     let round_has_ended =
                         is_random && picked.cases.is_multiple_of(DRAWS_PER_ROUND.saturating_mul(parts));
                     let is_dry = round_has_ended
                         && picked.count - std::mem::replace(&mut before_round, picked.count) < FEWEST_NEW_PER_ROUND;
                     if is_dry || picked.count == count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                }))
+                });
+                take(&printed).map(|()| flow)
             },
         )?;
 
@@ -121,15 +169,16 @@ impl Pick {
             rest.extend((start.saturating_add(picked.cases)..=u64::MAX).zip(unseen).take(missing as usize));
             interrupt::check()?;
         }
-        let count = picked.count + rest.len() as u64;
         ensure!(
             rest.len() as u64 == missing,
             "--cases asks for {wanted} puzzles, and part {part}/{parts} of these options has only {}",
-            units::count(count)
+            units::count(picked.count + rest.len() as u64)
         );
         if missing > 0 {
             progress.remark(&format!("Draws ran dry after {found} puzzles. The rest come from the enumeration, and --start cannot give them back."));
         }
+        let picked = if format.is_some() { Picked::default() } else { picked };
+        let count = picked.count + rest.len() as u64;
         Ok(CaseSelection { cases, count, numbers: Numbers::Picked { start, picked, rest } })
     }
 }

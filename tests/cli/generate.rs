@@ -42,7 +42,17 @@ fn unique_can_reach_every_puzzle_and_refuses_more() {
         workspace.run("generate --rows 3 --cols 4 --unique --cases 4657").exits(2).says("admit only 4,656").out,
         ""
     );
-    workspace.run("generate --rows 4 --cols 4 --unique --cases 63304 --shape short").exits(2).says("ran dry");
+    let dry = workspace.run("generate --rows 4 --cols 4 --unique --cases 63304 --shape short").exits(2).says("ran dry");
+    assert_eq!(dry.out, "");
+}
+
+#[test]
+fn unique_prints_the_puzzles_that_it_writes_to_a_folder() {
+    let workspace = Workspace::new();
+    let command = "generate --seed 3 --start 5 --rows 3 --cols 3 --unique --cases 500";
+    workspace.run(&format!("{command} --out puzzles")).exits(0);
+    let written: String = (1..=500).map(|number| workspace.read(&format!("puzzles/{number:03}.in"))).collect();
+    assert_eq!(workspace.run(command).exits(0).out, written);
 }
 
 #[test]
