@@ -1,5 +1,7 @@
 //! Running more programs than can be kept warm. Each takes a stretch of cases in one turn, and so is started once for it.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -52,19 +54,93 @@ pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<
 /// One contestant's outcomes. Where there are more threads than contestants, several share the stretch.
 fn turn(job: &Job, contestant: &Contestant, stretch: &[(u64, Puzzle)]) -> Result<Vec<Option<Outcome>>> {
     let threads = rayon::current_num_threads().div_ceil(job.contestants.len());
+    let run = |puzzle: &Puzzle| job.outcome(contestant, puzzle, &AtomicBool::new(false));
+    // C and C++ start quickly, and each spawn may show memory that they never set.
+    let spares_spawns = contestant.program().is_some_and(|program| !program.is_c_or_cpp());
     let run_share = |share: &[(u64, Puzzle)]| {
+        let mut early = if spares_spawns { run_early(share, run)? } else { HashMap::new() };
         let mut time_limits = 0;
-        let run = |(_, puzzle): &(u64, Puzzle)| {
+        let in_order = |(number, puzzle): &(u64, Puzzle)| {
             // The tally retires it at the last of these, and would not count any later case.
             if time_limits >= TIME_LIMITS_TOLERATED && !job.keep_going {
                 return Ok(None);
             }
-            let outcome = job.outcome(contestant, puzzle, &AtomicBool::new(false))?;
+            let outcome = early.remove(number).map_or_else(|| run(puzzle), Ok)?;
             time_limits += u64::from(outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::TimeLimit));
             Ok(outcome)
         };
-        share.iter().map(run).collect::<Result<Vec<_>>>()
+        share.iter().map(in_order).collect::<Result<Vec<_>>>()
     };
     let shares: Vec<_> = stretch.par_chunks(stretch.len().div_ceil(threads)).map(run_share).collect::<Result<_>>()?;
     Ok(shares.concat())
+}
+
+/// Runs the longest routes until one passes. A pass is spawned too if it is the longest so far, and in tests that grow
+/// in size nearly every one would be.
+fn run_early(
+    share: &[(u64, Puzzle)],
+    run: impl Fn(&Puzzle) -> Result<Option<Outcome>>,
+) -> Result<HashMap<u64, Option<Outcome>>> {
+    let mut longest_first: Vec<_> = share.iter().collect();
+    longest_first.sort_by_key(|(_, puzzle)| Reverse(puzzle.steps()));
+    let mut outcomes = HashMap::new();
+    for (number, puzzle) in longest_first {
+        let outcome = run(puzzle)?;
+        let is_last =
+            outcome.as_ref().is_none_or(|outcome| matches!(outcome.verdict, Verdict::Ok | Verdict::TimeLimit));
+        outcomes.insert(*number, outcome);
+        if is_last {
+            break;
+        }
+    }
+    Ok(outcomes)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::slice;
+    use std::sync::{Arc, Mutex};
+
+    use pipefuzz_generator::{Grid, validate};
+
+    use super::*;
+    use crate::campaign::Cases;
+    use crate::exec::fake::printing;
+    use crate::exec::{Attempt, End, Run};
+    use crate::program::Program;
+
+    /// Runs straight pipes of these widths. Returns the verdicts, and the widths in the order of their warm runs.
+    fn turn_on(widths: &[usize], respond: fn(usize) -> Run) -> (Vec<Option<Verdict>>, Vec<usize>) {
+        let order = Arc::new(Mutex::new(Vec::new()));
+        let shared = Arc::clone(&order);
+        let contestant = Contestant::from_program(Program::fake(move |request| {
+            let width = request.input.lines().last().unwrap().len();
+            shared.lock().unwrap().extend(request.warm.then_some(width));
+            Attempt::Ran(respond(width))
+        }));
+        let pipe = |&width: &usize| format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4));
+        let puzzles = widths.iter().map(pipe).map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
+        let (stretch, cases): (Vec<_>, _) = ((0..).zip(puzzles).collect(), Cases::Listed([].into()));
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let job = Job::new(&cases, slice::from_ref(&contestant));
+        let outcomes = one_thread.install(|| turn(&job, &contestant, &stretch)).unwrap();
+        let order = order.lock().unwrap().clone();
+        (outcomes.into_iter().map(|outcome| Some(outcome?.verdict)).collect(), order)
+    }
+
+    #[test]
+    fn the_longest_pass_runs_first_and_each_case_runs_once_and_keeps_its_place() {
+        let (verdicts, order) = turn_on(&[5, 6, 9, 8, 7], |width| printing(if width == 9 { "1 1 +" } else { "1 3 -" }));
+        assert_eq!(order, [9, 8, 5, 6, 7]);
+        assert_eq!(verdicts, [Verdict::Ok, Verdict::Ok, Verdict::WrongAnswer, Verdict::Ok, Verdict::Ok].map(Some));
+    }
+
+    #[test]
+    fn a_time_limit_that_was_met_early_counts_only_in_its_place() {
+        let widths: Vec<usize> = (5..30).collect();
+        let (verdicts, order) = turn_on(&widths, |_| Run { end: End::CpuTime, ..printing("") });
+        let counted = TIME_LIMITS_TOLERATED as usize;
+        assert_eq!(verdicts[..counted], vec![Some(Verdict::TimeLimit); counted]);
+        assert_eq!((verdicts.iter().flatten().count(), order.len()), (counted, counted + 1));
+    }
 }

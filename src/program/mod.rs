@@ -81,6 +81,10 @@ impl Program {
         if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
     }
 
+    pub(crate) fn is_c_or_cpp(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.language.has_sanitizers)
+    }
+
     fn runner(&self) -> Option<&Runner> {
         if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
     }
