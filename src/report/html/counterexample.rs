@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::campaign::Failure;
-use crate::report::window::{LARGEST_DRAWN, is_drawn_whole};
+use crate::report::window::{LARGEST_DRAWN, Window, is_drawn_whole};
 use crate::report::{svg, words};
 
 /// A cell is never drawn narrower than this many pixels. A wider board scrolls.
@@ -27,9 +27,13 @@ pub(super) fn caption(failure: &Failure) -> Markup {
 pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
     let (puzzle, evidence) = (&failure.puzzle, &failure.evidence);
     let width = (puzzle.grid().cols().min(LARGEST_DRAWN) + 1) * SMALLEST_CELL;
+    let cols = Window::around_gap(puzzle, LARGEST_DRAWN).cols;
+    let gap_is_on_the_right = 2 * puzzle.answer().col > cols.start() + cols.end();
     html! {
         div.failure {
-            figure.scroll style={ "--width:" (width) "px" } { (svg::picture(puzzle, &evidence.got, LARGEST_DRAWN, html! {})) }
+            figure.scroll.from-right[gap_is_on_the_right] style={ "--width:" (width) "px" } {
+                (svg::picture(puzzle, &evidence.got, LARGEST_DRAWN, html! {}))
+            }
             div {
                 @if is_drawn_whole(puzzle) { pre { (puzzle.grid()) } } @else { p { "Drawn in part. The input is in " (file) "." } }
                 p { "expected " code.good { (puzzle.answer()) } }
