@@ -112,6 +112,7 @@ fn jsonl_has_details_on_request_and_is_read_back() {
         .shell("echo '{' >> set.jsonl; pipefuzz validate set.jsonl")
         .exits(2)
         .says("set.jsonl:10: expected a line of JSON");
+    workspace.shell(": > none.jsonl; pipefuzz validate none.jsonl").exits(2).says("none.jsonl holds no test");
 }
 
 #[test]
