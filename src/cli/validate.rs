@@ -37,15 +37,9 @@ impl Validate {
         for file in &self.files {
             let read = files::open_input(file).and_then(|source| {
                 let (mut source, name) = (BufReader::new(source), files::input_name(file));
-                let mut tests = 0u64;
-                let mut take = |test: TestFile| {
-                    tests += 1;
-                    self.report(&test).map(|found| exit = exit.max(found))
-                };
+                let mut take = |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
                 if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
-                    test_data::jsonl::read(source, &name, take)?;
-                    ensure!(tests > 0, "{name} holds no test");
-                    return Ok(());
+                    return test_data::jsonl::read(source, &name, take);
                 }
                 take(TestFile { input: files::read_all(source, &name)?, name, answer: None })
             });

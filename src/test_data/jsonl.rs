@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::TestFile;
 
@@ -17,7 +17,7 @@ struct Line {
 
 /// Gives `take` each test, named by its file and line.
 pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
-    let (mut source, mut text) = (BufReader::new(source), Vec::new());
+    let (mut source, mut text, mut has_test) = (BufReader::new(source), Vec::new(), false);
     for number in 1.. {
         text.clear();
         if source
@@ -35,7 +35,9 @@ pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile)
             let line: Line = serde_json::from_slice(text)
                 .with_context(|| format!("{name}: expected a line of JSON with an `input`"))?;
             take(TestFile { name, input: line.input.into(), answer: line.answer.map(Into::into) })?;
+            has_test = true;
         }
     }
+    ensure!(has_test, "{name} holds no test");
     Ok(())
 }
