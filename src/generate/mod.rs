@@ -1,6 +1,6 @@
 //! Making puzzles in bulk, for `generate`.
 
-mod made;
+mod output;
 mod pick;
 
 use std::ops::{ControlFlow, Range};
@@ -8,8 +8,8 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
-use made::Made;
-pub(crate) use made::StreamFormat;
+use output::Made;
+pub(crate) use output::StreamFormat;
 pub(crate) use pick::Pick;
 use pick::Picked;
 use pipefuzz_generator::Puzzle;

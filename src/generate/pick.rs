@@ -177,6 +177,7 @@ impl Pick {
         if missing > 0 {
             progress.remark(&format!("Draws ran dry after {found} puzzles. The rest come from the enumeration, and --start cannot give them back."));
         }
+        // With a format, the picked ones are printed already.
         let picked = if format.is_some() { Picked::default() } else { picked };
         let count = picked.count + rest.len() as u64;
         Ok(CaseSelection { cases, count, numbers: Numbers::Picked { start, picked, rest } })

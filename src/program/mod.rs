@@ -81,6 +81,7 @@ impl Program {
         if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
     }
 
+    /// Those are the only languages with sanitizers.
     pub(crate) fn is_c_or_cpp(&self) -> bool {
         self.origin.as_ref().is_some_and(|origin| origin.language.has_sanitizers)
     }
