@@ -3,6 +3,7 @@
 //! An argument, as in `-- neighbors.js`, keeps only the rows that hold it.
 
 mod other_ways;
+mod process_group;
 mod release;
 mod table;
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use crate::process_group::ProcessGroup;
 use crate::table::{FULL_BOARDS, fuzz, rate, row, run};
 use crate::{PIPEFUZZ, example};
 
@@ -72,13 +73,12 @@ fn oj_hack(command: &[String]) -> Result<f64> {
     let mut oj = Command::new("oj");
     oj.args(["generate-input", &format!("{tool} generate"), "--hack-expected", &format!("{tool} solve")]);
     oj.args(["--hack", &shell_words::join(command), "--jobs", "2"]);
-    let mut oj = oj.stdout(File::create("oj.log")?).stderr(Stdio::null()).spawn()?;
+    let mut oj = ProcessGroup::start(oj.stdout(File::create("oj.log")?).stderr(Stdio::null()))?;
     let attempts_after = |time: Duration| -> Result<usize> {
         std::thread::sleep(time);
         Ok(fs::read_to_string("oj.log")?.matches("-th attempt").count())
     };
     let (before, after) = (attempts_after(Duration::from_secs(2))?, attempts_after(Duration::from_secs(3))?);
-    ensure!(oj.try_wait()?.is_none() && after > before, "oj stopped early");
-    oj.kill().and_then(|()| oj.wait())?;
+    ensure!(oj.is_running()? && after > before, "oj stopped early");
     Ok((after - before) as f64 / 3.0)
 }

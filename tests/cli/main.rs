@@ -11,6 +11,8 @@ mod fuzz;
 mod generate;
 mod inputs;
 mod mutants;
+#[path = "../../benches/ratios/process_group.rs"]
+mod process_group;
 mod programs;
 mod released;
 mod report;

@@ -39,6 +39,7 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
         (workspace.path("private").display().to_string(), TcpListener::bind("127.0.0.1:0").unwrap());
     let mut other = Command::new("sleep").arg("600").env("OTHER", "yes").spawn().unwrap();
     let (port, pid) = (listener.local_addr().unwrap().port(), other.id());
+    assert!(pid > 1);
     let actions = [
         format!("grep -q secret {private}/key"),
         format!("ls {private} > /dev/null"),
@@ -78,8 +79,8 @@ fn warm_programs_and_compilers_are_confined_too() {
     let tries = [
         ("read", format!("works = fopen(\"{here}private.h\", \"r\") != 0;")),
         ("socket", format!("struct sockaddr_un to = {{AF_UNIX, \"{here}socket\"}}; works = !connect(socket(AF_UNIX, SOCK_STREAM, 0), (void*)&to, sizeof to);")),
-        ("trace", "int child = fork(); if (!child) pause(); works = !ptrace(PTRACE_SEIZE, child, 0, 0); kill(child, SIGKILL);".into()),
-        ("processes", "works = 1; for (int n = 0; n < 36; n++) { int child = fork(); if (!child) pause(); works &= child > 0; }".into()),
+        ("trace", "int child = fork(); if (!child) _exit(sleep(60)); if (child <= 1) return 1; works = !ptrace(PTRACE_SEIZE, child, 0, 0); kill(child, SIGKILL);".into()),
+        ("processes", "works = 1; for (int n = 0; n < 36; n++) { int child = fork(); if (!child) _exit(sleep(60)); works &= child > 0; }".into()),
         ("include", format!("\n#include \"{here}private.h\"\nworks = GAP;")),
     ];
     for (name, code) in &tries {

@@ -1,5 +1,6 @@
 //! Everything stops.
 
+use crate::process_group::ProcessGroup;
 use crate::workspace::{Workspace, signal, wait_until};
 
 /// Whether the process has begun to handle SIGTERM. Until then the signal simply ends it.
@@ -60,4 +61,14 @@ fn a_source_that_has_no_end_is_refused() {
     ] {
         workspace.run(&format!("check {file}")).exits(2).says(file).says(reason);
     }
+}
+
+#[test]
+fn the_benchmark_ends_the_workers_of_a_tool_that_it_stops() {
+    let workspace = Workspace::new();
+    let mut tool = ProcessGroup::start(workspace.command("sh").args(["-c", "sleep 200 & sleep 200 & wait"])).unwrap();
+    wait_until(|| workspace.processes().len() == 3);
+    assert!(tool.is_running().unwrap());
+    drop(tool);
+    wait_until(|| workspace.processes().is_empty());
 }

@@ -66,7 +66,7 @@ impl Workspace {
         self.folder.path().join(name)
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let path = format!("{}:{}", Path::new(PIPEFUZZ).parent().unwrap().display(), std::env::var("PATH").unwrap());
         command.current_dir(&self.folder).env("PATH", path).env("TMPDIR", self.scratch.path());
@@ -162,7 +162,13 @@ pub(crate) fn wait_until(condition: impl Fn() -> bool) {
     }
 }
 
+/// Signals a process that this test started. As an id, 0 and below stand for many processes, and 1 is init.
+pub(crate) fn send_signal(process: u32, name: &str) {
+    assert!(process > 1 && i32::try_from(process).is_ok());
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+}
+
 pub(crate) fn signal(child: Child, name: &str) -> Finished {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    send_signal(child.id(), name);
     child.wait_with_output().unwrap().into()
 }

@@ -63,8 +63,10 @@ pub(super) fn usage(status: i32, cpu: Duration, peak_memory: u64) -> Usage {
     Usage { end, cpu, memory: peak_memory.saturating_mul(PEAK_MEMORY_UNIT) }
 }
 
+/// Refuses an id that is no single process of ours. Signalling the group of 1, or the id -1, would reach every process.
 pub(super) fn pid(number: u32) -> io::Result<Pid> {
-    Pid::from_raw(number as i32).ok_or(io::ErrorKind::InvalidInput.into())
+    let single = i32::try_from(number).ok().filter(|&number| number > 1);
+    single.and_then(Pid::from_raw).ok_or(io::ErrorKind::InvalidInput.into())
 }
 
 /// Sets the limits that children inherit, so that they can be started by `posix_spawn`.
@@ -113,12 +115,22 @@ pub(super) fn is_child(number: u32) -> bool {
 /// Ends a child and its process group. A child that has ended already keeps its own status.
 pub(super) fn kill_and_reap(child: u32) -> io::Result<Usage> {
     kill(child);
-    raw::reap(child)
+    raw::reap(pid(child)?)
 }
 
+/// The only function that sends a signal.
 pub(super) fn kill(number: u32) {
     // Either may be gone already, which is what we want.
     if let Ok(pid) = pid(number) {
         let _ = (process::kill_process_group(pid, Signal::KILL), process::kill_process(pid, Signal::KILL));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_id_that_reaches_init_or_many_processes_can_be_signalled() {
+        let is_taken = [0, 1, u32::MAX, 1 << 31, 2].map(|number| super::pid(number).is_ok());
+        assert_eq!(is_taken, [false, false, false, false, true]);
     }
 }

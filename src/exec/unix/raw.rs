@@ -7,15 +7,17 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
+use rustix::process::Pid;
+
 use crate::exec::meter::Usage;
 
 /// Waits for a child, and returns what it used.
-pub(super) fn reap(pid: u32) -> io::Result<Usage> {
+pub(super) fn reap(pid: Pid) -> io::Result<Usage> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, for which all zeros is a value.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     // SAFETY: both pointers are to locals that outlive the call.
-    while unsafe { libc::wait4(pid as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
+    while unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
         let error = io::Error::last_os_error();
         if error.kind() != io::ErrorKind::Interrupted {
             return Err(error);

@@ -2,4 +2,4 @@
 #include <string.h>
 #include <unistd.h>
 char* volatile block;
-int main(void) { fork(); fork(); memset(block = malloc(30 << 20), 1, 30 << 20); pause(); }
+int main(void) { fork(); fork(); memset(block = malloc(30 << 20), 1, 30 << 20); sleep(60); }

@@ -1,2 +1,3 @@
 #include <cstring>
-int main() { for (char* volatile block;;) std::memset(block = new char[1 << 20], 1, 1 << 20); }
+char* volatile block;
+int main() { for (int megabytes = 0; megabytes < 400; megabytes++) std::memset(block = new char[1 << 20], 1, 1 << 20); }

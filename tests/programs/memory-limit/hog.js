@@ -1,2 +1,2 @@
 const blocks = [];
-for (;;) blocks.push(Buffer.alloc(1 << 24, 1));
+while (blocks.length < 32) blocks.push(Buffer.alloc(1 << 24, 1));
