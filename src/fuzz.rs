@@ -4,14 +4,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use pipefuzz_common::interrupt::Interrupted;
+use pipefuzz_common::outcome::SetupFault;
+use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::{Profile, Puzzle};
 use rayon::prelude::*;
 
-use crate::campaign::{Cases, Contestant, Job, Numbering};
+use crate::campaign::{Cases, Contestant, Job, Numbering, case};
 use crate::check::shrink_each_kind;
-use crate::interrupt::Interrupted;
-use crate::outcome::SetupFault;
-use crate::progress::Progress;
 use crate::report::{run_files, warnings};
 use crate::run_folder::{InputId, RunFolder, State};
 use crate::{files, test_data};
@@ -42,7 +42,7 @@ pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, Input
 
 /// Takes out the programs that cannot be run here, so that they do not end the run for the others. Returns why.
 pub(crate) fn leave_out_unrunnable(contestants: &mut Vec<Contestant>, puzzle: &Puzzle) -> Result<Vec<String>> {
-    let fault = |contestant: &Contestant| match contestant.program().map(|program| program.probe(puzzle)) {
+    let fault = |contestant: &Contestant| match contestant.program().map(|program| program.probe(&case(puzzle))) {
         Some(Err(error)) => {
             error.downcast::<SetupFault>().map(|fault| Some(format!("cannot run {}: {fault}", contestant.name())))
         }

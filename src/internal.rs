@@ -5,16 +5,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::progress::Silent;
 use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_runner::exec::Limits;
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
 
-use crate::build::BuildOptions;
 use crate::check::Checker;
-use crate::exec::Limits;
 use crate::mutation::{Mutants, Mutated};
-use crate::outcome::Verdict;
-use crate::program::RunMode;
-use crate::progress::Silent;
-use crate::selection::Bounds;
 
 /// The mutants of a program, as `--mutate` makes them.
 pub struct MutantSet(Mutants);
@@ -47,7 +47,7 @@ impl MutantSet {
     pub fn with_mutant<T>(&self, number: usize, work: impl FnOnce(&dyn Fn(&Puzzle) -> Result<bool>) -> T) -> T {
         let program = &self.0.all[number].program;
         let result = work(&|puzzle| {
-            Ok(program.run_unless(puzzle, RunMode::Unconfirmed, &AtomicBool::new(false))?.verdict != Verdict::Ok)
+            Ok(program.run_cancellable(puzzle, RunMode::Unconfirmed, &AtomicBool::new(false))?.verdict != Verdict::Ok)
         });
         program.stop_processes();
         result

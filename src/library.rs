@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Generator, Options, Puzzle};
+use pipefuzz_selection::solvers::Solver;
 
 use crate::campaign::{Cases, Contestant, Job, Tally};
 use crate::check::shrink_each_kind;
-use crate::outcome::Verdict;
-use crate::solvers::Solver;
 
 /// Runs random puzzles through your solvers on rayon's current thread pool. It writes no file.
 pub struct Campaign {

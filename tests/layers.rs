@@ -6,20 +6,19 @@ use walkdir::WalkDir;
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The modules in the order of the table's rows.
-fn layers() -> Vec<String> {
-    let design = fs::read_to_string(format!("{PROJECT}/docs/design.md")).unwrap();
-    let first_cells = design.lines().filter_map(|line| line.strip_prefix("| `src/")?.split(" | ").next());
-    let names =
-        first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`').trim_start_matches("src/"));
+/// The modules of a crate, in the order of the table's rows.
+fn layers(folder: &str) -> Vec<String> {
+    let (design, start) = (fs::read_to_string(format!("{PROJECT}/docs/design.md")).unwrap(), format!("| `{folder}/"));
+    let first_cells = design.lines().filter_map(|line| line.strip_prefix(&start)?.split(" | ").next());
+    let names = first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`'));
     names.map(|name| name.trim_end_matches(".rs").trim_end_matches('/').to_owned()).collect()
 }
 
 /// Each source file's module, path and code, without its comments.
-fn sources() -> Vec<(String, String, String)> {
-    let files = WalkDir::new(format!("{PROJECT}/src")).into_iter().map(|entry| entry.unwrap().into_path());
+fn sources(folder: &str) -> Vec<(String, String, String)> {
+    let files = WalkDir::new(format!("{PROJECT}/{folder}")).into_iter().map(|entry| entry.unwrap().into_path());
     let source = |path: std::path::PathBuf| {
-        let name = path.strip_prefix(format!("{PROJECT}/src")).unwrap().to_str().unwrap().to_owned();
+        let name = path.strip_prefix(format!("{PROJECT}/{folder}")).unwrap().to_str().unwrap().to_owned();
         let code = fs::read_to_string(path).unwrap().lines().filter(|line| !line.trim().starts_with("//")).collect();
         (name.split(['/', '\\', '.']).next().unwrap().to_owned(), name, code)
     };
@@ -41,9 +40,13 @@ fn modules_used(code: &str) -> Vec<&str> {
 #[test]
 fn each_module_uses_only_those_listed_before_it() {
     assert_eq!(modules_used("use crate::{a, b::C}; crate::d_e::f()"), ["a", "b", "d_e"]);
-    let layers = layers();
+    ["src", "crates/runner/src"].into_iter().for_each(assert_layered);
+}
+
+fn assert_layered(folder: &str) {
+    let layers = layers(folder);
     let rank = |module: &str| layers.iter().position(|layer| layer == module);
-    for (module, file, code) in sources() {
+    for (module, file, code) in sources(folder) {
         assert!(rank(&module).is_some(), "docs/design.md does not list {module}");
         assert!(!code.contains("super::super"), "{file} hides what it uses");
         for used in modules_used(&code) {
@@ -56,9 +59,17 @@ fn each_module_uses_only_those_listed_before_it() {
 fn only_the_command_line_knows_clap_and_prints() {
     // The supervisor is another process, and its standard output is a pipe to us.
     let may_print = |file: &str| file.starts_with("cli") || file == "exec/supervisor/mod.rs";
-    for (_, file, code) in sources().into_iter().filter(|(_, file, _)| !may_print(&file.replace('\\', "/"))) {
+    let all = ["src", "crates/common/src", "crates/runner/src", "crates/selection/src"].into_iter().flat_map(sources);
+    for (_, file, code) in all.filter(|(_, file, _)| !may_print(&file.replace('\\', "/"))) {
         for word in ["clap", "print!", "println!", "dbg!", "stdout()", "stderr()", "ProgressBar"] {
             assert!(!code.contains(word), "{file} has {word}");
         }
     }
+}
+
+#[test]
+fn the_runner_knows_nothing_of_pipes() {
+    let manifest = |name: &str| fs::read_to_string(format!("{PROJECT}/crates/{name}/Cargo.toml")).unwrap();
+    assert!(manifest("selection").contains("pipefuzz-generator"));
+    assert!(!(manifest("runner") + &manifest("common")).contains("pipefuzz-generator"));
 }

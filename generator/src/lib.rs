@@ -10,6 +10,7 @@
 //! ```
 
 mod block;
+mod cases;
 mod city_neighbors;
 mod enumerate;
 mod flaw;
@@ -42,6 +43,7 @@ pub use validate::validate;
 /// What the `pipefuzz` crate of the same version needs. No part of the API: any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cases::Cases;
     pub use crate::enumerate::Enumerator;
     pub use crate::generate::last_shape;
     pub use crate::grid::{JUDGE_SIDE, MAX_SIDE};

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::{SetupFault, Verdict};
+use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::internal::read_exact;
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
+use pipefuzz_selection::solvers::{self, Builtin, run_solver};
+use pipefuzz_selection::{
+    Bounds, Feature, Goal, GoalCounts, KindScore, Optimizer, Pool, Selection, Test, TestSet, puzzles,
+};
 
 use crate::campaign::{Contestant, failed_cases};
 use crate::check::{CheckResult, Checker, Conclusion, counterexamples};
-
 use crate::mutation::Mutants;
-use crate::outcome::{SetupFault, Verdict};
-use crate::progress::Progress;
-use crate::selection::{Bounds, Feature, Goal, GoalCounts, KindScore, Pool, Search, Selection, Test, TestSet, puzzles};
-use crate::solvers::{self, Builtin, run_solver};
 use crate::test_data::{self, Survey, TestFile};
 
 /// Under selection 2, a set must fail this share of the built-in mutants. Fifty tests cannot fail them all.
@@ -31,7 +32,7 @@ pub(crate) struct Audit {
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
     pool: Pool,
-    search: Search,
+    search: Optimizer,
     pub(crate) selection: Selection,
     pub(crate) built_in_mutants: Vec<KindScore>,
     pub(crate) mutated: Vec<Mutants>,
@@ -80,7 +81,7 @@ impl Audit {
                 faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
-        let (pool, search) = (Pool::new(seed, profile, false)?, Search::new(seed, bounds.small())?);
+        let (pool, search) = (Pool::new(seed, profile, false)?, Optimizer::new(seed, bounds.small())?);
         let faulty: Vec<Builtin> =
             solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver.name, bounds)).collect();
         let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
@@ -172,7 +173,7 @@ impl Audit {
             self.faulty
                 .iter()
                 .copied()
-                .filter(|solver| counts.times(Goal::Kill(solver.name)) == 0 && !fails_large(solver))
+                .filter(|solver| counts.times(Goal::Catch(solver.name)) == 0 && !fails_large(solver))
                 .collect(),
             self.faulty.len(),
         )

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::Puzzle;
 use rayon::prelude::*;
 
 use super::tally::{CELLS_AT_ONCE, TIME_LIMITS_TOLERATED};
 use super::{Batch, Contestant, Ending, Job};
-use crate::outcome::{Outcome, Verdict};
 
 const FIRST_STRETCH: usize = 64;
 const LONGEST_STRETCH: usize = 4096;
@@ -102,12 +102,12 @@ mod tests {
     use std::sync::{Arc, Mutex};
 
     use pipefuzz_generator::{Grid, validate};
+    use pipefuzz_runner::exec::fake::printing;
+    use pipefuzz_runner::exec::{Attempt, End, Run};
+    use pipefuzz_runner::program::Program;
 
     use super::*;
     use crate::campaign::Cases;
-    use crate::exec::fake::printing;
-    use crate::exec::{Attempt, End, Run};
-    use crate::program::Program;
 
     /// Runs straight pipes of these widths. Returns the verdicts, and the widths in the order of their warm runs.
     fn turn_on(widths: &[usize], respond: fn(usize) -> Run) -> (Vec<Option<Verdict>>, Vec<usize>) {

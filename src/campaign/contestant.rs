@@ -3,11 +3,15 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
+use pipefuzz_common::outcome::Outcome;
 use pipefuzz_generator::Puzzle;
+use pipefuzz_runner::program::{Case, Program, RunMode};
+use pipefuzz_selection::solvers::{Solver, run_solver};
 
-use crate::outcome::Outcome;
-use crate::program::{Program, RunMode};
-use crate::solvers::{Solver, run_solver};
+/// A puzzle as a program is given it.
+pub(crate) fn case(puzzle: &Puzzle) -> Case {
+    Case { input: puzzle.grid().to_string(), expected: puzzle.answer().to_string(), work: puzzle.steps() }
+}
 
 enum Kind {
     Solver(Box<dyn Solver>),
@@ -61,20 +65,20 @@ impl Contestant {
     }
 
     pub(crate) fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.run_unless(puzzle, RunMode::Confirmed, &AtomicBool::new(false))
+        self.run_cancellable(puzzle, RunMode::Confirmed, &AtomicBool::new(false))
     }
 
     /// As `run`, but a program gets a process of its own.
     pub(crate) fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.run_unless(puzzle, RunMode::Spawned, &AtomicBool::new(false))
+        self.run_cancellable(puzzle, RunMode::Spawned, &AtomicBool::new(false))
     }
 
-    /// Gives up with [`Interrupted`](crate::interrupt::Interrupted) once `cancel` is set.
+    /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set.
     #[inline]
-    pub(crate) fn run_unless(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+    pub(crate) fn run_cancellable(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
         match &self.kind {
             Kind::Solver(solver) => Ok(run_solver(solver.as_ref(), puzzle)),
-            Kind::Program(program) => program.run(puzzle, mode, cancel),
+            Kind::Program(program) => program.run(&case(puzzle), mode, cancel),
         }
     }
 

@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::Puzzle;
+use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
 
 use super::{Cases, Contestant, Ending, Facts, Failure, Numbering, Scheduler, by_program, confirm};
-use crate::outcome::{Outcome, Verdict};
-use crate::program::{PROGRAMS_KEPT_WARM, RunMode};
 
 pub(crate) struct Job<'a> {
     pub(crate) cases: &'a Cases,
@@ -151,6 +151,6 @@ impl<'a> Job<'a> {
         if contestant.is_retired() || self.only.is_some_and(|only| !only(puzzle)) {
             return Ok(None);
         }
-        contestant.run_unless(puzzle, self.mode, cancel).map(Some)
+        contestant.run_cancellable(puzzle, self.mode, cancel).map(Some)
     }
 }

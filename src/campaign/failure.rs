@@ -1,8 +1,7 @@
 //! A puzzle that a solver fails.
 
+use pipefuzz_common::outcome::{Evidence, Outcome, Verdict};
 use pipefuzz_generator::Puzzle;
-
-use crate::outcome::{Evidence, Outcome, Verdict};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {

@@ -10,8 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-
-use crate::interrupt;
+use pipefuzz_common::interrupt;
 
 /// Long enough that the lock is rarely met, short enough that a stop is prompt.
 const BATCH_TIME: Duration = Duration::from_millis(2);

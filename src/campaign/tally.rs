@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::{Puzzle, Trait};
 
 use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
-use crate::outcome::{Outcome, Verdict};
 
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 /// Each costs seconds, so after this many a program gets no more cases.

@@ -4,14 +4,14 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Puzzle};
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
 
 use super::required::required_within;
-use super::{CheckResult, slips};
+use super::{CheckResult, answer_format};
 use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::outcome::{SetupFault, Verdict};
-use crate::program::RunMode;
-use crate::selection::Bounds;
 
 /// The required puzzles hold the rare situations, and these many random ones weigh the usual ones.
 const RANDOM_PUZZLES: u64 = 128;
@@ -23,7 +23,7 @@ const TIME_LIMITS_RUN: usize = 3;
 /// How a program answers the common puzzles.
 struct Answers {
     failures: Vec<Option<Failure>>,
-    slip: Option<&'static str>,
+    mistake: Option<&'static str>,
 }
 
 struct Group {
@@ -75,8 +75,8 @@ impl Answers {
                 if time_limits < TIME_LIMITS_RUN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         )?;
-        let slip = slips::slip(own, &failures.iter().flatten().cloned().collect::<Vec<_>>());
-        Ok(Answers { failures, slip })
+        let mistake = answer_format::mistake(own, &failures.iter().flatten().cloned().collect::<Vec<_>>());
+        Ok(Answers { failures, mistake })
     }
 
     fn are_like(&self, other: &Answers) -> bool {
@@ -87,7 +87,8 @@ impl Answers {
         let fails_most = 2 * either > self.failures.len();
         let is_same_way = |ours: &Failure, theirs: &Failure| {
             let is_same_answer = ours.verdict != Verdict::WrongAnswer || ours.evidence.got == theirs.evidence.got;
-            ours.verdict == theirs.verdict && (is_same_answer || (self.slip.is_some() && self.slip == other.slip))
+            ours.verdict == theirs.verdict
+                && (is_same_answer || (self.mistake.is_some() && self.mistake == other.mistake))
         };
         let both = pairs().filter_map(|(ours, theirs)| ours.as_ref().zip(theirs.as_ref()));
         let both = both.filter(|(ours, theirs)| !fails_most || is_same_way(ours, theirs)).count();

@@ -1,5 +1,6 @@
 //! Finding one solver's smallest counterexample, and saying why it fails.
 
+mod answer_format;
 mod condition;
 mod groups;
 mod required;
@@ -9,14 +10,16 @@ mod sample;
 mod sanitize;
 mod search;
 mod shrink;
-mod slips;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub(crate) use condition::Condition;
 pub(crate) use groups::{Groups, by_group};
+use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
 pub(crate) use rerun::Reruns;
 pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
 use sample::Sample;
@@ -26,9 +29,6 @@ use shrink::shrink;
 pub(crate) use shrink::shrink_each_kind;
 
 use crate::campaign::{Contestant, Failure};
-use crate::outcome::{SetupFault, Verdict};
-use crate::program::RunMode;
-use crate::selection::Bounds;
 
 /// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
 const SEARCH_SHARE: f64 = 0.9;
@@ -124,7 +124,7 @@ impl Checker {
             } else {
                 Sample::draw(contestant, self.seed, self.bounds, self.share_from_now(EXPLAINING_SHARE, end))?
             };
-            result.hints.extend(slips::slip(&failure, &sample.failures).map(String::from));
+            result.hints.extend(answer_format::mistake(&failure, &sample.failures).map(String::from));
             let like = contestant.program().and_then(|_| sample.likeness(self.bounds.profile));
             result.hints.extend(
                 like.map(|solver| format!("It fails the same puzzles as {}, which {}.", solver.name, solver.about)),

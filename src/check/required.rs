@@ -7,8 +7,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
-
-use crate::selection::{Bounds, largest_puzzles};
+use pipefuzz_selection::{Bounds, largest_puzzles};
 
 const STORED: [&str; 3] =
     [include_str!("required/strict.txt"), include_str!("required/statement.txt"), include_str!("required/loose.txt")];
@@ -43,11 +42,11 @@ pub(super) fn required(profile: Profile) -> Arc<[Puzzle]> {
 
 #[cfg(test)]
 mod tests {
+    use pipefuzz_common::outcome::Verdict;
     use pipefuzz_generator::Block;
+    use pipefuzz_selection::solvers::{run_solver, wrong_on};
 
     use super::*;
-    use crate::outcome::Verdict;
-    use crate::solvers::{run_solver, wrong_on};
 
     #[test]
     fn each_set_fails_every_faulty_solver_and_has_a_small_plus_within_the_first_seven() {

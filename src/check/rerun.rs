@@ -5,10 +5,10 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_runner::program::RunMode;
 
 use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::outcome::Verdict;
-use crate::program::RunMode;
 
 /// A program that passes one time in twenty passes at least once in this many, but for one chance in 2,000.
 const MOST: u64 = 150;

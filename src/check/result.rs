@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
+use pipefuzz_runner::program::Warning;
+use pipefuzz_selection::Test;
 
 use super::{Condition, Covered, Reruns};
 use crate::campaign::Failure;
-use crate::outcome::{Verdict, Warning};
-use crate::selection::Test;
 
 pub(crate) struct CheckResult {
     pub(crate) name: String,

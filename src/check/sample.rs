@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Generator, Profile, Puzzle, Shape};
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
+use pipefuzz_selection::solvers::{self, Builtin, run_solver};
 
 use crate::campaign::{Cases, Contestant, Ending, Failure, Job};
-use crate::outcome::Verdict;
-use crate::program::RunMode;
-use crate::selection::Bounds;
-use crate::solvers::{self, Builtin, run_solver};
 
 const CASES_PER_ROUND: u64 = 1200;
 const MOST_ROUNDS: u64 = 16;

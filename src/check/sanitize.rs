@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use anyhow::Result;
+use pipefuzz_common::outcome::SetupFault;
+use pipefuzz_runner::program::{Program, Warning, WarningKind};
+use pipefuzz_selection::Bounds;
 
 use super::required::required_within;
 use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::outcome::{SetupFault, Warning, WarningKind};
-use crate::program::Program;
-use crate::selection::Bounds;
 
 /// What the sanitizers find on the first required puzzle that gives them anything.
 pub(super) fn undefined_behavior(program: &Program, bounds: Bounds) -> Result<Option<Warning>> {
@@ -45,6 +45,6 @@ fn reported(failure: &Failure, name: &str) -> Option<Warning> {
         kind: WarningKind::UndefinedBehavior,
         message,
         line: Some(line),
-        input: Some(failure.puzzle.clone()),
+        input: Some(failure.puzzle.grid().to_string()),
     })
 }

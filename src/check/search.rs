@@ -9,12 +9,12 @@ use std::time::Instant;
 use anyhow::Result;
 use pipefuzz_generator::internal::{Enumerator, JUDGE_SIDE};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
 
 use super::required::required_within;
 use super::shrink::shrink;
 use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::program::RunMode;
-use crate::selection::Bounds;
 
 /// Nearly every fault that is not about size shows on a board of this many cells, so these come first.
 const SMALL_BOARDS: usize = 12;

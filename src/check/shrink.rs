@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use pipefuzz_common::interrupt;
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_runner::program::RunMode;
 
 use super::required::required;
 use crate::campaign::{Contestant, Failure, SmallestFailure, SolverStats};
-use crate::interrupt;
-use crate::outcome::Verdict;
-use crate::program::RunMode;
 
 /// Shrinking runs at least this many puzzles, if it has that many to try.
 const LEAST_WORK: u32 = 120;
@@ -47,7 +47,7 @@ fn shrink_in(
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
-    let run = |puzzle: &Puzzle| contestant.run_unless(puzzle, mode, &AtomicBool::new(false));
+    let run = |puzzle: &Puzzle| contestant.run_cancellable(puzzle, mode, &AtomicBool::new(false));
     let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
     let still_fails = |puzzle: &Puzzle| {
         let tried = keep(puzzle).then(|| run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));

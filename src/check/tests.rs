@@ -1,9 +1,9 @@
 use pipefuzz_generator::{Block, Grid, validate};
+use pipefuzz_runner::exec::Attempt;
+use pipefuzz_runner::exec::fake::printing;
+use pipefuzz_runner::program::Program;
 
 use super::*;
-use crate::exec::Attempt;
-use crate::exec::fake::printing;
-use crate::program::Program;
 
 /// A finding ends a check early, so this only keeps a slow machine from mattering.
 const AMPLE: Duration = Duration::from_secs(60);

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::ArgMatches;
+use pipefuzz_common::progress::Progress;
+use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::Profile;
 
 use super::Exit;
@@ -14,13 +16,12 @@ use super::solver_flags::{SolverFlags, only_programs};
 use super::task_flag::TaskFlag;
 use super::terminal::print;
 use super::values::{self, Jobs};
+use crate::audit;
 use crate::check::Checker;
 use crate::export::formats::{Format, Plain};
 use crate::export::{Package, Problem};
-use crate::progress::Progress;
 use crate::report::audit::for_person;
 use crate::task::Task;
-use crate::{audit, interrupt, units};
 
 /// Grade existing test data: its faults, the coverage that it lacks, and the wrong solvers that pass it
 #[derive(clap::Args)]

@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
+use pipefuzz_common::interrupt;
+use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::{Generator, Profile};
+use pipefuzz_selection::Bounds;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
@@ -14,11 +17,9 @@ use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::{Checker, Groups};
-use crate::progress::Progress;
+use crate::files;
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::class;
-use crate::selection::Bounds;
-use crate::{files, interrupt};
 
 /// Say whether each program is wrong, and show its smallest counterexample
 ///

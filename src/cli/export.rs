@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
+use pipefuzz_common::interrupt;
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
+use pipefuzz_selection::Selection;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
@@ -17,11 +20,9 @@ use super::values::{self, FIXED_SEED, Jobs};
 use crate::check::Checker;
 use crate::export::formats::{Format, Plan};
 use crate::export::{self, Package, Programs, SetOptions};
-use crate::outcome::Verdict;
-use crate::program::ProgramSpec;
-use crate::selection::Selection;
+use crate::report;
+use crate::submissions::ProgramSpec;
 use crate::task::License;
-use crate::{interrupt, report};
 
 /// Write a small, strong set of judge tests
 #[derive(clap::Args)]

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ArgMatches;
+use pipefuzz_common::interrupt;
 use pipefuzz_generator::Profile;
+use pipefuzz_selection::solvers;
 
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
@@ -13,10 +15,10 @@ use super::solver_flags::{SolverFlags, only_programs};
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
 use super::{Exit, complain};
-use crate::campaign::{Contestant, Tally};
+use crate::campaign::{Contestant, Tally, ensure_case_exists};
+use crate::fuzz;
 use crate::report::run::summary;
 use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};
-use crate::{fuzz, interrupt, solvers};
 
 /// With no --cases or --time, a run should take seconds.
 const DEFAULT_CASES: u64 = 1_000_000;
@@ -90,7 +92,7 @@ impl Fuzz {
         let generated = |seed: u64| self.choice.cases(seed);
         // Options with no puzzle are refused before anything is compiled or created.
         let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
-        cases.ensure_has(self.choice.start)?;
+        ensure_case_exists(&cases, self.choice.start)?;
 
         let mut contestants = only_programs(self.solvers.submissions(matches)?);
         if contestants.is_empty() {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::internal::Enumerator;
 
 use super::Exit;
@@ -11,9 +12,10 @@ use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::values::Jobs;
+use crate::campaign::ensure_case_exists;
+use crate::files;
 use crate::generate::{CaseSelection, Pick, StreamFormat};
 use crate::run_folder::Shard;
-use crate::{files, interrupt, units};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {
@@ -64,7 +66,7 @@ impl Generate {
         let (choice, seed) = (&self.choice, self.choice.seed.unwrap_or_else(CaseFlags::draw_seed));
         let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
         let cases = choice.cases(seed)?;
-        cases.ensure_has(choice.start)?;
+        ensure_case_exists(&cases, choice.start)?;
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use pipefuzz_common::interrupt;
 
 use super::Exit;
 use super::terminal::print;
 use crate::report::run::summary;
 use crate::report::run_files;
-use crate::{interrupt, run_folder};
+use crate::run_folder;
 
 /// Join the run folders of shards. It exits as the whole run would have
 #[derive(clap::Args)]

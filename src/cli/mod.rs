@@ -24,10 +24,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use pipefuzz_common::interrupt::Interrupted;
 
 use self::terminal::{print, remark};
 use crate::check::{CheckResult, Conclusion};
-use crate::interrupt::Interrupted;
 use crate::report::style::{BAD, paint};
 use crate::run_folder::State;
 
@@ -77,7 +77,7 @@ enum Exit {
     Clean = 0,
     Finding = 1,
     Trouble = 2,
-    Interrupted = crate::interrupt::EXIT_CODE as isize,
+    Interrupted = pipefuzz_common::interrupt::EXIT_CODE as isize,
 }
 
 impl Exit {
@@ -126,7 +126,7 @@ fn complain(error: &anyhow::Error) {
 }
 
 fn dispatch() -> Result<Exit> {
-    if let Some(served) = crate::exec::serve_if_helper() {
+    if let Some(served) = pipefuzz_runner::exec::serve_if_helper() {
         return served.map(|()| Exit::Clean);
     }
     env_logger::init_from_env(env_logger::Env::new().filter_or("PIPEFUZZ_LOG", "off"));

@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pipefuzz_common::progress::Progress;
+use pipefuzz_common::units;
 
 use super::terminal::remark;
 use crate::fuzz::RunProgress;
-use crate::progress::Progress;
 use crate::run_folder::State;
-use crate::units;
 
 const FULL: u64 = 1000;
 

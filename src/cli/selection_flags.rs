@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pipefuzz_selection::Selection;
 
 use super::progress_bar::StatusLine;
 use super::solver_flags::RunFlags;
@@ -11,7 +12,6 @@ use super::terminal::{print, remark};
 use crate::check::Checker;
 use crate::mutation::{Mutants, Mutated};
 use crate::report::check::for_person;
-use crate::selection::Selection;
 use crate::task::Task;
 
 #[derive(clap::Args)]

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
+use pipefuzz_common::progress::Progress;
+use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_runner::exec::{self, Limits};
+use pipefuzz_selection::solvers::{self, Builtin};
 
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
-use crate::build::BuildOptions;
 use crate::campaign::Contestant;
-use crate::exec::{self, Limits};
-use crate::program::{self, ProgramSpec};
-use crate::progress::Progress;
-use crate::solvers::{self, Builtin};
+use crate::submissions::{self, ProgramSpec};
 use crate::task::Task;
 
 const TIME_LIMIT: &str = "1s";
@@ -87,7 +87,7 @@ impl RunFlags {
         }
         let status = StatusLine::new();
         status.step("Compiling");
-        Ok(program::prepare(specs, &options)?.into_iter().map(Contestant::from_program).collect())
+        Ok(submissions::prepare(specs, &options)?.into_iter().map(Contestant::from_program).collect())
     }
 
     /// The flags that differ from their defaults, as words for a command line.

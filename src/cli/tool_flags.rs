@@ -1,8 +1,7 @@
 //! The flags that name compilers and interpreters. Each language declares its own.
 
 use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches};
-
-use crate::build::{ToolOption, Toolchains, tool_specs};
+use pipefuzz_runner::compile::{ToolOption, Toolchains, tool_specs};
 
 pub(super) struct ToolFlags(Vec<(&'static ToolOption, String)>);
 

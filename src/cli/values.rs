@@ -4,13 +4,13 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+pub(super) use pipefuzz_common::units::{parse_duration as duration, parse_memory as memory};
 use pipefuzz_generator::internal::MAX_SIDE;
 use pipefuzz_generator::{Profile, Shape};
 
 use crate::export::formats::{self, Format};
 pub(super) use crate::task::FIXED_SEED;
 use crate::task::License;
-pub(super) use crate::units::{parse_duration as duration, parse_memory as memory};
 
 /// A number of rows or columns, both ends included.
 #[derive(Clone, Copy)]

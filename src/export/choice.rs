@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
+use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Generator, Profile, Puzzle};
+use pipefuzz_selection::{Bounds, Chooser, KindScore, Selection, Test, TestSet, largest_puzzles};
 
 use super::Problem;
 use super::problem::{Group, SAMPLES};
-use crate::progress::Progress;
-use crate::selection::{Bounds, Chooser, KindScore, Selection, Test, TestSet, largest_puzzles};
 use crate::task::{Subtask, Task};
 
 /// Samples are drawn on boards of these rows and columns, where the bounds have room.

@@ -1,10 +1,10 @@
 //! `manifest.csv`: why each test is in its set.
 
 use anyhow::Result;
+use pipefuzz_common::escape::csv_text;
+use pipefuzz_selection::{Goal, GoalCounts};
 
 use super::Problem;
-use crate::escape::csv_text;
-use crate::selection::{Goal, GoalCounts};
 
 /// `path` gives each test's input in the package.
 pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Result<Vec<u8>> {
@@ -29,10 +29,10 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
         for &goal in test.goals.iter().filter(|&&goal| counts.times(goal) == 1) {
             match goal {
                 Goal::Cover(feature) => covers.push(feature.to_string()),
-                Goal::Kill(solver) => kills.push(solver.to_owned()),
+                Goal::Catch(solver) => kills.push(solver.to_owned()),
             }
         }
-        kills.extend(set.program_kills.iter().filter(|(_, failed)| *failed == [index]).map(|(name, _)| name.clone()));
+        kills.extend(set.caught_programs.iter().filter(|(_, failed)| *failed == [index]).map(|(name, _)| name.clone()));
         let (puzzle, grid) = (&test.puzzle, test.puzzle.grid());
         let texts = [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
         table.serialize((

@@ -15,14 +15,14 @@ use choice::Choice;
 pub(crate) use choice::SetOptions;
 pub(crate) use init::init;
 pub(crate) use package::Package;
+use pipefuzz_common::progress::Progress;
+use pipefuzz_selection::KindScore;
 pub(crate) use problem::Problem;
 pub(crate) use solutions::{Surprise, Trial};
 
-use crate::campaign::Contestant;
+use crate::campaign::{Contestant, failed_cases};
 use crate::check::{CheckResult, Checker, counterexamples};
 use crate::mutation::Mutants;
-use crate::progress::Progress;
-use crate::selection::KindScore;
 use crate::task::Task;
 
 /// The programs that the tests are held against.
@@ -105,7 +105,8 @@ pub(crate) fn choose<'a>(
     for (program, _) in
         programs.to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some())
     {
-        problem.set.try_program(program)?;
+        let caught_by = failed_cases(program, problem.set.tests.iter().map(|test| &test.puzzle))?;
+        problem.set.caught_programs.push((program.name().into(), caught_by));
     }
     Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
 }

@@ -6,11 +6,12 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use pipefuzz_common::interrupt;
 use pipefuzz_generator::Puzzle;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::{files, interrupt};
+use crate::files;
 
 enum Contents<'a> {
     Bytes(Vec<u8>),

@@ -1,10 +1,10 @@
 //! All that a format is given: the task, its tests in their groups, and how its solutions fared.
 
 use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_selection::{Bounds, TestSet};
 
 use super::solutions::Trial;
 use crate::files::test_stem;
-use crate::selection::{Bounds, TestSet};
 use crate::task::Task;
 
 pub(super) const SAMPLES: usize = 2;

@@ -3,13 +3,13 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
+use pipefuzz_selection::Bounds;
+use pipefuzz_selection::solvers::{self, run_solver};
 
 use super::{Package, Problem};
 use crate::files::cannot;
-use crate::outcome::Verdict;
-use crate::selection::Bounds;
-use crate::solvers::{self, run_solver};
 
 pub(super) const ANSWER_VALIDATOR: &str = include_str!("templates/answer_validator.cpp");
 const INPUT_VALIDATOR: &str = include_str!("templates/input_validator.cpp");

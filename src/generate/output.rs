@@ -1,11 +1,11 @@
 //! One puzzle that was made and confirmed, and how it is printed.
 
 use anyhow::Result;
+use pipefuzz_common::escape::json_line;
 use pipefuzz_generator::internal::{last_shape, write_text};
 use pipefuzz_generator::{Puzzle, Shape, Trait};
 
 use crate::campaign::{Cases, confirm};
-use crate::escape::json_line;
 
 #[derive(Clone, Copy)]
 pub(crate) enum StreamFormat {

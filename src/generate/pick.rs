@@ -6,14 +6,14 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
+use pipefuzz_common::progress::Progress;
+use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_generator::internal::{Enumerator, write_text};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{CaseSelection, Made, Numbers, StreamFormat};
 use crate::campaign::{Cases, Scheduler};
-use crate::progress::Progress;
-use crate::{interrupt, units};
 
 /// Random drawing stops when a round of this many draws finds fewer new puzzles than the next constant, over all parts.
 const DRAWS_PER_ROUND: u64 = 200_000;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
+use pipefuzz_runner::compile::Language;
 use tree_sitter::{Node, Parser};
-
-use crate::build::Language;
 
 const SYMBOLS: &str = ".MZ|-+1234";
 /// Two names that differ only by one of these pairs are taken for a row and a column.

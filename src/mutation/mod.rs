@@ -1,7 +1,7 @@
 //! Mutants of a user's right program, and which of them a set of tests lets through.
 
-mod build;
 mod changes;
+mod programs;
 mod schema;
 
 use std::path::{Path, PathBuf};
@@ -9,23 +9,23 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use build::Builder;
 pub(crate) use changes::Change;
 use changes::Grammar;
+use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::interrupt::Cleanup;
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::{Profile, Puzzle};
+use pipefuzz_runner::compile::{BuildOptions, Language, Source};
+use pipefuzz_runner::exec;
+use pipefuzz_runner::program::Program;
+use pipefuzz_selection::{Test, fewest};
+use programs::Builder;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use crate::build::{BuildOptions, Language, Source};
 use crate::campaign::{Contestant, Failure};
 use crate::check::{CheckResult, Checker};
-use crate::escape::visible_path;
-use crate::exec;
-use crate::interrupt::Cleanup;
-use crate::outcome::Verdict;
-use crate::program::Program;
-use crate::progress::Progress;
-use crate::selection::{Test, fewest};
 
 /// A mutant is cut off at this many times the original's slowest start and run, and a little more for the clock's grain.
 const TIME_FACTOR: u32 = 3;

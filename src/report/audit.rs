@@ -1,10 +1,11 @@
 //! What `audit` found.
 
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::units;
+
 use super::style::{BAD, GOOD, STRONG, indented, paint, table};
 use super::{check, mutants, words};
 use crate::audit::{Audit, MUTANT_PERCENT_WANTED};
-use crate::outcome::Verdict;
-use crate::units;
 
 /// Of each family of missing features, and of each program's failed tests.
 const EXAMPLES_SHOWN: usize = 4;

@@ -1,6 +1,8 @@
 //! What `check` found, for a person and as JSON.
 
 use anyhow::Result;
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::units;
 use pipefuzz_generator::{Profile, Trait};
 use serde::Serialize;
 
@@ -8,8 +10,6 @@ use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
 use crate::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns, by_group};
-use crate::outcome::Verdict;
-use crate::units;
 
 const SKIPPED: &str = "skipped";
 
@@ -226,13 +226,13 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
                 kind: warning.kind.into(),
                 message: &warning.message,
                 line: warning.line,
-                input: warning.input.as_ref().map(|puzzle| puzzle.grid().to_string()),
+                input: warning.input.clone(),
             })
             .collect(),
         fails_when: finding.and_then(|finding| Some(finding.fails_when.as_ref()?.words.as_str())),
         group: result.group,
     };
     let mut line = Vec::new();
-    crate::escape::json_line(&fields, &mut line)?;
+    pipefuzz_common::escape::json_line(&fields, &mut line)?;
     Ok(String::from_utf8(line)?)
 }

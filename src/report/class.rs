@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
+use pipefuzz_common::escape::csv_text;
 
 use super::check::{reason, smallest, verdict_name};
 use super::{file_names, html};
 use crate::check::{CheckResult, OnStrict};
-use crate::escape::{csv_text, one_line};
 use crate::files;
+use crate::files::one_line;
 use crate::run_folder::MOST_CELLS_LISTED;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";

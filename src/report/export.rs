@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::units;
+use pipefuzz_selection::{TestSet, solvers};
+
 use super::style::{BAD, indented, paint, painted, table};
 use super::{check, mutants, warnings};
 use crate::check::CheckResult;
 use crate::export::{Chosen, Surprise};
 use crate::mutation::Mutants;
-use crate::outcome::Verdict;
-use crate::selection::TestSet;
 use crate::task::Expect;
-use crate::{solvers, units};
 
 pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> String {
     let set = &chosen.problem.set;
@@ -19,7 +20,7 @@ pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> St
     lines.extend(mutated.iter().map(mutants::of_program));
     let tests = units::counted(set.tests.len() as u64, &format!("{} test", set.profile));
     lines.push(format!("Wrote {tests} to {}.", out.display()));
-    let kills: Vec<usize> = solvers::wrong_on(set.profile).map(|solver| set.kills(solver.name)).collect();
+    let kills: Vec<usize> = solvers::wrong_on(set.profile).map(|solver| set.catches(solver.name)).collect();
     let killed = || kills.iter().copied().filter(|&tests| tests > 0);
     lines.push(format!(
         "They cover {} situations, and fail {} of {} faulty solvers, each on at least {}.",
@@ -39,7 +40,7 @@ pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> St
 }
 
 fn program(set: &TestSet, result: &CheckResult) -> String {
-    match set.program_kills.iter().find(|(name, _)| *name == result.name) {
+    match set.caught_programs.iter().find(|(name, _)| *name == result.name) {
         None => check::for_person(result),
         Some((name, failed)) if failed.is_empty() => {
             format!("{name}: found no test that it fails, in {}.", check::coverage(&result.covered, set.profile))
@@ -87,7 +88,7 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
                     "gets {} in {}, which is not expected. Input: {}",
                     trial.groups[at].verdict,
                     problem.groups[at].name,
-                    failed.map(warnings::input).unwrap_or_default()
+                    failed.map(|puzzle| warnings::input(&puzzle.grid().to_string())).unwrap_or_default()
                 )
             }
             Surprise::Passes(at) => {

@@ -1,10 +1,12 @@
 //! How a set of tests fares against mutants.
 
+use pipefuzz_common::escape::visible;
+use pipefuzz_common::units;
+use pipefuzz_selection::KindScore;
+
 use super::style::{STRONG, indented, paint, table};
-use crate::escape::{one_line, visible};
+use crate::files::one_line;
 use crate::mutation::{Change, Fate, Mutants};
-use crate::selection::KindScore;
-use crate::units;
 
 const CODE_CHARACTERS_SHOWN: usize = 70;
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use pipefuzz_common::escape::csv_text;
+use pipefuzz_common::outcome::Verdict;
 
 use super::file_names::{FAILURES, failure_file, failure_stems};
 use super::html;
 use crate::campaign::{SIZE_CLASSES, Timing};
-use crate::escape::csv_text;
 use crate::files;
-use crate::outcome::Verdict;
 use crate::run_folder::State;
 
 /// `destination` is where the folder will be when a person reads it.

@@ -3,9 +3,8 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use pipefuzz_common::outcome::Verdict;
 use unicode_width::UnicodeWidthStr;
-
-use crate::outcome::Verdict;
 
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();

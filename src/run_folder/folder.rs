@@ -6,14 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use pipefuzz_common::escape::csv_text;
+use pipefuzz_common::interrupt::Cleanup;
+use pipefuzz_common::outcome::{Outcome, Verdict};
 
 use super::rows::{CASES, DISAGREEMENTS, MOST_CELLS_LISTED, Rows, is_listed};
 use super::{State, state};
 use crate::campaign::{Batch, CaseResult, SolverStats};
-use crate::escape::{csv_text, one_line};
-use crate::files::{self, FolderLock, cannot, lock_folder};
-use crate::interrupt::Cleanup;
-use crate::outcome::{Outcome, Verdict};
+use crate::files::{self, FolderLock, cannot, lock_folder, one_line};
 
 const DEFAULT_PARENT: &str = "reports";
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
+use pipefuzz_common::interrupt;
+use pipefuzz_runner::exec;
 
 use super::rows::{CASES, DISAGREEMENTS, Table, is_listed};
 use super::saved_rows::SavedRows;
 use super::state::Checkpoint;
 use super::{RunFolder, Shard, State, WriteReports};
-use crate::{exec, files, interrupt};
+use crate::files;
 
 const MISSING_SHARDS_NAMED: usize = 20;
 

@@ -5,10 +5,10 @@ use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use pipefuzz_common::outcome::Verdict;
 
 use super::saved_rows::SavedRows;
 use crate::files::{self, cannot};
-use crate::outcome::Verdict;
 
 /// A larger board's row has no `puzzle`, unless the user asks. A thousand of the largest would take 4 GB.
 pub(crate) const MOST_CELLS_LISTED: usize = 10_000;

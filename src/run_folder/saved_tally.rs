@@ -1,11 +1,11 @@
 //! The tally as `run.json` holds it. These types are the run format, and the tallies may change without them.
 
 use anyhow::{Context, Result};
+use pipefuzz_common::outcome::{Evidence, Verdict};
 use pipefuzz_generator::{Grid, validate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing};
-use crate::outcome::{Evidence, Verdict};
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
     let &Tally { cases, sizes, routes, gaps, .. } = tally;

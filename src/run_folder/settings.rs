@@ -4,11 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use pipefuzz_common::escape::command_line;
+use pipefuzz_runner::compile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::build;
-use crate::escape::command_line;
 
 /// Each field is saved under the name of its flag.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,7 +48,7 @@ impl Settings {
     /// The program flags, less those for a tool that no program here needs. A variable such as `CC` sets one by chance.
     fn flags_in_use(&self) -> Vec<String> {
         let programs = || self.solvers.iter().filter_map(|solver| solver.arguments.first()).map(Path::new);
-        self.program_flags.iter().filter(|flag| build::concerns(flag, programs())).cloned().collect()
+        self.program_flags.iter().filter(|flag| compile::flag_applies_to(flag, programs())).cloned().collect()
     }
 
     /// Each way in which `other` differs from these, in words.

@@ -5,17 +5,18 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use pipefuzz_common::escape::{decode, visible_path};
+use pipefuzz_common::units;
 use pipefuzz_generator::internal::{JUDGE_SIDE, MAX_SIDE};
 use pipefuzz_generator::{Generator, Profile};
+use pipefuzz_runner::exec::Limits;
+use pipefuzz_selection::{Bounds, Selection};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{Expect, License, Rights, Solution, Subtask, Task};
-use crate::escape::{decode, visible_path};
-use crate::exec::Limits;
-use crate::selection::{Bounds, Selection};
-use crate::{files, units};
+use crate::files;
 
 const VERSION: u64 = 1;
 const LARGEST_FILE: u64 = 1 << 20;

@@ -8,10 +8,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use pipefuzz_generator::Profile;
+use pipefuzz_runner::exec::Limits;
+use pipefuzz_selection::{Bounds, Selection};
 pub(crate) use rights::{License, Rights};
-
-use crate::exec::Limits;
-use crate::selection::{Bounds, Selection};
 
 /// What `check`, `export` and `audit` use unless told otherwise. It is part of what their results mean.
 pub(crate) const FIXED_SEED: u64 = 2931;

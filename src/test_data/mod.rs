@@ -8,11 +8,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use names::{Role, is_usual_input, natural_order, role};
+use pipefuzz_common::escape::{spaced_tokens, visible};
+use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::Puzzle;
 
-use crate::escape::{spaced_tokens, visible};
-use crate::listing::{Listing, is_archive};
-use crate::{files, interrupt, units};
+use crate::files;
+use crate::files::{Listing, is_archive};
 
 /// Every set that pipefuzz exports has this file, and its header starts so.
 pub(crate) const MANIFEST: &str = "manifest.csv";
@@ -53,8 +54,9 @@ pub(crate) fn is_jsonl(path: &Path) -> bool {
 /// Gives `take` the inputs of a corpus. Files with the usual names come in the order of those names as text.
 pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
     let is_one_input = path.is_file() && !is_jsonl(path) && !is_archive(&path.to_string_lossy());
-    let mut inputs = files::files_under(path)?;
-    inputs.retain(|input| is_one_input || is_usual_input(&input.to_string_lossy()));
+    let mut inputs = if path.is_dir() { Listing::of(path)?.paths() } else { Vec::new() };
+    inputs.retain(|input| is_usual_input(&input.to_string_lossy()));
+    inputs.extend(is_one_input.then(|| path.into()));
     if inputs.is_empty() {
         return read(path, take).map(drop);
     }

@@ -2,8 +2,7 @@
 
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Block, Cell, Puzzle, Side, Trait};
-
-use crate::selection::beside;
+use pipefuzz_selection::beside;
 
 /// A puzzle with its route.
 pub(super) struct View<'a> {

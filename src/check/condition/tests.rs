@@ -1,13 +1,13 @@
 use std::time::{Duration, Instant};
 
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Generator, Options, Profile};
+use pipefuzz_selection::Bounds;
+use pipefuzz_selection::solvers::{run_solver, wrong_on};
 
 use super::*;
 use crate::campaign::Contestant;
 use crate::check::sample::Sample;
-use crate::outcome::Verdict;
-use crate::selection::Bounds;
-use crate::solvers::{run_solver, wrong_on};
 
 /// Reads a condition back from its words alone, as a person would.
 fn reading(words: &str) -> Box<dyn Fn(&View) -> bool> {

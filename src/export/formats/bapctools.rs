@@ -1,11 +1,11 @@
 //! The ICPC problem package of format 2025-09.
 
 use anyhow::Result;
+use pipefuzz_common::outcome::Verdict;
 
 use super::{Format, Plan, icpc, no_points};
 use crate::export::statement::Statements;
 use crate::export::{Package, Problem, programs};
-use crate::outcome::Verdict;
 
 pub(super) struct Bapctools;
 

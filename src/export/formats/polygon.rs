@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use maud::html;
+use pipefuzz_common::outcome::Verdict;
 
 use super::Format;
 use crate::export::manifest::manifest;
 use crate::export::statement::Statements;
 use crate::export::{Package, Problem, programs};
-use crate::outcome::Verdict;
 use crate::test_data::MANIFEST;
 
 pub(super) struct Polygon;

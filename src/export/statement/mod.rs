@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use maud::{DOCTYPE, PreEscaped, html};
+use pipefuzz_common::escape::decode;
+use pipefuzz_common::units;
 use pulldown_cmark::{Event, Parser};
 
 use super::Problem;
-use crate::escape::decode;
+use crate::files;
 use crate::task::Task;
-use crate::{files, units};
 
 const LARGEST_STATEMENT: u64 = 64 << 20;
 

@@ -1,12 +1,12 @@
 //! Time against size: a small chart for each solver, so that fifty of them stay readable.
 
 use maud::{Markup, html};
+use pipefuzz_common::units;
 
 use super::tables::breakable;
 use crate::campaign::{SIZE_CLASSES, SolverStats, Timing};
 use crate::report::words;
 use crate::run_folder::State;
-use crate::units;
 
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = 240.0;

@@ -1,10 +1,10 @@
 //! What the cases of a run covered.
 
 use maud::{Markup, html};
+use pipefuzz_common::units;
 
 use super::tables::{by_answer, by_trait};
 use crate::campaign::{ROUTE_CLASSES, SIZE_CLASSES, Tally};
-use crate::units;
 
 pub(super) fn section(tally: &Tally) -> Markup {
     let gaps = ["inside", "on a border", "in a corner"].map(String::from).into_iter().zip(tally.gaps).collect();

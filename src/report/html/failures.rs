@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use maud::{Markup, html};
+use pipefuzz_common::escape::from_here;
 
 use super::counterexample::{self, caption};
 use super::tables::{breakable, worst_first};
 use crate::campaign::SmallestFailure;
-use crate::escape::from_here;
 use crate::report::file_names::{failure_file, failure_stems};
 use crate::report::words;
 use crate::run_folder::State;

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::units;
 use pipefuzz_generator::{Block, Trait};
 
 use crate::campaign::{Breakdown, SolverStats};
-use crate::outcome::Verdict;
 use crate::report::words;
 use crate::run_folder::State;
-use crate::units;
 
 /// The solvers with their numbers, the narrowest failures first, and among those the most frequent.
 pub(super) fn worst_first(state: &State) -> Vec<(usize, &SolverStats)> {

@@ -1,0 +1,238 @@
+//! C and C++.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Form, Language, first_that_compiles, native, optional};
+use crate::compile::cache::{self, BuildDir};
+use crate::compile::toolchain::{Tool, ToolOption, ToolSpec};
+use crate::compile::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
+use crate::exec::{Launch, Limits};
+
+pub(super) static C: Language = Language {
+    extensions: &["c"],
+    line_comment: "//",
+    has_sanitizers: true,
+    form: Form::StartsAt("main"),
+    empty_program: Some("int main() {}"),
+    tools: &[&CC, &CXX],
+    build: build_c,
+};
+pub(super) static CPP: Language = Language {
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    line_comment: "//",
+    has_sanitizers: true,
+    form: Form::StartsAt("main"),
+    empty_program: Some("int main() {}"),
+    tools: &[&CXX],
+    build: build_cpp,
+};
+
+pub(super) static CC: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "cc", help: "The C compiler", default: Some("gcc") },
+    extra_flags: Some(ToolOption { flag: "cflags", help: "More flags for the C compiler, after ours", default: None }),
+    remedy: "`apt install gcc`",
+    version: &["--version"],
+    home: &[],
+};
+static CXX: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "cxx", help: "The C++ compiler", default: Some("g++") },
+    extra_flags: Some(ToolOption {
+        flag: "cxxflags",
+        help: "More flags for the C++ compiler, after ours",
+        default: None,
+    }),
+    remedy: "`apt install g++`",
+    version: &["--version"],
+    home: &[],
+};
+
+const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];
+/// The warnings that point at a real fault. The last is a guess.
+const TELLING: [&str; 5] =
+    ["return-type", "uninitialized", "array-bounds", "aggressive-loop-optimizations", "maybe-uninitialized"];
+const SANITIZERS: [&str; 6] =
+    ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-pthread"];
+/// A leak is no fault on a judge, and the library's failed assertions abort with no stack unless the sanitizer steps in.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:alloc_dealloc_mismatch=0";
+/// What a sanitizer calls the source in its reports.
+const SANITIZED_SOURCE: &str = "/pipefuzz/source";
+/// Sanitizers make a program this many times slower and larger.
+const SANITIZER_COST: u32 = 4;
+const ALL_HEADERS: &str = include_str!("stdc++.h");
+
+fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
+    // Some files called .c are C++.
+    if matches!(as_c, Err(BuildError::Rejected(_))) && options.tools.find(&CXX).is_ok() {
+        let as_cpp = build_cpp(source, options);
+        let looks_like_cpp = source.text.contains("using namespace") || source.text.contains("std::");
+        if as_cpp.is_ok() || looks_like_cpp {
+            return as_cpp;
+        }
+    }
+    as_c
+}
+
+fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    // A global called `visit` or `size` compiles only before C++17, and `gets` only before C++14.
+    build(
+        source,
+        &*options.tools.find(&CXX)?,
+        "main.cpp",
+        &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11", "-std=gnu++2b"],
+        options,
+    )
+}
+
+fn build(
+    source: &Source,
+    tool: &Tool,
+    file: &str,
+    standards: &[&str],
+    options: &BuildOptions,
+) -> BuildResult<Executable> {
+    if options.sanitize {
+        return build_sanitized(source, tool, file, standards, options);
+    }
+    let stack = native::stack_flag(options.limits, false);
+    let ingredients = [&source.text, &tool.identity, file, native::FORK_SERVER, stack.as_deref().unwrap_or_default()];
+    let folder = cache::built(options, &ingredients, |dir| {
+        let (copy, object) = (write_source(dir, file, &source.text)?, dir.path("main.o"));
+        let (command, message) = first_that_compiles(standards, |standard| {
+            let command = move || {
+                let mut command = tool.command();
+                command.args([standard, "-O2"]).args(DEFINES).arg("-idirafter").arg(dir.path("")).args(&tool.flags);
+                command
+            };
+            let mut compile = command();
+            compile
+                .args(TELLING.map(|name| format!("-W{name}")))
+                .arg("-Wno-error")
+                .arg("-c")
+                .arg(&copy)
+                .arg("-o")
+                .arg(&object);
+            Ok((command, compile_with_headers(dir, &mut compile, &copy, source)?))
+        })?;
+        dir.write("warnings.txt", message.replace(&format!("{}:", copy.display()), "line "))?;
+        // Only a hint about a file that the program opens needs this, and it costs a run of the preprocessor.
+        if source.text.contains("#if") && [".txt", ".in"].iter().any(|end| source.text.contains(end)) {
+            dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.path("main.i")), &copy, &source.name)?;
+            dir.write(
+                "main.i",
+                own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
+            )?;
+        }
+        let link =
+            |objects: &[&Path], executable: &str| link(dir, tool, objects, stack.as_deref(), executable, &source.name);
+        link(&[&object], &native::plain())?;
+        // The server comes first, since Apple's linker starts initializers in this order.
+        native::fork_server(tool, options)?.map_or(Ok(None), |server| optional(link(&[&server, &object], native::WARM)))
+    })?;
+    Ok(Executable {
+        launch: native::launch(&folder, options.limits),
+        warnings: fs::read_to_string(folder.join("warnings.txt"))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(warning)
+            .collect(),
+        compiled_text: fs::read_to_string(folder.join("main.i")).ok(),
+    })
+}
+
+fn build_sanitized(
+    source: &Source,
+    tool: &Tool,
+    file: &str,
+    standards: &[&str],
+    options: &BuildOptions,
+) -> BuildResult<Executable> {
+    let built = cache::built(options, &[&source.text, &tool.identity, file, "sanitized"], |dir| {
+        let copy = write_source(dir, file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
+        first_that_compiles(standards, |standard| {
+            let mut command = tool.command();
+            command.args([standard, "-w"]).args(SANITIZERS).args(DEFINES).arg("-idirafter").arg(dir.path(""));
+            command.args(native::stack_flag(options.limits, false)).arg(&copy).arg("-lm").args(&tool.flags);
+            compile_with_headers(dir, command.arg("-o").arg(dir.path(&native::plain())), &copy, source)
+        })
+    });
+    if let Err(BuildError::Rejected(message)) = &built {
+        // If it compiles without them, the sanitizers are what is missing.
+        build(source, tool, file, standards, &BuildOptions { sanitize: false, ..options.clone() })?;
+        return Err(anyhow::anyhow!(
+            "the compiler's sanitizers do not work: {}",
+            message.lines().next().unwrap_or_default()
+        )
+        .into());
+    }
+    let limits = Limits {
+        time: options.limits.time * SANITIZER_COST,
+        memory: options.limits.memory * u64::from(SANITIZER_COST),
+    };
+    let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), SANITIZER_OPTIONS.into())], Some(SANITIZED_SOURCE.into()));
+    Ok(Launch { env, source_copy, ..native::launch(&built?, limits) }.into())
+}
+
+/// Also writes the header that is found only if the compiler has none of that name.
+fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> {
+    if text.contains("bits/stdc++.h") {
+        pipefuzz_common::files::create_folder(&dir.path("bits")).map_err(BuildError::NoRoom)?;
+        dir.write("bits/stdc++.h", ALL_HEADERS)?;
+    }
+    dir.write(file, text)
+}
+
+/// Compiles, and makes the build depend on each header that was read.
+fn compile_with_headers(
+    dir: &BuildDir,
+    command: &mut std::process::Command,
+    copy: &Path,
+    source: &Source,
+) -> BuildResult<String> {
+    let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.path("main.d")), copy, &source.name)?;
+    let rule = fs::read_to_string(dir.path("main.d")).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
+    rule.split_whitespace()
+        .skip(1)
+        .for_each(|header| dir.depend_on(Path::new(&header.replace('\0', " ").replace("\\#", "#").replace("$$", "$"))));
+    Ok(message)
+}
+
+/// The lines of the preprocessor's output that come from `file`.
+fn own_lines(output: &str, file: &Path) -> String {
+    let (marker, mut is_own) = (format!("\"{}\"", file.display()), false);
+    let keep = |line: &&str| {
+        is_own = if line.starts_with("# ") { line.contains(&marker) } else { is_own };
+        is_own && !line.starts_with("# ")
+    };
+    output.lines().filter(keep).collect::<Vec<_>>().join("\n")
+}
+
+/// Reads `line 7:3: warning: what [-Wname]`.
+fn warning(line: &str) -> Option<CompilerWarning> {
+    let (place, rest) = line.strip_prefix("line ")?.split_once(": warning: ")?;
+    let (message, name) = rest.rsplit_once(" [-W")?;
+    let kind = TELLING.iter().position(|telling| name.starts_with(telling))?;
+    Some(CompilerWarning {
+        line: place.split(':').next()?.parse().ok()?,
+        message: message.into(),
+        is_a_guess: kind == TELLING.len() - 1,
+    })
+}
+
+/// It is static if it can be, as on judges, which starts twice as fast.
+fn link(
+    dir: &BuildDir,
+    tool: &Tool,
+    objects: &[&Path],
+    stack: Option<&str>,
+    executable: &str,
+    name: &str,
+) -> BuildResult<String> {
+    let linkages = [Some("-static"), None].into_iter().skip(usize::from(cfg!(target_os = "macos")));
+    first_that_compiles(linkages, |linkage| {
+        let mut command = tool.command();
+        command.args(objects).args(linkage).args(stack).args(["-pthread", "-lm"]).args(&tool.flags);
+        dir.compile(command.arg("-o").arg(dir.path(executable)), &dir.path("main.o"), name)
+    })
+}

@@ -1,0 +1,47 @@
+//! C#, on Mono.
+
+use super::{Allowance, Form, Language};
+use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::exec::Launch;
+
+pub(super) static CSHARP: Language = Language {
+    extensions: &["cs"],
+    line_comment: "//",
+    has_sanitizers: false,
+    form: Form::StartsAt("Main"),
+    empty_program: Some("class Empty { static void Main() {} }"),
+    tools: &[&MCS, &MONO],
+    build,
+};
+
+static MCS: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "mcs", help: "The C# compiler", default: Some("mcs") },
+    extra_flags: None,
+    remedy: "`apt install mono-mcs`",
+    version: &["--version"],
+    home: &[],
+};
+static MONO: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "mono", help: "The C# runtime", default: Some("mono") },
+    extra_flags: None,
+    remedy: "`apt install mono-mcs`",
+    version: &["--version"],
+    home: &[],
+};
+
+const ALLOWANCE: Allowance = Allowance { time: (1, 5), memory: (2, 16) };
+
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let (mcs, mono) = (options.tools.find(&MCS)?, options.tools.find(&MONO)?);
+    let folder = cache::built(options, &[&source.text, &mcs.identity], |dir| {
+        let (copy, mut command) = (dir.write("Main.cs", &source.text)?, mcs.command());
+        command.args(["-optimize+", "-checked+", "-warn:0", "-codepage:utf8", "-define:ONLINE_JUDGE", "-define:BOJ"]);
+        command.args(source.text.contains("System.Numerics").then_some("-r:System.Numerics"));
+        dir.compile(command.arg(format!("-out:{}", dir.path("main.exe").display())).arg(&copy), &copy, &source.name)
+    })?;
+    let plain = mono.invocation(&["--optimize=all".into()], &[folder.join("main.exe").into()]);
+    // Mono would leave its counters in /dev/shm whenever a program is killed.
+    let env = vec![("MONO_DISABLE_SHARED_AREA".into(), "1".into())];
+    Ok(Launch { env, ..Launch::cold(plain, ALLOWANCE.limits(options)) }.into())
+}

@@ -1,0 +1,54 @@
+//! JavaScript, on Node.js.
+
+use super::{Allowance, Form, Language};
+use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::exec::{self, Launch};
+
+pub(super) static JAVASCRIPT: Language = Language {
+    extensions: &["js", "cjs", "mjs"],
+    line_comment: "//",
+    has_sanitizers: false,
+    form: Form::Script,
+    empty_program: Some(""),
+    tools: &[&NODE],
+    build,
+};
+
+static NODE: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "node", help: "The JavaScript runtime", default: Some("node") },
+    extra_flags: None,
+    remedy: "`apt install nodejs`",
+    version: &["--version"],
+    home: &[],
+};
+
+const HOST: &str = include_str!("../hosts/context_host.cjs");
+const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 0) };
+/// What Node.js itself keeps resident, with its young generation.
+const RUNTIME_MEMORY: u64 = 96 << 20;
+
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let node = options.tools.find(&NODE)?;
+    let is_module = source.name.ends_with(".mjs") || source.text.lines().any(|line| line.starts_with("import "));
+    let file = if is_module { "main.mjs" } else { "main.cjs" };
+    let folder = cache::built(options, &[&source.text, &node.identity, file, HOST], |dir| {
+        dir.write("host.cjs", HOST)?;
+        let copy = dir.write(file, &source.text)?;
+        dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
+    })?;
+    let (mut limits, memory) = (ALLOWANCE.limits(options), options.limits.memory);
+    if !options.exact_limits {
+        limits.memory = limits.memory.max(memory + RUNTIME_MEMORY);
+    }
+    let heap = format!("--max-old-space-size={}", limits.memory >> 20);
+    // Node.js crashes if it is promised more stack than the system gives it.
+    let stack = format!("--stack-size={}", (memory / 2).min(exec::hard_limits().stack_for(limits) * 3 / 4) >> 10);
+    let start = |files: &[&str]| {
+        let files: Vec<_> = files.iter().map(|file| folder.join(file).into()).collect();
+        node.invocation(&[heap.clone(), stack.clone()], &files)
+    };
+    // A module cannot be loaded into a fresh context without an experimental flag.
+    let warm = (!is_module).then(|| start(&["host.cjs", file]));
+    Ok(Launch { warm, source_copy: Some(folder.join(file)), ..Launch::cold(start(&[file]), limits) }.into())
+}

@@ -1,0 +1,74 @@
+//! Starting the JVM, for Java, Kotlin and jars.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{Allowance, optional};
+use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::{BuildError, BuildOptions, BuildResult, Source, cache};
+use crate::exec::{Launch, Limits};
+
+pub(super) static JAVAC: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "javac", help: "The Java compiler", default: Some("javac") },
+    extra_flags: None,
+    remedy: "`apt install default-jdk`",
+    version: &["-version"],
+    home: &[],
+};
+pub(super) static RUNTIME: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "java", help: "The Java runtime", default: Some("java") },
+    extra_flags: None,
+    remedy: "`apt install default-jdk`",
+    version: &["-version"],
+    home: &[],
+};
+
+const HOST: &str = include_str!("../hosts/PipefuzzHost.java");
+const ALLOWANCE: Allowance = Allowance { time: (2, 1), memory: (2, 16) };
+/// What the JVM keeps resident outside its heap and the program's stack.
+const RUNTIME_MEMORY: u64 = 128 << 20;
+
+/// `classes` is a folder or a jar.
+pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -> BuildResult<Launch> {
+    let java = options.tools.find(&RUNTIME)?;
+    // A jar needs no compiler, and without one it runs cold.
+    let host = if cfg!(unix) && options.tools.find(&JAVAC).is_ok() {
+        optional(compile(&Source::new("the host", HOST), "PipefuzzHost", options))?
+    } else {
+        None
+    };
+
+    // The allowance is for the heap. The stack and the JVM itself come on top of it.
+    let allowed = ALLOWANCE.limits(options);
+    let (heap, stack) = (allowed.memory, options.limits.memory.clamp(1 << 20, 1 << 30));
+    let limits =
+        if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
+    let start = |extra: &[&str], operands: &[OsString]| {
+        let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1"];
+        let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
+        let options: Vec<String> = fixed.iter().chain(extra).map(|&option| option.into()).chain(sizes).collect();
+        java.invocation(&options, operands)
+    };
+    // Each case's classes run once, so the optimizing compiler would only take a core from the host.
+    let warm = host.map(|host| {
+        let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.into()];
+        start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
+    });
+    Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) })
+}
+
+/// Compiles Java, and returns the folder of classes.
+pub(super) fn compile(source: &Source, file_stem: &str, options: &BuildOptions) -> BuildResult<PathBuf> {
+    let javac = options.tools.find(&JAVAC)?;
+    let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
+        let copy = dir.write(&format!("{file_stem}.java"), &source.text)?;
+        pipefuzz_common::files::create_folder(&dir.path("classes")).map_err(BuildError::NoRoom)?;
+        let mut command = javac.command();
+        command.args(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+        command.args(["-encoding", "UTF-8", "-nowarn", "-Xmaxerrs", "1000", "-proc:none"]);
+        // The usual way of joining strings generates code each time that a class is loaded.
+        command.arg("-XDstringConcat=inline").arg("-cp").arg(dir.path("classes"));
+        dir.compile(command.arg("-d").arg(dir.path("classes")).arg(&copy), &copy, &source.name)
+    })?;
+    Ok(folder.join("classes"))
+}

@@ -1,0 +1,167 @@
+//! How each language is compiled and started. A language is a file here and an entry in [`ALL`].
+
+mod c_family;
+mod csharp;
+mod go;
+mod jar;
+mod java;
+mod javascript;
+mod jvm;
+mod kotlin;
+mod native;
+mod pascal;
+mod python;
+mod rust;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::anyhow;
+
+use super::toolchain::{self, ToolSpec};
+use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
+use crate::exec::{End, Launch, Limits};
+
+static ALL: &[&Language] = &[
+    &c_family::C,
+    &c_family::CPP,
+    &python::PYTHON,
+    &java::JAVA,
+    &javascript::JAVASCRIPT,
+    &rust::RUST,
+    &kotlin::KOTLIN,
+    &jar::JAR,
+    &go::GO,
+    &pascal::PASCAL,
+    &csharp::CSHARP,
+];
+
+pub struct Language {
+    /// The usual one comes first.
+    pub extensions: &'static [&'static str],
+    pub line_comment: &'static str,
+    pub has_sanitizers: bool,
+    pub form: Form,
+    /// A program that does nothing, which shows whether the toolchain works in the sandbox.
+    empty_program: Option<&'static str>,
+    /// The tools that it may need. Each gets a flag.
+    tools: &'static [&'static ToolSpec],
+    build: fn(&Source, &BuildOptions) -> BuildResult<Executable>,
+}
+
+/// What makes a file a whole program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// It has a function of this name.
+    StartsAt(&'static str),
+    /// Any file can be run.
+    Script,
+    /// It is compiled already.
+    Binary,
+}
+
+/// What Baekjoon adds to the limits for a language: each is multiplied, and then has seconds or megabytes added.
+struct Allowance {
+    time: (u32, u64),
+    memory: (u64, u64),
+}
+
+impl Allowance {
+    fn limits(&self, options: &BuildOptions) -> Limits {
+        let Limits { time, memory } = options.limits;
+        let allowed = Limits {
+            time: time * self.time.0 + Duration::from_secs(self.time.1),
+            memory: memory * self.memory.0 + (self.memory.1 << 20),
+        };
+        if options.exact_limits { options.limits } else { allowed }
+    }
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<&'static Language> {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        ALL.iter().copied().find(|language| language.extensions.contains(&extension.as_str()))
+    }
+
+    pub fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+        let mut built = (self.build)(source, options)?;
+        // Hosts take their orders on descriptors that Windows does not have.
+        built.launch.warm.take_if(|_| options.cold || !cfg!(unix));
+        Ok(Executable { launch: options.confined(built.launch), ..built })
+    }
+
+    /// A toolchain that needs more than the sandbox gives would make every program look wrong.
+    pub fn try_sandbox(&self, options: &BuildOptions) -> BuildResult<()> {
+        let (Some(text), true) = (self.empty_program, options.sandbox) else { return Ok(()) };
+        let name = format!("empty.{}", self.extensions[0]);
+        if options.tools.has_worked_in_sandbox(&name) {
+            return Ok(());
+        }
+        let trouble = match self.build(&Source::new(&name, text), options) {
+            Err(BuildError::Rejected(message)) => Some(message),
+            built => {
+                let run = toolchain::run_once(&Launch { limits: toolchain::TOOL_LIMITS, ..built?.launch })?;
+                (run.end != End::Exit(0) || !run.tokens.is_empty()).then(|| run.stderr + &run.tokens)
+            }
+        };
+        if let Some(message) = trouble {
+            let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            return Err(
+                anyhow!("its toolchain does not work in the sandbox, even on an empty program: {first_line}").into()
+            );
+        }
+        options.tools.note_working_in_sandbox(name);
+        Ok(())
+    }
+
+    /// The most bytes in a source or a jar. Judges allow far smaller files, so no real program is refused.
+    pub fn largest_file(&self) -> u64 {
+        if self.form == Form::Binary { 64 << 20 } else { 8 << 20 }
+    }
+}
+
+/// The usual extension of each language, as a list in words.
+pub fn extensions() -> String {
+    let all: Vec<String> = ALL.iter().map(|language| format!(".{}", language.extensions[0])).collect();
+    format!("{} or {}", all[..all.len() - 1].join(", "), all[all.len() - 1])
+}
+
+pub fn tool_specs() -> impl Iterator<Item = &'static ToolSpec> {
+    let mut seen = std::collections::HashSet::new();
+    ALL.iter().flat_map(|language| language.tools).copied().filter(move |spec| seen.insert(spec.command.flag))
+}
+
+/// Whether a word such as `--cc=clang` can matter to any of these programs. One that names no tool always can.
+pub fn flag_applies_to<'a>(word: &str, programs: impl Iterator<Item = &'a Path>) -> bool {
+    let flag = word.trim_start_matches('-').split('=').next();
+    let is_for =
+        |spec: &ToolSpec| [&spec.command].into_iter().chain(&spec.extra_flags).any(|option| Some(option.flag) == flag);
+    !tool_specs().any(is_for)
+        || programs.filter_map(Language::of).flat_map(|language| language.tools).any(|spec| is_for(spec))
+}
+
+/// Tries each dialect in turn. If none works, the first one's message is the one to show.
+fn first_that_compiles<D, T>(
+    dialects: impl IntoIterator<Item = D>,
+    mut compile: impl FnMut(D) -> BuildResult<T>,
+) -> BuildResult<T> {
+    let mut first_message = None;
+    for dialect in dialects {
+        match compile(dialect) {
+            Err(BuildError::Rejected(message)) => drop(first_message.get_or_insert(message)),
+            settled => return settled,
+        }
+    }
+    Err(BuildError::Rejected(first_message.unwrap_or_default()))
+}
+
+/// For a part that a program can do without, such as its host.
+fn optional<T>(built: BuildResult<T>) -> BuildResult<Option<T>> {
+    match built {
+        Err(BuildError::Rejected(message)) => {
+            log::debug!("going on without a part that does not compile: {message}");
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}

@@ -1,0 +1,53 @@
+//! Pascal, with Free Pascal.
+
+use std::path::Path;
+
+use super::{Form, Language, first_that_compiles, native, optional};
+use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+
+pub(super) static PASCAL: Language = Language {
+    extensions: &["pas", "pp"],
+    line_comment: "//",
+    has_sanitizers: false,
+    form: Form::Script,
+    empty_program: Some("begin end."),
+    tools: &[&FPC],
+    build,
+};
+
+static FPC: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "fpc", help: "The Pascal compiler", default: Some("fpc") },
+    extra_flags: None,
+    remedy: "`apt install fp-compiler`",
+    version: &["-iV"],
+    home: &[],
+};
+
+const HOST: &str = include_str!("../hosts/pipefuzz_host.pas");
+/// The compiler refuses more.
+const LARGEST_STACK: u64 = 63 << 20;
+
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let fpc = options.tools.find(&FPC)?;
+    // It matters on Windows. Baekjoon's check on the stack is left out, since that allows only a few megabytes.
+    let stack = format!("-Cs{}", options.limits.stack().min(LARGEST_STACK));
+    let folder = cache::built(options, &[&source.text, &fpc.identity, HOST, &stack], |dir| {
+        dir.write("main.pas", &source.text)?;
+        let compile = |mode: &str, more: &[&str], executable: &str| {
+            let mut command = fpc.command();
+            command.current_dir(dir.path("")).args(["-l-", "-v0e", "-O2", "-Co", "-Ci", "-dONLINE_JUDGE", "-dBOJ"]);
+            command.args([mode, &stack]).args(more).args([&format!("-o{executable}"), "main.pas"]);
+            dir.compile(&mut command, Path::new("main.pas"), &source.name)
+        };
+        let mode = first_that_compiles(["-Mfpc", "-Mobjfpc", "-Mdelphi"], |mode| {
+            compile(mode, &[], &native::plain()).map(|_| mode)
+        })?;
+        if cfg!(target_os = "linux") {
+            dir.write("pipefuzz_host.pas", HOST)?;
+            optional(compile(mode, &["-Fapipefuzz_host"], native::WARM))?;
+        }
+        Ok(())
+    })?;
+    Ok(native::launch(&folder, options.limits).into())
+}

@@ -1,0 +1,82 @@
+//! Python.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Allowance, Form, Language};
+use crate::compile::toolchain::{Tool, ToolOption, ToolSpec, Toolchains};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::exec::Launch;
+
+pub(super) static PYTHON: Language = Language {
+    extensions: &["py", "py3"],
+    line_comment: "#",
+    has_sanitizers: false,
+    form: Form::Script,
+    empty_program: Some(""),
+    tools: &[&INTERPRETER],
+    build,
+};
+
+static INTERPRETER: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "python", help: "The Python interpreter, such as pypy3", default: Some("python3") },
+    extra_flags: None,
+    remedy: "`apt install python3`",
+    version: &["-c", "import sys; print(sys.executable); print(sys.version)"],
+    home: &[],
+};
+
+const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 32) };
+const PYPY_ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 128) };
+const FORK_SERVER: &str = include_str!("../hosts/fork_server.py");
+const SYNTAX_CHECK: &str =
+    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let python = interpreter(source, &options.tools)?;
+    let allowance = if python.identity.contains("PyPy") { PYPY_ALLOWANCE } else { ALLOWANCE };
+    let is_python_2 = python.identity.lines().nth(1).is_some_and(|version| version.starts_with("2."));
+    let folder = cache::built(options, &[&source.text, &python.identity, FORK_SERVER], |dir| {
+        let copy = dir.write("main.py", without_encoding_line(&source.text))?;
+        dir.write("pipefuzz_host.py", FORK_SERVER)?;
+        dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
+    })?;
+
+    let start = |files: &[&str]| {
+        let files = files.iter().map(|file| folder.join(file).into_os_string());
+        python.words.iter().cloned().chain(["-B".into()]).chain(files).collect()
+    };
+    let (warm, source_copy) =
+        ((!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"])), Some(folder.join("main.py")));
+    Ok(Launch { warm, source_copy, ..Launch::cold(start(&["main.py"]), allowance.limits(options)) }.into())
+}
+
+/// The user's choice, or else the one that the first line names, or else the default.
+fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
+    let first_line =
+        source.text.lines().next().and_then(|line| line.strip_prefix("#!")).filter(|_| !tools.is_chosen(&INTERPRETER));
+    let is_another = |word: &&str| word.starts_with("pypy") || word.starts_with("python2");
+    match first_line.and_then(|line| line.split([' ', '/']).find(is_another)) {
+        // Python 3 runs what is written for PyPy 3, only slower.
+        Some(name) if name.starts_with("pypy3") => {
+            tools.find_named(&INTERPRETER, "pypy3").or_else(|_| tools.find(&INTERPRETER))
+        }
+        Some(name) => tools.find_named(&INTERPRETER, name),
+        // On Windows `python3` is often only a link to the store.
+        None if cfg!(windows) && !tools.is_chosen(&INTERPRETER) => {
+            let usual = ["py", "python"].into_iter().find_map(|name| tools.find_named(&INTERPRETER, name).ok());
+            usual.map_or_else(|| tools.find(&INTERPRETER), Ok)
+        }
+        None => tools.find(&INTERPRETER),
+    }
+}
+
+/// Our copy is UTF-8, whatever the first two lines declare.
+fn without_encoding_line(text: &str) -> String {
+    let declares = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
+    text.split_inclusive('\n')
+        .enumerate()
+        .map(|(index, line)| if index < 2 && declares(line) { "#\n" } else { line })
+        .collect()
+}

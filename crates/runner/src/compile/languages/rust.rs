@@ -1,0 +1,60 @@
+//! Rust.
+
+use super::c_family::CC;
+use super::{Allowance, Form, Language, first_that_compiles, native, optional};
+use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+
+pub(super) static RUST: Language = Language {
+    extensions: &["rs"],
+    line_comment: "//",
+    has_sanitizers: false,
+    form: Form::StartsAt("main"),
+    empty_program: Some("fn main() {}"),
+    tools: &[&RUSTC],
+    build,
+};
+
+static RUSTC: ToolSpec = ToolSpec {
+    command: ToolOption { flag: "rustc", help: "The Rust compiler", default: Some("rustc") },
+    extra_flags: None,
+    remedy: "rustup",
+    version: &["-vV"],
+    home: &["--print", "sysroot"],
+};
+
+const ALLOWANCE: Allowance = Allowance { time: (1, 0), memory: (1, 16) };
+
+fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    let rustc = options.tools.find(&RUSTC)?;
+    let limits = ALLOWANCE.limits(options);
+    let stack = native::stack_flag(limits, rustc.identity.contains("-msvc")).map(|flag| format!("-Clink-arg={flag}"));
+    let ingredients = [&source.text, &rustc.identity, native::FORK_SERVER, stack.as_deref().unwrap_or_default()];
+    // Rust links with the C compiler. Without one the program runs cold.
+    let cc = options.tools.find(&CC).ok();
+    let folder = cache::built(options, &ingredients, |dir| {
+        let copy = dir.write("main.rs", &source.text)?;
+        let compile = |edition: &str, more: &[String], executable: &str| {
+            let mut command = rustc.command();
+            // It refuses an option that is given twice.
+            let chosen = |option: &str| rustc.words.iter().any(|word| word.to_string_lossy().contains(option));
+            command.args(["--edition", edition].iter().filter(|_| !chosen("--edition")));
+            command.args((!chosen("opt-level")).then_some("-Copt-level=3")).args(["-Awarnings", "-Cstrip=debuginfo"]);
+            dir.compile(
+                command.args(&stack).args(more).arg(&copy).arg("-o").arg(dir.path(executable)),
+                &copy,
+                &source.name,
+            )
+        };
+        let edition = first_that_compiles(["2021", "2024", "2018", "2015"], |edition| {
+            compile(edition, &[], &native::plain()).map(|_| edition)
+        })?;
+        let Some(server) = cc.map(|cc| native::fork_server(&cc, options)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let flags = [format!("-Clink-arg={}", server.display()), "-Ctarget-feature=+crt-static".into()];
+        // A static executable has fewer pages to copy at each fork.
+        optional(first_that_compiles([&flags[..], &flags[..1]], |flags| compile(edition, flags, native::WARM)))
+    })?;
+    Ok(native::launch(&folder, limits).into())
+}

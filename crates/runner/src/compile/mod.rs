@@ -1,0 +1,74 @@
+//! From a source to something that can be started.
+
+mod access;
+mod cache;
+mod languages;
+pub mod lexer;
+mod source;
+mod toolchain;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use languages::{Form, Language, extensions, flag_applies_to, tool_specs};
+pub use source::Source;
+pub use toolchain::{ToolOption, Toolchains, words};
+
+use crate::exec::{Launch, Limits};
+
+/// What the user chose for all programs.
+#[derive(Clone)]
+pub struct BuildOptions {
+    pub tools: Arc<Toolchains>,
+    /// A folder to build in, in place of the user's cache.
+    pub cache: Option<PathBuf>,
+    pub limits: Limits,
+    /// No program gets a host.
+    pub cold: bool,
+    /// No language gets an allowance.
+    pub exact_limits: bool,
+    /// C and C++ are built with sanitizers.
+    pub sanitize: bool,
+    /// Compilers and programs are confined.
+    pub sandbox: bool,
+}
+
+/// A source, built.
+pub struct Executable {
+    pub launch: Launch,
+    pub warnings: Vec<CompilerWarning>,
+    /// The source without what its preprocessor left out, where that differs and matters.
+    pub compiled_text: Option<String>,
+}
+
+impl From<Launch> for Executable {
+    fn from(launch: Launch) -> Executable {
+        Executable { launch, warnings: Vec::new(), compiled_text: None }
+    }
+}
+
+#[derive(Clone)]
+pub struct CompilerWarning {
+    pub line: usize,
+    pub message: String,
+    /// The compiler often says this of right programs too.
+    pub is_a_guess: bool,
+}
+
+#[derive(Debug)]
+pub enum BuildError {
+    /// The source is at fault, and this is the compiler's message.
+    Rejected(String),
+    /// The machine or the set-up is at fault.
+    Failed(anyhow::Error),
+    /// The cache cannot be written, so another folder may do.
+    NoRoom(anyhow::Error),
+}
+
+impl From<anyhow::Error> for BuildError {
+    fn from(error: anyhow::Error) -> BuildError {
+        BuildError::Failed(error)
+    }
+}
+
+type BuildResult<T> = Result<T, BuildError>;

@@ -1,0 +1,41 @@
+//! A source file, as people really save it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use pipefuzz_common::escape::decode;
+use pipefuzz_common::files::{digest, read_plain_file};
+
+use super::languages::{Form, Language};
+
+#[derive(Clone)]
+pub struct Source {
+    /// The path, as the user gave it.
+    pub name: String,
+    /// In UTF-8, with no byte-order mark and with LF line ends.
+    pub text: String,
+    /// What a jar has in place of text.
+    pub binary: Arc<[u8]>,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Source {
+        Source { name: name.into(), text: text.into(), binary: Arc::default() }
+    }
+
+    pub fn read(path: &Path, name: &str, language: &Language) -> Result<Source> {
+        Ok(Source::from_bytes(&read_plain_file(path, language.largest_file())?, name, language))
+    }
+
+    pub fn fingerprint(&self) -> String {
+        digest([if self.binary.is_empty() { self.text.as_bytes() } else { &self.binary }])
+    }
+
+    pub fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
+        match language.form {
+            Form::Binary => Source { binary: bytes.into(), ..Source::new(name, "") },
+            _ => Source::new(name, &decode(bytes).replace("\r\n", "\n")),
+        }
+    }
+}

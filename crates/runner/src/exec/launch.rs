@@ -1,0 +1,97 @@
+//! How a program is started, and what one run of it gives.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// The CPU time for one case.
+    pub time: Duration,
+    /// The most bytes that may be resident.
+    pub memory: u64,
+}
+
+/// How to start a program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub plain: Vec<OsString>,
+    /// Starts a host, which runs the program once for each request.
+    pub warm: Option<Vec<OsString>>,
+    pub limits: Limits,
+    /// Variables to set for it.
+    pub env: Vec<(String, String)>,
+    /// What its scratch folder holds a link to, under the same name.
+    pub links: Vec<PathBuf>,
+    /// It is a compiler or the like: it runs in this folder, and all that it prints comes back as standard error.
+    pub tool_folder: Option<PathBuf>,
+    /// The path of our copy of the source, which a traceback names in place of the user's.
+    pub source_copy: Option<PathBuf>,
+    pub sandbox: Option<Access>,
+}
+
+/// What a program in the sandbox may use, beside the system's libraries and its scratch folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Access {
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+}
+
+impl Launch {
+    /// A program that has no host.
+    pub fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
+        // Programs written for Baekjoon open `dev/stdin` with no slash before it.
+        let links = if cfg!(unix) { vec!["/dev".into()] } else { Vec::new() };
+        Launch {
+            plain,
+            warm: None,
+            limits,
+            env: Vec::new(),
+            links,
+            tool_folder: None,
+            source_copy: None,
+            sandbox: None,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub input: String,
+    pub warm: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: u64,
+    /// The start of standard output, as escaped tokens with single spaces between.
+    pub tokens: String,
+    /// The last three tokens, in the same way.
+    pub last_tokens: String,
+    pub is_one_line: bool,
+    pub stderr: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exit(i32),
+    Signal(i32),
+    CpuTime,
+    /// It waited too long, using no CPU.
+    Idle,
+    Memory,
+    Output,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Attempt {
+    Ran(Run),
+    /// A warm run was asked for, and the host did not start, for this reason.
+    NoHost(String),
+    /// The system refused to start the program, for this reason.
+    NotStarted(String),
+}

@@ -1,0 +1,74 @@
+//! Running one process under limits. All that depends on the system is here.
+
+mod excerpt;
+pub mod fake;
+mod launch;
+#[cfg(target_os = "linux")]
+mod linux;
+mod meter;
+mod scratch;
+#[cfg(unix)]
+mod supervisor;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+pub use launch::{Access, Attempt, End, Launch, Limits, Request, Run};
+#[cfg(windows)]
+pub use windows::{allow_many_open_files, hard_limits, serve_if_helper, start};
+#[cfg(unix)]
+pub use {
+    supervisor::{serve_if_helper, start},
+    unix::{allow_many_open_files, hard_limits},
+};
+
+/// Runs one program's cases, one at a time. Dropping it ends every process that it started.
+pub trait Executor: Send {
+    /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set. After an error, drop it.
+    fn run(&mut self, request: &Request, cancel: &AtomicBool) -> Result<Attempt>;
+}
+
+/// Makes an executor for each thread that runs a program.
+pub type StartExecutor = Box<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
+
+/// Fails, and says what is missing, unless this system can confine programs in full.
+pub fn ensure_sandbox() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    return linux::ensure_sandbox();
+    #[cfg(not(target_os = "linux"))]
+    anyhow::bail!("it needs Linux, and this system is {}", std::env::consts::OS)
+}
+
+/// A thread's stack is as large as the main one by default, and the system refuses to map much more than this.
+const LARGEST_STACK: u64 = if cfg!(target_os = "macos") { 512 << 20 } else { 1 << 30 };
+
+impl Limits {
+    /// The stack that a program should get: twice its memory, so that runaway recursion meets the memory limit first.
+    pub fn stack(self) -> u64 {
+        self.memory.saturating_mul(2).min(LARGEST_STACK)
+    }
+}
+
+/// What the system lets any process of ours have, if it sets a bound.
+#[derive(Clone, Copy, Default)]
+pub struct HardLimits {
+    pub stack: Option<u64>,
+    pub address_space: Option<u64>,
+}
+
+impl HardLimits {
+    /// The stack that a program gets, unless it was linked with one of its own.
+    pub fn stack_for(self, limits: Limits) -> u64 {
+        // Several threads must fit in the address space, each with a stack of this size.
+        let bounds = self.stack.into_iter().chain(self.address_space.map(|space| space / 16));
+        bounds.fold(limits.stack(), u64::min)
+    }
+}
+
+pub fn signal_name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
+}

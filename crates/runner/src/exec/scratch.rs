@@ -1,0 +1,214 @@
+//! The folder that a case runs in, and its three standard streams.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use pipefuzz_common::escape::{spaced_tokens, visible};
+use pipefuzz_common::files::cannot;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::excerpt::excerpt;
+use super::meter::Usage;
+use super::{End, Launch, Run};
+
+const LARGEST_OUTPUT: u64 = 1 << 20;
+/// Judges ignore standard error, so a right program may print a lot there.
+pub(super) const LARGEST_FILE: u64 = 64 << 20;
+const TOKEN_BYTES_KEPT: usize = 120;
+/// This much of the start of standard error is read, and as much of its end.
+const STDERR_BYTES_READ: u64 = 32 << 10;
+
+/// What a program in the sandbox has for `PATH`, after the folder that it was started from.
+const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+pub(super) struct Scratch {
+    launch: Launch,
+    folder: TempDir,
+    /// The last case left something that could not be removed.
+    is_dirty: bool,
+    /// Files and not pipes: a program can open them as `/dev/stdin`, and never blocks on them.
+    stdin: File,
+    stdout: File,
+    stderr: File,
+}
+
+impl Scratch {
+    pub(super) fn new(launch: &Launch) -> Result<Scratch> {
+        let (stdin, stdout, stderr) = (stream(false)?, stream(true)?, stream(true)?);
+        Ok(Scratch {
+            launch: launch.clone(),
+            folder: new_folder(&launch.links)?,
+            is_dirty: false,
+            stdin,
+            stdout,
+            stderr,
+        })
+    }
+
+    #[cfg(unix)]
+    pub(super) fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Whether the next case gets a new folder.
+    #[cfg(unix)]
+    pub(super) fn is_dirty(&self) -> bool {
+        self.is_dirty
+    }
+
+    /// Leaves nothing of the last case.
+    pub(super) fn reset(&mut self, input: &str) -> Result<()> {
+        self.stdin.rewind()?;
+        self.stdin.write_all(input.as_bytes())?;
+        for (mut stream, length) in [(&self.stdin, input.len()), (&self.stdout, 0), (&self.stderr, 0)] {
+            stream.set_len(length as u64)?;
+            stream.rewind()?;
+        }
+        if std::mem::take(&mut self.is_dirty) {
+            unlock(self.folder.path());
+            self.folder = new_folder(&self.launch.links)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn command(&self, words: &[OsString]) -> Result<Command> {
+        let (mut command, folder) = (Command::new(&words[0]), self.folder.path());
+        command.args(&words[1..]).current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
+        if self.launch.sandbox.is_some() {
+            let beside = Path::new(&words[0]).parent().unwrap_or(folder).display();
+            command.env_clear().env("PATH", format!("{beside}:{SYSTEM_PATH}")).env("HOME", folder);
+        }
+        let temporary: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
+        command.envs(temporary.iter().map(|name| (name, folder))).env("LC_ALL", "C.UTF-8");
+        // Loading these certificates can triple the time that Node.js takes to start.
+        command.env_remove("NODE_EXTRA_CA_CERTS");
+        // A judge draws a new hash seed for each run, and so must we.
+        command.env_remove("PYTHONHASHSEED");
+        command.envs(self.launch.env.iter().cloned());
+        let stdout = if self.launch.tool_folder.is_some() { &self.stderr } else { &self.stdout };
+        command.stdin(self.stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(self.stderr.try_clone()?);
+        Ok(command)
+    }
+
+    pub(super) fn is_flooded(&self) -> Result<bool> {
+        Ok(self.stdout.metadata()?.len() > LARGEST_OUTPUT || self.stderr.metadata()?.len() >= LARGEST_FILE)
+    }
+
+    /// `breach` is the limit for which the program was stopped, if it was.
+    pub(super) fn collect(&mut self, breach: Option<End>, usage: Usage) -> Result<Run> {
+        let output = read(&self.stdout, 0, LARGEST_OUTPUT)?;
+        let tokens = spaced_tokens(&output, TOKEN_BYTES_KEPT);
+        let mut shown = visible(&tokens[..tokens.len().min(TOKEN_BYTES_KEPT)], false);
+        if tokens.len() > TOKEN_BYTES_KEPT {
+            shown.push_str("...");
+        }
+        let mut last: Vec<&[u8]> =
+            output.rsplit(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(3).collect();
+        last.reverse();
+        let last = last.join(&b' ');
+        let last_tokens = visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false);
+        // Most runtimes ignore the signal for a file that is too large, so the files themselves must tell.
+        let largest_file = empty(self.folder.path(), &self.launch.links);
+        self.is_dirty = largest_file.is_err();
+        let filled_a_file = largest_file.is_ok_and(|size| size >= LARGEST_FILE);
+        let end = if self.is_flooded()? || filled_a_file { End::Output } else { breach.unwrap_or(usage.end) };
+        Ok(Run {
+            end,
+            cpu: usage.cpu,
+            memory: usage.memory,
+            tokens: shown,
+            last_tokens,
+            is_one_line: !output.trim_ascii().contains(&b'\n'),
+            stderr: self.stderr_excerpt()?,
+        })
+    }
+
+    pub(super) fn stderr_excerpt(&self) -> Result<String> {
+        let length = self.stderr.metadata()?.len();
+        let read = |offset: u64, most: u64| read(&self.stderr, offset, most).map(|bytes| visible(&bytes, true));
+        if self.launch.tool_folder.is_some() {
+            return Ok(read(0, LARGEST_OUTPUT)?);
+        }
+        let text = if length <= 2 * STDERR_BYTES_READ {
+            read(0, length)?
+        } else {
+            read(0, STDERR_BYTES_READ)? + "\n" + &read(length - STDERR_BYTES_READ, length)?
+        };
+        Ok(excerpt(&text, self.launch.source_copy.as_deref().and_then(Path::to_str)))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        unlock(self.folder.path());
+    }
+}
+
+/// A file with no name, in memory if the system has such files.
+fn stream(is_output: bool) -> Result<File> {
+    #[cfg(target_os = "linux")]
+    let in_memory = super::linux::memory_file();
+    #[cfg(not(target_os = "linux"))]
+    let in_memory = None;
+    let file = in_memory.map_or_else(tempfile::tempfile, Ok);
+    let file = file.with_context(|| cannot("create a file in", &std::env::temp_dir()))?;
+    // A program may write to `/dev/stdout` by that name as well.
+    if is_output {
+        #[cfg(unix)]
+        rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
+    }
+    Ok(file)
+}
+
+fn read(mut file: &File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; file.metadata()?.len().saturating_sub(offset).min(most) as usize];
+    if !bytes.is_empty() {
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn new_folder(links: &[PathBuf]) -> Result<TempDir> {
+    let folder = tempfile::Builder::new()
+        .prefix("pipefuzz-")
+        .tempdir()
+        .with_context(|| cannot("create a folder in", &std::env::temp_dir()))?;
+    for (target, name) in links.iter().filter_map(|target| Some((target, target.file_name()?))) {
+        // Of two links with one name the first wins. A file system that has no links still runs most programs.
+        #[cfg(unix)]
+        drop(std::os::unix::fs::symlink(target, folder.path().join(name)));
+        #[cfg(windows)]
+        drop(std::os::windows::fs::symlink_dir(target, folder.path().join(name)));
+    }
+    Ok(folder)
+}
+
+/// Removes all but our links, and returns the size of the largest file that was there.
+fn empty(folder: &Path, links: &[PathBuf]) -> io::Result<u64> {
+    let mut largest = 0;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let kind = entry.file_type()?;
+        if kind.is_symlink() && links.iter().any(|link| link.file_name() == Some(&entry.file_name())) {
+            continue;
+        }
+        let files = WalkDir::new(entry.path()).follow_root_links(false).into_iter().flatten();
+        largest = files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).fold(largest, u64::max);
+        if kind.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
+    }
+    Ok(largest)
+}
+
+/// A program may have left folders that forbid their own removal.
+fn unlock(folder: &Path) {
+    #[cfg(unix)]
+    drop(fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700)));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|entry| unlock(&entry.path()));
+}

@@ -1,0 +1,186 @@
+//! A user's program: having it built, and running it on a case.
+
+pub mod hints;
+mod pool;
+mod prepare;
+mod runner;
+mod spot_check;
+mod verdict;
+mod warning;
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use pipefuzz_common::outcome::{Evidence, Outcome, SetupFault, Verdict};
+pub use pool::PROGRAMS_KEPT_WARM;
+pub use prepare::is_runnable;
+pub use runner::RunMode;
+use runner::Runner;
+use tempfile::TempDir;
+pub use warning::{Warning, WarningKind};
+
+use crate::compile::{BuildOptions, CompilerWarning, Language, Source};
+use crate::exec;
+
+/// A missing module or interpreter shows within this much CPU time.
+const PROBE_TIME: Duration = Duration::from_millis(300);
+const MESSAGE_LINES_SHOWN: usize = 30;
+
+/// An input, and what a right program prints for it.
+#[derive(Clone)]
+pub struct Case {
+    pub input: String,
+    /// The tokens, with single spaces between.
+    pub expected: String,
+    /// How much work it asks for. The hardest cases are spot-checked more often.
+    pub work: usize,
+}
+
+pub struct Program {
+    pub name: String,
+    /// The words that name it on a command line.
+    pub arguments: Vec<String>,
+    /// Changes when the program does.
+    pub fingerprint: String,
+    state: Built,
+    origin: Option<Origin>,
+}
+
+enum Built {
+    Ready(Box<Runner>),
+    /// It does not compile, and this is the compiler's message.
+    Rejected(String),
+    /// The machine or the set-up is at fault, in this way.
+    Unrunnable(String),
+    /// The submission has nothing to run, for this reason.
+    NoProgram(String),
+}
+
+/// What is known of a program that was built from a source.
+struct Origin {
+    source: Source,
+    language: &'static Language,
+    options: BuildOptions,
+    /// What in its source would explain a failure.
+    hints: Vec<String>,
+    warnings: Vec<CompilerWarning>,
+    /// It was built here, as the cache had no room.
+    _spare_cache: Option<TempDir>,
+}
+
+impl Program {
+    fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
+        Program { name, arguments, fingerprint, state, origin: None }
+    }
+
+    pub fn whole_compile_error(&self) -> Option<&str> {
+        if let Built::Rejected(message) = &self.state { Some(message) } else { None }
+    }
+
+    /// The start of the compiler's message, which is all that a person reads.
+    pub fn compile_error(&self) -> Option<&str> {
+        let message = self.whole_compile_error()?;
+        Some(message.match_indices('\n').nth(MESSAGE_LINES_SHOWN - 1).map_or(message, |(end, _)| &message[..end]))
+    }
+
+    /// Why the submission has nothing to run, if it has not.
+    pub fn why_no_program(&self) -> Option<&str> {
+        if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
+    }
+
+    /// Those are the only languages with sanitizers.
+    pub fn is_c_or_cpp(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.language.has_sanitizers)
+    }
+
+    fn runner(&self) -> Option<&Runner> {
+        if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
+    }
+
+    /// Fails with a [`SetupFault`] if the program cannot be run here.
+    pub fn run(&self, case: &Case, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+        match &self.state {
+            Built::Ready(runner) => runner.run(case, mode, cancel),
+            Built::Rejected(_) => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
+            Built::Unrunnable(reason) | Built::NoProgram(reason) => bail!(SetupFault(reason.clone())),
+        }
+    }
+
+    /// Starts it once, only to see whether it fails with a [`SetupFault`].
+    pub fn probe(&self, case: &Case) -> Result<()> {
+        match self.variant(self.name.clone(), &[], PROBE_TIME)? {
+            Some(probe) => probe.run(case, RunMode::Spawned, &AtomicBool::new(false)).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// The same build with other variables and at most this much time, unless it does not compile.
+    pub fn variant(&self, name: String, env: &[(&str, String)], time: Duration) -> Result<Option<Program>> {
+        if let Built::Unrunnable(reason) = &self.state {
+            bail!(SetupFault(reason.clone()));
+        }
+        Ok(self.runner().map(|runner| {
+            let mut launch = runner.launch.clone();
+            launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
+            launch.limits.time = launch.limits.time.min(time);
+            Program::new(name.clone(), Vec::new(), String::new(), Built::ready(&name, launch, runner.siblings.clone()))
+        }))
+    }
+
+    /// The same source under sanitizers, if its language and compiler have them and it is not built so already.
+    pub fn sanitized(&self) -> Result<Option<Program>> {
+        let Some(origin) =
+            self.origin.as_ref().filter(|origin| origin.language.has_sanitizers && !origin.options.sanitize)
+        else {
+            return Ok(None);
+        };
+        let options = BuildOptions { sanitize: true, ..origin.options.clone() };
+        Ok(Some(Program::from_source(&origin.source, origin.language, &options)?)
+            .filter(|program| program.runner().is_some()))
+    }
+
+    /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
+    pub fn passes_are_in_doubt(&self) -> bool {
+        self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
+    }
+
+    /// What in its source would explain a failure.
+    pub fn hints(&self) -> Vec<String> {
+        let own = self.origin.iter().flat_map(|origin| origin.hints.iter().cloned());
+        own.chain(self.runner().and_then(|runner| runner.missing_sibling.get().cloned())).collect()
+    }
+
+    /// Says so if it stopped running warm.
+    pub fn fallback_note(&self) -> Option<String> {
+        self.runner()?.warm_state().note()
+    }
+
+    /// What its compiler said, and what its runs so far have shown.
+    pub fn warnings(&self, has_failed: bool) -> Vec<Warning> {
+        let seen = self.runner().map(Runner::warnings).unwrap_or_default();
+        let is_suspect = has_failed || seen.iter().any(|warning| warning.kind == WarningKind::UnconfirmedFailure);
+        let compiled =
+            self.origin.iter().flat_map(|origin| &origin.warnings).filter(|warning| is_suspect || !warning.is_a_guess);
+        let warning = |warning: &CompilerWarning| Warning {
+            kind: WarningKind::Compiler,
+            message: format!("The compiler says: {}.", warning.message),
+            line: Some(warning.line),
+            input: None,
+        };
+        compiled.map(warning).chain(seen).collect()
+    }
+
+    /// Ends the processes that are kept ready for it. They start again when needed.
+    pub fn stop_processes(&self) {
+        self.runner().inspect(|runner| runner.stop_processes());
+    }
+
+    /// A program with a host, whose every run `respond` answers. It is for tests.
+    pub fn fake(respond: impl Fn(&exec::Request) -> exec::Attempt + Send + Sync + 'static) -> Program {
+        let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
+        let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
+        let runner = Runner::new("fake", launch, exec::fake::executors(respond), Vec::new());
+        Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))
+    }
+}

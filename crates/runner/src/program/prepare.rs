@@ -1,0 +1,164 @@
+//! From what the user named to programs that are ready to run.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{self, Path};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use pipefuzz_common::escape::{visible, visible_path, with_slashes};
+use pipefuzz_common::{files, interrupt};
+
+use super::runner::Runner;
+use super::{Built, Origin, Program, hints};
+use crate::compile::{BuildError, BuildOptions, Executable, Language, Source, extensions, words};
+use crate::exec::{self, Launch};
+
+const LARGEST_EXECUTABLE: u64 = 1 << 30;
+
+/// On some file systems every file is marked executable, so its first bytes must agree.
+pub fn is_runnable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    let is_for_this_system = match start {
+        [b'M', b'Z', ..] => cfg!(windows) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("exe")),
+        [0x7f, b'E', b'L', b'F'] | [b'#', b'!', ..] => cfg!(unix),
+        [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => cfg!(target_os = "macos"),
+        _ => false,
+    };
+    is_read && is_for_this_system && path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
+}
+
+/// A path as a word that cannot be taken for a flag.
+fn argument(path: &str) -> String {
+    with_slashes(if path.starts_with('-') { format!("./{path}") } else { path.into() })
+}
+
+impl Built {
+    pub(super) fn ready(name: &str, launch: Launch, siblings: Vec<String>) -> Built {
+        Built::Ready(Runner::new(name, launch, Box::new(exec::start), siblings).into())
+    }
+}
+
+impl Program {
+    /// Builds a text that need not be in any file.
+    pub fn from_source(source: &Source, language: &'static Language, options: &BuildOptions) -> Result<Program> {
+        Program::with_siblings(source, language, options, Vec::new())
+    }
+
+    /// A file that could not be read, for this reason.
+    pub fn unreadable(name: &str, reason: &str) -> Program {
+        Program::new(name.into(), vec![argument(name)], String::new(), Built::Unrunnable(reason.into()))
+    }
+
+    /// A submission that has nothing to run, for this reason.
+    pub fn missing(name: &str, reason: &str) -> Program {
+        Program::new(name.into(), vec![argument(name)], String::new(), Built::NoProgram(reason.into()))
+    }
+
+    /// `siblings` are the names of the sources beside it.
+    pub fn with_siblings(
+        source: &Source,
+        language: &'static Language,
+        options: &BuildOptions,
+        siblings: Vec<String>,
+    ) -> Result<Program> {
+        let build = |options: &BuildOptions| {
+            language.try_sandbox(options)?;
+            language.build(source, options)
+        };
+        let (mut built, mut spare_cache) = (build(options), None);
+        if let Err(BuildError::NoRoom(error)) = &built
+            && let Ok(folder) = tempfile::Builder::new().prefix("pipefuzz-cache-").tempdir()
+        {
+            log::debug!("building outside the cache: {error:#}");
+            built = build(&BuildOptions { cache: Some(folder.path().into()), ..options.clone() });
+            spare_cache = Some(folder);
+        }
+        interrupt::check()?;
+        let (state, hints, warnings) = match built {
+            Ok(Executable { launch, warnings, compiled_text }) => {
+                let hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
+                (Built::ready(&source.name, launch, siblings), hints, warnings)
+            }
+            Err(BuildError::Rejected(message)) => {
+                let hints = hints::missing_sibling(&message, &siblings).into_iter().collect();
+                (Built::Rejected(message), hints, Vec::new())
+            }
+            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => {
+                (Built::Unrunnable(format!("{error:#}")), Vec::new(), Vec::new())
+            }
+        };
+        let origin = Origin {
+            source: source.clone(),
+            language,
+            options: options.clone(),
+            hints,
+            warnings,
+            _spare_cache: spare_cache,
+        };
+        Ok(Program {
+            origin: Some(origin),
+            ..Program::new(source.name.clone(), vec![argument(&source.name)], source.fingerprint(), state)
+        })
+    }
+
+    pub fn from_file(path: &Path, options: &BuildOptions) -> Result<Program> {
+        let (name, arguments) = (visible_path(path), vec![argument(&path.to_string_lossy())]);
+        if let Some(language) = Language::of(path) {
+            let program = Program::with_siblings(
+                &Source::read(path, &name, language)?,
+                language,
+                options,
+                hints::siblings(path),
+            )?;
+            return Ok(Program { arguments, ..program });
+        }
+        let bytes = files::read_plain_file(path, LARGEST_EXECUTABLE)?;
+        ensure!(
+            is_runnable(path),
+            "{name} is neither an executable nor a {} file; --command runs anything else",
+            extensions()
+        );
+        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let state = if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+            Built::Unrunnable(
+                "its #! line ends in CRLF, so the system cannot find its interpreter; save it with LF line ends".into(),
+            )
+        } else {
+            Built::ready(
+                &name,
+                options.confined(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
+                Vec::new(),
+            )
+        };
+        Ok(Program::new(name, arguments, files::digest([bytes]), state))
+    }
+
+    /// The command runs in a scratch folder, so each word that names something here becomes a full path. A bare word
+    /// such as `run` may be a path or a subcommand, so it stays as it is and gets a link in that folder.
+    pub fn from_command(line: &str, options: &BuildOptions) -> Result<Program> {
+        let words = words(line)?;
+        let (executable, arguments) = words.split_first().context("--command is empty")?;
+        let found = which::which(executable).map_err(|_| anyhow!("--command '{line}': {executable} was not found"))?;
+        let (mut links, mut own_files) = (Vec::new(), Vec::new());
+        // An interpreter from the PATH may differ between machines; the files that the command names may not.
+        own_files.extend(executable.contains('/').then(|| found.clone()));
+        let mut resolved = vec![path::absolute(found)?];
+        for word in arguments {
+            let path = Path::new(word);
+            let is_bare = !word.contains(['/', '.']);
+            resolved.push(if path.exists() && !is_bare { path::absolute(path)? } else { path.into() });
+            links.extend((path.exists() && is_bare).then(|| path::absolute(path)).transpose()?);
+            own_files.push(path.into());
+        }
+        let fingerprint =
+            files::digest(own_files.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()));
+        let plain = resolved.into_iter().map(OsString::from).collect();
+        let name = visible(line.as_bytes(), false);
+        let mut launch = Launch::cold(plain, options.limits);
+        launch.links.splice(..0, links);
+        let state = Built::ready(&name, options.confined(launch), Vec::new());
+        Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
+    }
+}

@@ -1,0 +1,37 @@
+//! Which puzzles a set may hold.
+
+use pipefuzz_generator::internal::{JUDGE_SIDE, Layout, code};
+use pipefuzz_generator::{Block, Options, Profile, Puzzle};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub profile: Profile,
+    pub max_side: usize,
+    /// Whether a `+` may be in the input or be the answer.
+    pub crossings: bool,
+}
+
+impl Bounds {
+    /// The original task, under one reading.
+    pub fn of(profile: Profile) -> Bounds {
+        Bounds { profile, max_side: JUDGE_SIDE, crossings: true }
+    }
+
+    /// The same, with boards no larger than the judge's.
+    pub fn small(self) -> Bounds {
+        Bounds { max_side: self.max_side.min(JUDGE_SIDE), ..self }
+    }
+
+    /// Every size within the bounds.
+    pub fn options(self, seed: u64) -> Options {
+        Options::new(seed).profile(self.profile).rows(1..=self.max_side).cols(1..=self.max_side)
+    }
+
+    pub fn admits(self, puzzle: &Puzzle) -> bool {
+        let grid = puzzle.grid();
+        let has_crossing = || puzzle.answer().block == Block::Cross || Layout::of(grid).cells.contains(&code::CROSS);
+        puzzle.profile() <= self.profile
+            && grid.rows().max(grid.cols()) <= self.max_side
+            && (self.crossings || !has_crossing())
+    }
+}

@@ -1,0 +1,185 @@
+//! What a folder or a zip holds, with the zips inside it opened and the work of build tools left out.
+//!
+//! Sources are read into memory and nothing is unpacked to disk, so no name in an archive can reach a file.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::{interrupt, units};
+use pipefuzz_runner::compile::{Form, Language, Source};
+use pipefuzz_runner::program::is_runnable;
+
+use crate::files::{Listing, is_archive};
+
+const ARCHIVES_DEEP: usize = 3;
+const FOLDERS_DEEP: usize = 64;
+/// A small archive can hold far more than any memory, so reading stops at these: in all, and for one inner archive.
+const MOST_READ: u64 = 1 << 30;
+const MOST_READ_OF_ONE: u64 = 128 << 20;
+
+const NEVER_OWN_WORK: [&str; 6] =
+    ["node_modules", "__pycache__", "site-packages", "CMakeFiles", "conda-meta", "gradle"];
+/// A folder that holds one of these was made by a tool.
+const MARKERS: [&str; 4] = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", "conda-meta"];
+/// These hold what was made from the sources beside them.
+const BUILD_FOLDERS: [&str; 9] = ["build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv"];
+const BUILD_SCRIPTS: [&str; 6] = ["gradlew", "mvnw", "setup.py", "conftest.py", "__init__.py", "build.rs"];
+
+pub(super) type Folder = BTreeMap<String, Node>;
+
+pub(super) struct Node {
+    /// The whole path, which may lead through archives.
+    pub(super) name: String,
+    pub(super) content: Content,
+}
+
+pub(super) enum Content {
+    Folder(Folder),
+    /// One from an archive has no path.
+    Source {
+        source: Source,
+        language: &'static Language,
+        path: Option<PathBuf>,
+    },
+    Executable(PathBuf),
+    /// A source that cannot be read, and why.
+    Unreadable(String),
+    /// An archive or a link that was not opened, and why.
+    Closed(String),
+    Other,
+}
+
+pub(super) fn read(root: &Path) -> Result<Folder> {
+    let (name, mut allowance) = (visible_path(root), MOST_READ);
+    let mut folder = folder_of(Listing::of(root)?, name.trim_end_matches('/'), 1, &mut allowance)?;
+    prune(&mut folder);
+    Ok(folder)
+}
+
+/// Every file below a folder, each with the folder that it is in.
+pub(super) fn files(folder: &Folder) -> Vec<(&Node, &Folder)> {
+    let below = |node| match node {
+        &Node { content: Content::Folder(ref inner), .. } => files(inner),
+        _ => vec![(node, folder)],
+    };
+    folder.values().flat_map(below).collect()
+}
+
+pub(super) fn file_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u64) -> Result<Folder> {
+    let mut root = Folder::new();
+    for name in &listing.folders {
+        insert(&mut root, prefix, name, Content::Folder(Folder::new()));
+    }
+    for name in &listing.linked_folders {
+        insert(&mut root, prefix, name, Content::Closed("it is a link to a folder, which is not followed".into()));
+    }
+    for (index, name) in listing.names.clone().iter().enumerate() {
+        interrupt::check()?;
+        let whole = format!("{prefix}/{name}");
+        let content = if name.split('/').any(|part| NEVER_OWN_WORK.contains(&part)) {
+            Content::Other
+        } else if is_archive(name) {
+            let mut own = MOST_READ_OF_ONE.min(*allowance);
+            let (before, opened) = (own, inner_archive(&mut listing, index, &whole, depth, &mut own));
+            *allowance -= before - own;
+            opened.map_or_else(|error| Content::Closed(format!("{error:#}")), Content::Folder)
+        } else if let Some(language) = Language::of(Path::new(name)) {
+            let path = listing.path(index).map(PathBuf::from);
+            let bytes = read_within(&mut listing, index, language.largest_file());
+            let length = bytes.as_ref().map_or(language.largest_file(), |bytes| bytes.len() as u64);
+            *allowance = allowance.saturating_sub(length);
+            let source = |bytes: Vec<u8>| Source::from_bytes(&bytes, &whole, language);
+            bytes.map(source).map_or_else(
+                |error| Content::Unreadable(format!("{error:#}")),
+                |source| Content::Source { source, language, path },
+            )
+        } else {
+            listing
+                .path(index)
+                .filter(|path| is_runnable(path))
+                .map_or(Content::Other, |path| Content::Executable(path.into()))
+        };
+        let most = units::bytes(if depth == 1 { MOST_READ } else { MOST_READ_OF_ONE });
+        ensure!(*allowance > 0, "{prefix} holds more than {most} of sources and archives");
+        insert(&mut root, prefix, name, content);
+    }
+    Ok(root)
+}
+
+fn inner_archive(listing: &mut Listing, index: usize, name: &str, depth: usize, allowance: &mut u64) -> Result<Folder> {
+    ensure!(depth <= ARCHIVES_DEEP, "it lies inside more than {ARCHIVES_DEEP} archives");
+    let (inner, size) = listing.inner(index, *allowance)?;
+    *allowance -= size;
+    folder_of(inner, name, depth + 1, allowance)
+}
+
+fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    listing.open(index)?.take(largest + 1).read_to_end(&mut bytes).context("it cannot be read")?;
+    ensure!(bytes.len() as u64 <= largest, "it is larger than {}", units::bytes(largest));
+    Ok(bytes)
+}
+
+/// Of two files with one name, which an archive may have, the later gets a mark.
+fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
+    let mut parts: Vec<&str> = name.splitn(FOLDERS_DEEP, '/').filter(|part| !["", "."].contains(part)).collect();
+    let (mut path, last) = (prefix.to_owned(), parts.pop());
+    for part in parts {
+        path = format!("{path}/{part}");
+        let is_file = |key: &str| folder.get(key).is_some_and(|node| !matches!(node.content, Content::Folder(_)));
+        let key = if is_file(part) { format!("{part}/") } else { part.into() };
+        let node =
+            folder.entry(key).or_insert_with(|| Node { name: path.clone(), content: Content::Folder(Folder::new()) });
+        let Content::Folder(inner) = &mut node.content else { return };
+        folder = inner;
+    }
+    let Some(mut key) = last.map(String::from) else { return };
+    let is_mere_folder = matches!(&content, Content::Folder(inner) if inner.is_empty());
+    while folder.contains_key(&key) && !is_mere_folder {
+        key.push('~');
+    }
+    let (name, mut content) = (format!("{path}/{key}"), content);
+    if let Content::Source { source, .. } = &mut content {
+        source.name.clone_from(&name);
+    }
+    folder.entry(key).or_insert(Node { name, content });
+}
+
+fn has_source(node: &Node) -> bool {
+    match &node.content {
+        Content::Folder(folder) => folder.values().any(has_source),
+        Content::Source { language, .. } => language.form != Form::Binary,
+        _ => false,
+    }
+}
+
+/// Leaves out what tools made. True if nothing else was there.
+fn prune(folder: &mut Folder) -> bool {
+    let is_generated = MARKERS.iter().any(|marker| folder.contains_key(*marker));
+    // People also build, or make an environment, right among their sources.
+    let is_project = folder.contains_key("CMakeLists.txt");
+    folder.retain(|name, node| {
+        let is_ignored = [&NEVER_OWN_WORK[..], &BUILD_SCRIPTS].concat().contains(&name.as_str());
+        !is_ignored
+            && match &mut node.content {
+                Content::Folder(inner) => (is_project || !is_generated) && !prune(inner),
+                Content::Source { .. } => true,
+                _ => !is_generated,
+            }
+    });
+    let is_built = |name: &str, node: &Node| {
+        let is_named_so = BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
+        matches!(node.content, Content::Folder(_)) && (is_named_so || (name == "bin" && !has_source(node)))
+    };
+    if folder.iter().any(|(name, node)| !is_built(name, node) && has_source(node)) {
+        folder.retain(|name, node| !is_built(name, node));
+    }
+    is_generated && folder.is_empty()
+}
