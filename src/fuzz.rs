@@ -114,6 +114,7 @@ fn run_cases(
         numbering,
         slots,
         keep_going,
+        outlasts_faults: true,
         deadline: time_left.map(|time| Instant::now() + time),
         ..Job::new(cases, contestants)
     };
@@ -128,6 +129,7 @@ fn run_cases(
         progress.cases_done(&run.state);
         Ok(flow)
     });
+    take_notes(&mut run.state, contestants);
     // After any other error the rows may not match the counts, and the last save must stand.
     if ended.as_ref().err().is_none_or(|error| error.is::<Interrupted>()) {
         run.save()?;
@@ -140,6 +142,7 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
     for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
         if stats.is_retired {
             contestant.retire();
+            contestant.fault().inspect(|(case, reason)| stats.leave_out(*case, reason));
         }
         let Some(program) = contestant.program() else { continue };
         let (has_failed, fallback) = (stats.has_failed(), program.fallback_note());
@@ -152,8 +155,9 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
 fn shrink(state: &mut State, contestants: &[Contestant], progress: &dyn Progress) -> Result<()> {
     state.tally.solvers.par_iter_mut().zip(contestants).with_max_len(1).try_for_each(|(stats, contestant)| {
         progress.step(&format!("Shrinking the failures of {}", stats.name));
-        shrink_each_kind(stats, contestant)?;
+        let shrunk = shrink_each_kind(stats, contestant);
         contestant.stop_processes();
-        Ok(())
+        // Its failures stand as they are if it can no longer be run.
+        shrunk.or_else(|error| error.downcast::<SetupFault>().map(drop))
     })
 }

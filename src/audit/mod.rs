@@ -32,12 +32,13 @@ pub(crate) struct Audit {
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
     pool: Pool,
-    search: Optimizer,
+    /// Only selection 2 has the built-in mutants, which take seconds to run.
+    optimizer: Option<Optimizer>,
     pub(crate) selection: Selection,
-    pub(crate) built_in_mutants: Vec<KindScore>,
+    pub(crate) built_in_mutants: Option<Vec<KindScore>>,
     pub(crate) mutated: Vec<Mutants>,
     /// The given programs that fail, each with the names of the tests that it fails.
-    pub(crate) killed: Vec<(String, Vec<String>)>,
+    pub(crate) caught: Vec<(String, Vec<String>)>,
     /// The given programs that pass everything, and what a search found out about each.
     pub(crate) survivors: Vec<CheckResult>,
 }
@@ -81,15 +82,17 @@ impl Audit {
                 faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
-        let (pool, search) = (Pool::new(seed, profile, false)?, Optimizer::new(seed, bounds.small())?);
+        let pool = Pool::new(seed, profile, false)?;
+        let wants_mutants = selection == Selection::Two && !valid.is_empty();
+        let optimizer = wants_mutants.then(|| Optimizer::new(seed, bounds.small())).transpose()?;
         let faulty: Vec<Builtin> =
             solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver.name, bounds)).collect();
         let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
             Some((file.puzzle.as_ref().filter(|puzzle| bounds.small().admits(puzzle))?, &file.name))
         });
         let tests: Vec<Test> = small.map(|(puzzle, name)| Test::new(puzzle.clone(), name.clone(), &faulty)).collect();
-        let built_in_mutants = search.grade(&puzzles(&tests));
-        let (mutated, killed, survivors) = Default::default();
+        let built_in_mutants = optimizer.as_ref().map(|optimizer| optimizer.grade(&puzzles(&tests)));
+        let (mutated, caught, survivors) = Default::default();
         Ok(Audit {
             bounds,
             files,
@@ -98,11 +101,11 @@ impl Audit {
             tests,
             faulty,
             pool,
-            search,
+            optimizer,
             selection,
             built_in_mutants,
             mutated,
-            killed,
+            caught,
             survivors,
         })
     }
@@ -126,7 +129,7 @@ impl Audit {
         if failed.is_empty() || program.compile_error().is_some() {
             self.survivors.push(checker.check(program)?);
         } else {
-            self.killed.push((
+            self.caught.push((
                 program.name().into(),
                 failed.into_iter().map(|index| self.files[self.valid[index]].name.clone()).collect(),
             ));
@@ -145,11 +148,10 @@ impl Audit {
         Ok(())
     }
 
-    /// Whether the built-in mutants count, and the tests fail too few of them.
+    /// Whether the built-in mutants were run, and the tests catch too few of them.
     pub(crate) fn is_weak(&self) -> bool {
-        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().map(count).sum::<u64>();
-        self.selection == Selection::Two
-            && 100 * sum(|score| score.failed) < MUTANT_PERCENT_WANTED * sum(|score| score.wrong)
+        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().flatten().map(count).sum::<u64>();
+        100 * sum(|score| score.failed) < MUTANT_PERCENT_WANTED * sum(|score| score.wrong)
     }
 
     /// The wrong solvers, programs and mutants of programs that pass every test.
@@ -201,8 +203,8 @@ impl Audit {
         for mutants in &self.mutated {
             mutants.add_closing_tests(&mut tests, self.bounds.profile)?;
         }
-        if self.selection == Selection::Two {
-            let closing = self.search.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
+        if let Some(optimizer) = &self.optimizer {
+            let closing = optimizer.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
             closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.bounds.profile));
         }
         tests.extend(self.pool.close_holes(&[&self.tests[..], &tests].concat(), self.bounds).into_iter().cloned());

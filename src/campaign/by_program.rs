@@ -54,7 +54,7 @@ pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<
 /// One contestant's outcomes. Where there are more threads than contestants, several share the stretch.
 fn turn(job: &Job, contestant: &Contestant, stretch: &[(u64, Puzzle)]) -> Result<Vec<Option<Outcome>>> {
     let threads = rayon::current_num_threads().div_ceil(job.contestants.len());
-    let run = |puzzle: &Puzzle| job.outcome(contestant, puzzle, &AtomicBool::new(false));
+    let run = |number: u64, puzzle: &Puzzle| job.outcome(contestant, number, puzzle, &AtomicBool::new(false));
     // C and C++ start quickly, and each spawn may show memory that they never set.
     let spares_spawns = contestant.program().is_some_and(|program| !program.is_c_or_cpp());
     let run_share = |share: &[(u64, Puzzle)]| {
@@ -65,7 +65,7 @@ fn turn(job: &Job, contestant: &Contestant, stretch: &[(u64, Puzzle)]) -> Result
             if time_limits >= TIME_LIMITS_TOLERATED && !job.keep_going {
                 return Ok(None);
             }
-            let outcome = early.remove(number).map_or_else(|| run(puzzle), Ok)?;
+            let outcome = early.remove(number).map_or_else(|| run(*number, puzzle), Ok)?;
             time_limits += u64::from(outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::TimeLimit));
             Ok(outcome)
         };
@@ -79,13 +79,13 @@ fn turn(job: &Job, contestant: &Contestant, stretch: &[(u64, Puzzle)]) -> Result
 /// in size nearly every one would be.
 fn run_early(
     share: &[(u64, Puzzle)],
-    run: impl Fn(&Puzzle) -> Result<Option<Outcome>>,
+    run: impl Fn(u64, &Puzzle) -> Result<Option<Outcome>>,
 ) -> Result<HashMap<u64, Option<Outcome>>> {
     let mut longest_first: Vec<_> = share.iter().collect();
     longest_first.sort_by_key(|(_, puzzle)| Reverse(puzzle.steps()));
     let mut outcomes = HashMap::new();
     for (number, puzzle) in longest_first {
-        let outcome = run(puzzle)?;
+        let outcome = run(*number, puzzle)?;
         let is_last =
             outcome.as_ref().is_none_or(|outcome| matches!(outcome.verdict, Verdict::Ok | Verdict::TimeLimit));
         outcomes.insert(*number, outcome);

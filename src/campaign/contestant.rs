@@ -1,6 +1,7 @@
 //! One interface for a built-in solver and a user's program.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use pipefuzz_common::outcome::Outcome;
@@ -20,16 +21,23 @@ enum Kind {
 
 pub(crate) struct Contestant {
     kind: Kind,
-    retired: AtomicBool,
+    /// It is given no case with this number or a higher one.
+    ends_at: AtomicU64,
+    /// The first case on which it could not be run, and why.
+    fault: Mutex<Option<(u64, String)>>,
 }
 
 impl Contestant {
+    fn new(kind: Kind) -> Contestant {
+        Contestant { kind, ends_at: AtomicU64::new(u64::MAX), fault: Mutex::new(None) }
+    }
+
     pub(crate) fn from_solver(solver: impl Solver + 'static) -> Contestant {
-        Contestant { kind: Kind::Solver(Box::new(solver)), retired: AtomicBool::new(false) }
+        Contestant::new(Kind::Solver(Box::new(solver)))
     }
 
     pub(crate) fn from_program(program: Program) -> Contestant {
-        Contestant { kind: Kind::Program(Box::new(program)), retired: AtomicBool::new(false) }
+        Contestant::new(Kind::Program(Box::new(program)))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -84,10 +92,23 @@ impl Contestant {
 
     /// The engine gives it no further cases.
     pub(crate) fn retire(&self) {
-        self.retired.store(true, Ordering::Relaxed);
+        self.ends_at.store(0, Ordering::Relaxed);
     }
 
-    pub(crate) fn is_retired(&self) -> bool {
-        self.retired.load(Ordering::Relaxed)
+    /// It could not be run on this case. Earlier cases still run, so that the results are the same for any `--jobs`.
+    pub(super) fn leave_out_from(&self, case: u64, reason: String) {
+        self.ends_at.fetch_min(case, Ordering::Relaxed);
+        let mut fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
+        *fault = fault.take().into_iter().chain([(case, reason)]).min();
+    }
+
+    pub(crate) fn fault(&self) -> Option<(u64, String)> {
+        self.fault.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    #[inline]
+    pub(super) fn takes(&self, case: u64) -> bool {
+        let end = self.ends_at.load(Ordering::Relaxed);
+        case < end || end == u64::MAX
     }
 }

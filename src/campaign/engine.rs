@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
-use pipefuzz_common::outcome::{Outcome, Verdict};
+use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
 
@@ -20,6 +20,8 @@ pub(crate) struct Job<'a> {
     pub(crate) mode: RunMode,
     /// No number of time limits ends a program's turn.
     pub(crate) keep_going: bool,
+    /// A program that cannot be run gets no more cases, and the job goes on.
+    pub(crate) outlasts_faults: bool,
     /// Nobody is given a case that this refuses.
     pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
 }
@@ -82,6 +84,7 @@ impl<'a> Job<'a> {
             deadline: None,
             mode: RunMode::Confirmed,
             keep_going: false,
+            outlasts_faults: false,
             only: None,
         }
     }
@@ -135,7 +138,7 @@ impl<'a> Job<'a> {
             batch.push(
                 number,
                 puzzle,
-                self.contestants.iter().map(|contestant| self.outcome(contestant, puzzle, cancel)),
+                self.contestants.iter().map(|contestant| self.outcome(contestant, number, puzzle, cancel)),
             )?;
         }
         Ok(true)
@@ -145,12 +148,19 @@ impl<'a> Job<'a> {
     pub(super) fn outcome(
         &self,
         contestant: &Contestant,
+        number: u64,
         puzzle: &Puzzle,
         cancel: &AtomicBool,
     ) -> Result<Option<Outcome>> {
-        if contestant.is_retired() || self.only.is_some_and(|only| !only(puzzle)) {
+        if !contestant.takes(number) || self.only.is_some_and(|only| !only(puzzle)) {
             return Ok(None);
         }
-        contestant.run_cancellable(puzzle, self.mode, cancel).map(Some)
+        match contestant.run_cancellable(puzzle, self.mode, cancel) {
+            Err(error) if self.outlasts_faults => {
+                contestant.leave_out_from(number, error.downcast::<SetupFault>()?.0);
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
     }
 }

@@ -12,6 +12,8 @@ use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, S
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 /// Each costs seconds, so after this many a program gets no more cases.
 pub(crate) const TIME_LIMITS_TOLERATED: u64 = 3;
+/// A stored run knows by a note which starts so that a program was left out. The words are part of the run format.
+const LEFT_OUT: &str = "It was left out from case";
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -41,7 +43,7 @@ pub(crate) struct SolverStats {
     pub(crate) timings: [Timing; SIZE_CLASSES.len()],
     pub(crate) smallest_failures: Vec<SmallestFailure>,
     pub(crate) notes: Vec<String>,
-    /// It gets no more cases, for its time limits. After a merge, that happened in some shard.
+    /// It gets no more cases, for its time limits or since it cannot be run. After a merge, that happened in some shard.
     pub(crate) is_retired: bool,
 }
 
@@ -76,6 +78,8 @@ impl Tally {
         self.routes[usize::from(case.facts.route_class)] += 1;
         self.gaps[case.facts.gap as usize] += 1;
         for (stats, outcome) in self.solvers.iter_mut().zip(case.outcomes) {
+            // It was not run, so it has been left out.
+            stats.is_retired |= outcome.is_none();
             // Threads that ran ahead may have gone past the case that retired it.
             if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired) {
                 stats.record(case, outcome);
@@ -97,6 +101,10 @@ impl Tally {
 
     pub(crate) fn has_findings(&self) -> bool {
         self.solvers.iter().any(SolverStats::has_failed)
+    }
+
+    pub(crate) fn left_out(&self) -> usize {
+        self.solvers.iter().filter(|stats| stats.is_left_out()).count()
     }
 
     pub(crate) fn failures(&self) -> u64 {
@@ -137,6 +145,15 @@ impl SolverStats {
     /// A program that does not compile has failed, even if there was no case to run.
     pub(crate) fn has_failed(&self) -> bool {
         self.failures() > 0 || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
+    }
+
+    pub(crate) fn leave_out(&mut self, case: u64, reason: &str) {
+        self.note(format!("{LEFT_OUT} {case} on, as it could not be run: {reason}"));
+    }
+
+    /// Whether the machine or the set-up kept it from finishing.
+    pub(crate) fn is_left_out(&self) -> bool {
+        self.notes.iter().any(|note| note.starts_with(LEFT_OUT))
     }
 
     /// Whether more cases could tell anything new about it.

@@ -66,7 +66,7 @@ impl Audit {
         let (selection, max_side) = (selection_of(&task), self.max_side.map_or(task.bounds().max_side, usize::from));
         let profile = self.task.task.as_ref().map(|_| task.profile).or(self.profile);
         let status = StatusLine::new();
-        status.step("Running the built-in mutants");
+        status.step("Grading the tests");
         let mut audit = audit::Audit::new(&self.dir, profile, max_side, task.bounds().crossings, selection, task.seed)?;
         drop(status);
         if !audit.has_valid_tests() {

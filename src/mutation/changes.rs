@@ -1,11 +1,11 @@
 //! The small changes that can be made to a source, found in its syntax tree.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use pipefuzz_runner::compile::Language;
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 const SYMBOLS: &str = ".MZ|-+1234";
 /// Two names that differ only by one of these pairs are taken for a row and a column.
@@ -30,6 +30,17 @@ pub(super) enum Grammar {
 }
 
 impl Grammar {
+    pub(super) fn parser(self) -> Result<Parser> {
+        let mut parser = Parser::new();
+        parser.set_language(&match self {
+            Grammar::C => tree_sitter_c::LANGUAGE.into(),
+            Grammar::Cpp => tree_sitter_cpp::LANGUAGE.into(),
+            Grammar::Python => tree_sitter_python::LANGUAGE.into(),
+            Grammar::Java => tree_sitter_java::LANGUAGE.into(),
+        })?;
+        Ok(parser)
+    }
+
     pub(super) fn of(language: &Language) -> Option<Grammar> {
         let all = [("c", Grammar::C), ("cpp", Grammar::Cpp), ("py", Grammar::Python), ("java", Grammar::Java)];
         all.into_iter().find(|(extension, _)| language.extensions[0] == *extension).map(|(_, grammar)| grammar)
@@ -41,8 +52,8 @@ impl Grammar {
 pub(super) enum Site {
     Expression,
     Statement,
-    /// The compiler needs its value, so the change needs a build of its own.
-    Constant,
+    /// The change needs a build of its own, as when the compiler needs its value.
+    Alone,
 }
 
 #[derive(Clone, Debug)]
@@ -66,13 +77,7 @@ impl Change {
 
 /// Every change, in the order of the source, outer ones first.
 pub(super) fn changes(text: &str, grammar: Grammar) -> Result<Vec<Change>> {
-    let mut parser = Parser::new();
-    parser.set_language(&match grammar {
-        Grammar::C => tree_sitter_c::LANGUAGE.into(),
-        Grammar::Cpp => tree_sitter_cpp::LANGUAGE.into(),
-        Grammar::Python => tree_sitter_python::LANGUAGE.into(),
-        Grammar::Java => tree_sitter_java::LANGUAGE.into(),
-    })?;
+    let mut parser = grammar.parser()?;
     let tree = parser.parse(text, None).context("cannot parse the source")?;
     let (mut nodes, mut waiting) = (Vec::new(), vec![tree.root_node()]);
     while let Some(node) = waiting.pop() {
@@ -81,9 +86,36 @@ pub(super) fn changes(text: &str, grammar: Grammar) -> Result<Vec<Change>> {
             waiting.extend(node.named_children(&mut node.walk()).collect::<Vec<_>>().into_iter().rev());
         }
     }
-    let names = nodes.iter().filter(|node| node.kind() == "identifier").map(|node| &text[node.byte_range()]).collect();
-    let finder = Finder { text, grammar, names };
-    Ok(nodes.into_iter().flat_map(|node| finder.changes_of(node)).collect())
+    let finder = Finder::new(text, grammar, &nodes);
+    let mut changes = Vec::new();
+    for node in nodes {
+        for mut change in finder.changes_of(node) {
+            if change.site != Site::Statement && regroups(&mut parser, node, text, &change) {
+                change.after = format!("({})", change.after);
+            }
+            changes.push(change);
+        }
+    }
+    Ok(changes)
+}
+
+/// Whether the new text would bind to what stands around it, as `a || b` does in `a || b && c`. Such a change gets
+/// parentheses, so that it means the same when it is typed in as when it is switched on in a schema.
+fn regroups(parser: &mut Parser, node: Node, text: &str, change: &Change) -> bool {
+    let is_operand = ["binary", "boolean", "comparison", "unary", "not_", "cast"]
+        .iter()
+        .any(|kind| parent_kind(node).contains(kind));
+    let is_glued = text[..change.range.start].ends_with(|symbol: char| symbol.is_alphanumeric());
+    if node.named_child_count() == 0 || !(is_operand || is_glued) {
+        return false;
+    }
+    let (start, end) = (change.range.start, change.range.start + change.after.len());
+    let spans_it = |tree: Tree| {
+        tree.root_node()
+            .named_descendant_for_byte_range(start, end)
+            .is_some_and(|found| found.byte_range() == (start..end))
+    };
+    !parser.parse(change.applied_to(text), None).is_some_and(spans_it)
 }
 
 /// What never runs, or is no code.
@@ -142,9 +174,50 @@ struct Finder<'a> {
     text: &'a str,
     grammar: Grammar,
     names: HashSet<&'a str>,
+    /// The types that each name is declared with, anywhere in the source.
+    types: HashMap<&'a str, HashSet<String>>,
+    /// The macros that take arguments.
+    macros: HashSet<&'a str>,
 }
 
-impl Finder<'_> {
+/// The type that a name gets here, if it is being declared.
+fn declared_type(name: Node, text: &str) -> Option<String> {
+    let (mut inner, mut shape) = (name, String::new());
+    while matches!(field(inner), Some("declarator" | "name")) {
+        inner = inner.parent()?;
+        if let Some(base) = inner.child_by_field_name("type") {
+            return Some(shape + &text[base.byte_range()]);
+        }
+        shape += ["array", "pointer", "function"].into_iter().find(|kind| inner.kind().starts_with(kind)).unwrap_or("");
+    }
+    None
+}
+
+impl<'a> Finder<'a> {
+    fn new(text: &'a str, grammar: Grammar, nodes: &[Node]) -> Finder<'a> {
+        let mut finder = Finder { text, grammar, names: HashSet::new(), types: HashMap::new(), macros: HashSet::new() };
+        for &node in nodes {
+            if node.kind() == "identifier" {
+                finder.names.insert(&text[node.byte_range()]);
+                finder.types.entry(&text[node.byte_range()]).or_default().extend(declared_type(node, text));
+            } else if node.kind() == "preproc_function_def" {
+                finder.macros.extend(node.child_by_field_name("name").map(|name| &text[name.byte_range()]));
+            }
+        }
+        finder
+    }
+
+    /// A schema puts both texts in one `?:` in parentheses. That would convert one name to the type of the other, and a
+    /// macro would get an argument that binds in another way.
+    fn differs_in_a_schema(&self, node: Node, after: &str) -> bool {
+        let types = [self.text(node), after].into_iter().filter_map(|name| self.types.get(name)).flatten();
+        let calls_macro = |outer: Node| {
+            outer.child_by_field_name("function").is_some_and(|name| self.macros.contains(self.text(name)))
+        };
+        (node.kind() == "identifier" && types.collect::<HashSet<_>>().len() > 1)
+            || (node.named_child_count() > 0 && std::iter::successors(node.parent(), Node::parent).any(calls_macro))
+    }
+
     fn text(&self, node: Node) -> &str {
         &self.text[node.byte_range()]
     }
@@ -152,16 +225,16 @@ impl Finder<'_> {
     fn changes_of(&self, node: Node) -> Vec<Change> {
         let is_statement = node.kind().ends_with("_statement");
         let site = match self.is_constant(node) {
-            true => Site::Constant,
+            true => Site::Alone,
             false if is_statement => Site::Statement,
             false => Site::Expression,
         };
         let change = |after: String| Change {
             line: node.start_position().row + 1,
             before: self.text(node).into(),
+            site: if self.differs_in_a_schema(node, &after) { Site::Alone } else { site },
             after,
             range: node.byte_range(),
-            site,
             swaps_names: node.kind() == "identifier",
         };
         let replacements = if is_statement { self.statement(node) } else { self.expression(node) };
@@ -322,11 +395,11 @@ mod tests {
             changes(text, grammar).unwrap().iter().map(|change| (change.after.clone(), change.site)).collect::<Vec<_>>()
         };
         let table = "int d[2] = {7};";
-        let expected = |site| vec![("1".into(), Site::Constant), ("8".into(), site), ("6".into(), site)];
+        let expected = |site| vec![("1".into(), Site::Alone), ("8".into(), site), ("6".into(), site)];
         assert_eq!(
             (sites(table, Grammar::Cpp), sites(table, Grammar::C)),
-            (expected(Site::Expression), expected(Site::Constant))
+            (expected(Site::Expression), expected(Site::Alone))
         );
-        assert_eq!(sites("class A { static final char M = 'M'; }", Grammar::Java), [("'Z'".into(), Site::Constant)]);
+        assert_eq!(sites("class A { static final char M = 'M'; }", Grammar::Java), [("'Z'".into(), Site::Alone)]);
     }
 }

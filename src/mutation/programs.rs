@@ -25,7 +25,7 @@ impl Builder<'_> {
     /// A program for each change, or `None` if it does not compile.
     pub(super) fn build(&self, changes: &[Change]) -> Result<Vec<Option<Program>>> {
         // Python has nothing to compile, so each of its mutants stands alone.
-        let can_share = |number: &usize| self.grammar != Grammar::Python && changes[*number].site != Site::Constant;
+        let can_share = |number: &usize| self.grammar != Grammar::Python && changes[*number].site != Site::Alone;
         let (mut shared, mut rejected): (Vec<usize>, Vec<usize>) =
             ((0..changes.len()).filter(can_share).collect(), Vec::new());
         let mut together = None;

@@ -88,6 +88,62 @@ mod tests {
     use super::*;
     use crate::mutation::changes::changes;
 
+    /// The expression in `w[...]`, with every operation in parentheses and each switch turned on.
+    fn meaning(source: &str, grammar: Grammar) -> String {
+        fn spelled(node: tree_sitter::Node, source: &str) -> String {
+            let part = |index: u32| spelled(node.named_child(index).unwrap(), source);
+            match node.kind() {
+                "parenthesized_expression" => part(0),
+                "conditional_expression" | "ternary_expression" => part(1),
+                _ if node.child_count() == 0 => source[node.byte_range()].into(),
+                _ => format!(
+                    "({})",
+                    node.children(&mut node.walk()).map(|child| spelled(child, source)).collect::<String>()
+                ),
+            }
+        }
+        let tree = grammar.parser().unwrap().parse(source, None).unwrap();
+        let (start, end) = (source.find("w[").unwrap() + 2, source.find("];").unwrap());
+        spelled(tree.root_node().named_descendant_for_byte_range(start, end).unwrap(), source)
+    }
+
+    #[test]
+    fn the_mutant_that_runs_is_the_edit_that_is_shown_for_every_pair_of_operators() {
+        let operators = ["<=", ">=", "<", ">", "==", "!=", "+", "-", "*", "/", "%", "&&", "||", "&", "^", "|", "<<"];
+        let mut compared = 0;
+        for (grammar, outline) in
+            [(Grammar::C, "int f() { return w[@]; }"), (Grammar::Java, "class A { int f() { return w[@]; } }")]
+        {
+            for (first, second) in operators.iter().flat_map(|first| operators.map(|second| (first, second))) {
+                for expression in [format!("a {first} b {second} c"), format!("-a {first} !b {second} 0")] {
+                    let source = outline.replace('@', &expression);
+                    let changes = changes(&source, grammar).unwrap();
+                    for (number, change) in changes.iter().enumerate() {
+                        let runs = meaning(&Schema::new(&source, grammar, &changes, &[number]).text, grammar);
+                        assert_eq!(
+                            runs,
+                            meaning(&change.applied_to(&source), grammar),
+                            "{expression}: {}",
+                            change.after
+                        );
+                        compared += 1;
+                    }
+                }
+            }
+        }
+        assert!(compared > 5000);
+    }
+
+    #[test]
+    fn a_change_that_a_schema_would_distort_is_built_alone() {
+        let site = |source: &str, after: &str| {
+            changes(source, Grammar::Cpp).unwrap().into_iter().find(|change| change.after == after).unwrap().site
+        };
+        assert_eq!(site("void f(int r, int c) { put(r); }", "c"), Site::Expression);
+        assert_eq!(site("void f(int r, char c) { put(r); }", "c"), Site::Alone);
+        assert_eq!(site("#define TWICE(x) x * 2\nvoid f() { put(TWICE(a + b)); }", "a - b"), Site::Alone);
+    }
+
     #[test]
     fn changes_nest_and_an_error_is_traced_to_its_own() {
         let source = "int f(int a) { return a == 7; }";

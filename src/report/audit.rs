@@ -18,14 +18,15 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         let conclusion = paint(BAD, "No test is valid, so there is nothing to grade.");
         return [tests(audit)].into_iter().chain(files).chain([conclusion]).collect::<Vec<_>>().join("\n\n");
     }
-    let mut sections = vec![tests(audit), coverage(audit, limit), mutants::built_in(&audit.built_in_mutants)];
+    let mut sections = vec![tests(audit), coverage(audit, limit)];
+    sections.extend(audit.built_in_mutants.as_deref().map(mutants::built_in));
     sections.extend(files);
     let (solvers, faulty_count) = audit.surviving_solvers();
     let title = format!("Faulty solvers that pass every test ({} of {faulty_count})", solvers.len());
     sections
         .extend(section(&title, solvers.iter().map(|solver| format!("{}: {}", solver.name, solver.about)).collect()));
-    let killed = audit.killed.iter().map(|(name, tests)| format!("{name} fails {}", some_of(tests, limit, ", ")));
-    sections.extend(section("Programs that the tests catch", killed.collect()));
+    let caught = audit.caught.iter().map(|(name, tests)| format!("{name} fails {}", some_of(tests, limit, ", ")));
+    sections.extend(section("Programs that the tests catch", caught.collect()));
     for result in &audit.survivors {
         let title = match result.verdict() {
             None | Some(Verdict::CompileError) => "cannot be tested",

@@ -50,6 +50,9 @@ pub(super) fn run_headline(state: &State) -> String {
 pub(super) fn run_conclusion(state: &State) -> String {
     let solvers = &state.tally.solvers;
     match solvers.iter().filter(|stats| stats.has_failed()).count() {
+        0 if state.tally.left_out() > 0 => {
+            format!("{} could not be run to the end", units::counted(state.tally.left_out() as u64, "program"))
+        }
         0 if state.tally.cases == 0 => "Nothing was tested".into(),
         0 if !state.progress.finished => "Stopped early, so nothing is settled".into(),
         0 => "No disagreement".into(),
@@ -59,7 +62,7 @@ pub(super) fn run_conclusion(state: &State) -> String {
 
 /// Only a run that tested something, to its end, and found nothing may look like a pass.
 pub(super) fn is_pass(state: &State) -> bool {
-    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings()
+    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings() && state.tally.left_out() == 0
 }
 
 /// How to get a case back, if rows of `disagreements.csv` may lack their puzzle.
@@ -89,6 +92,7 @@ pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
 
 pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {
     let (limits, cases) = (stats.count(Verdict::TimeLimit), units::counted(stats.cases(), "case"));
-    let stopped = stats.is_retired.then(|| format!("Stopped running it after {limits} time limits in {cases}."));
+    let stopped = (stats.is_retired && !stats.is_left_out())
+        .then(|| format!("Stopped running it after {limits} time limits in {cases}."));
     stopped.into_iter().chain(stats.notes.iter().cloned())
 }

@@ -95,7 +95,7 @@ impl RunFolder {
                 Ok(())
             })?;
             progress.cases += 1;
-            if case.failed.is_some() && !tally.solvers.iter().any(SolverStats::is_running) {
+            if !tally.solvers.iter().any(SolverStats::is_running) {
                 return Ok(ControlFlow::Break(()));
             }
         }

@@ -17,6 +17,7 @@ mod programs;
 mod released;
 mod report;
 mod resume;
+mod safety;
 mod sandbox;
 mod set_up;
 mod shards;

@@ -17,23 +17,40 @@ fn is_stopped(workspace: &Workspace, action: &str) {
     workspace.shell(&format!("{fuzz} --sandbox")).exits(1).says("got       refused");
 }
 
-/// Other kernels must refuse the flag, and say why.
-fn is_available(workspace: &Workspace) -> bool {
-    workspace.write_script("own.sh", "mkdir a && echo 1 3 - > a/b && cat /dev/stdin > /dev/null && cat a/b");
-    let output = workspace.run("fuzz own.sh --sandbox --corpus cases/valid/one-row.in");
+#[test]
+fn the_flag_either_confines_or_is_refused_with_the_reason() {
+    let workspace = Workspace::new();
+    workspace.write("private", "");
+    let own_files = "mkdir a && echo 1 3 - > a/b && cat /dev/stdin > /dev/null && cat a/b";
+    workspace.write_script("own.sh", &format!("! cat {} && {own_files}", workspace.path("private").display()));
+    let fuzz = "fuzz own.sh --corpus cases/valid/one-row.in";
+    workspace.run(fuzz).exits(1);
+    let output = workspace.run(&format!("{fuzz} --sandbox"));
     if output.code != 0 {
         output.exits(2).says("this kernel lacks");
-        return false;
     }
-    true
 }
 
 #[test]
+#[ignore = "needs Linux 6.12"]
+fn the_path_of_a_submitted_executable_opens_nothing_else() {
+    let workspace = Workspace::new();
+    workspace.write("class/lib/key", "1 3 -");
+    let key = workspace.path("class/lib/key").display().to_string();
+    // One path looks like an installation, and the other like a list of paths.
+    for folder in ["class/bin".to_owned(), format!("class/a:{key}:")] {
+        workspace.shell(&format!("mkdir -p '{folder}'")).exits(0);
+        workspace.write_script(&format!("{folder}/run"), &format!("cat {key}"));
+        let fuzz = format!("fuzz '{folder}/run' --corpus cases/valid/one-row.in");
+        workspace.run(&fuzz).exits(0);
+        workspace.run(&format!("{fuzz} --sandbox")).exits(1).says("Permission denied");
+    }
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
 fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
     let workspace = Workspace::new();
-    if !is_available(&workspace) {
-        return;
-    }
     workspace.write("private/key", "secret");
     let (private, listener) =
         (workspace.path("private").display().to_string(), TcpListener::bind("127.0.0.1:0").unwrap());

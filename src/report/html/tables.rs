@@ -33,7 +33,7 @@ pub(super) fn verdicts(state: &State) -> Markup {
             } }
             tbody { @for (solver, stats) in worst_first(state) { tr {
                 (name(solver, stats))
-                @if !stats.has_failed() && (stats.cases() == 0 || !state.progress.finished) { td.faint data-label="failed" { "none so far" } }
+                @if !stats.has_failed() && (stats.cases() == 0 || stats.is_left_out() || !state.progress.finished) { td.faint data-label="failed" { "none so far" } }
                 @else if !stats.has_failed() { td.good data-label="failed" { "✓ none" } }
                 @else if stats.cases() == 0 { td.bad { "✗ " (Verdict::CompileError) } }
                 @else { td.bad data-label="failed" { "✗ " (units::percent(stats.failures(), stats.cases())) } }

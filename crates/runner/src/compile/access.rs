@@ -50,7 +50,12 @@ impl BuildOptions {
         self.sandbox.then(|| Access { read: [self.tools.files(), read].concat(), write })
     }
 
-    /// In the sandbox, a program may read what its own command line names.
+    /// A submitted executable may read only itself. Its author chose its path, so nothing else is derived from that.
+    pub fn confined_executable(&self, launch: Launch) -> Launch {
+        Launch { sandbox: self.access(vec![PathBuf::from(&launch.plain[0])], Vec::new()), ..launch }
+    }
+
+    /// In the sandbox, a program may read what its command line names. Only we and the user may write that line.
     pub fn confined(&self, launch: Launch) -> Launch {
         let named = named_in(launch.plain.iter().chain(launch.warm.iter().flatten()).cloned());
         let links = launch.links.iter().filter(|link| *link != Path::new("/dev")).cloned().collect();

@@ -91,7 +91,8 @@ impl BuildDir<'_> {
             return Err(BuildError::NoRoom(anyhow!("{}: no space left", cannot("compile in", self.path))));
         }
         drop(fs::remove_file(self.path("room")));
-        Err(BuildError::Rejected(ran.message.replace(&copy.display().to_string(), original).trim_end().into()))
+        let message = ran.message.replace(&copy.display().to_string(), original).trim_end().into();
+        Err(if ran.met_a_limit { BuildError::OverLimit(message) } else { BuildError::Rejected(message) })
     }
 
     fn write_contents(&self) -> BuildResult<()> {

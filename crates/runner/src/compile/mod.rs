@@ -59,6 +59,8 @@ pub struct CompilerWarning {
 pub enum BuildError {
     /// The source is at fault, and this is the compiler's message.
     Rejected(String),
+    /// The source took the compiler to a limit, as this says. Another dialect would take as long, so none is tried.
+    OverLimit(String),
     /// The machine or the set-up is at fault.
     Failed(anyhow::Error),
     /// The cache cannot be written, so another folder may do.

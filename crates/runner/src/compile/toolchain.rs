@@ -16,6 +16,9 @@ use crate::exec::{self, Access, Attempt, End, Launch, Limits, Request, Run};
 
 pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
 
+/// The exit codes by which a wrapper script passes on SIGKILL and SIGTERM.
+const KILLED_IN_A_SHELL: [i32; 2] = [137, 143];
+
 /// A flag that says which tool to use, or how. A variable of the same name in capitals sets it too.
 pub struct ToolOption {
     pub flag: &'static str,
@@ -118,7 +121,7 @@ impl Toolchains {
         let flags = self::words(spec.extra_flags.as_ref().map_or("", |flags| self.value(flags)))?;
         let mut tool = Tool { words, flags, identity: String::new(), files: Vec::new() };
         let ask = |tool: &Tool, arguments: &[&str]| {
-            let ToolRun { succeeded, message } = run(tool.command().args(arguments), None)?;
+            let ToolRun { succeeded, message, .. } = run(tool.command().args(arguments), None)?;
             ensure!(succeeded, "{name} does not work; name another with {option}\n{}", message.trim_end());
             Ok(message)
         };
@@ -173,6 +176,7 @@ pub fn words(line: &str) -> Result<Vec<String>> {
 
 pub(super) struct ToolRun {
     pub(super) succeeded: bool,
+    pub(super) met_a_limit: bool,
     /// All that it printed, on both streams.
     pub(super) message: String,
 }
@@ -197,15 +201,26 @@ pub(super) fn run(command: &Command, sandbox: Option<Access>) -> Result<ToolRun>
     let name = command.get_program().display();
     let run = run_once(&launch)?;
     let limit = match run.end {
-        End::Exit(_) | End::Signal(_) => {
-            return Ok(ToolRun { succeeded: run.end == End::Exit(0), message: run.stderr });
+        End::Signal(signal) => bail!("{name} was killed by {}", exec::signal_name(signal)),
+        End::Exit(code) if code != 0 && (KILLED_IN_A_SHELL.contains(&code) || lost_a_stage(&run.stderr)) => {
+            bail!("a part of {name} was killed")
         }
+        End::Exit(code) => return Ok(ToolRun { succeeded: code == 0, met_a_limit: false, message: run.stderr }),
         End::CpuTime | End::Idle => units::duration(TOOL_LIMITS.time),
         End::Memory => format!("{} of memory", units::bytes(TOOL_LIMITS.memory)),
         End::Output => "the room for its output".into(),
     };
     Ok(ToolRun {
         succeeded: false,
+        met_a_limit: true,
         message: format!("{name} was stopped, as it needed more than {limit}.\n{}", run.stderr),
     })
+}
+
+/// GCC and Clang run each stage as a process, and say this when one is killed. Their messages about a source start with
+/// its path and its line, and quote it indented, so a source cannot pass for the driver.
+fn lost_a_stage(message: &str) -> bool {
+    let phrases = ["signal terminated program", "terminated with signal", "unable to execute command: Killed"];
+    let is_from_driver = |line: &&str| line.split_once(": ").is_some_and(|(name, _)| !name.contains([' ', ':']));
+    message.lines().filter(is_from_driver).any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
 }

@@ -30,6 +30,8 @@ pub struct Launch {
     /// The path of our copy of the source, which a traceback names in place of the user's.
     pub source_copy: Option<PathBuf>,
     pub sandbox: Option<Access>,
+    /// It maps terabytes that it never touches, as a sanitizer does, so the kernel cannot limit its memory.
+    pub maps_all_memory: bool,
 }
 
 /// What a program in the sandbox may use, beside the system's libraries and its scratch folder.
@@ -53,6 +55,7 @@ impl Launch {
             tool_folder: None,
             source_copy: None,
             sandbox: None,
+            maps_all_memory: false,
         }
     }
 }
@@ -74,6 +77,16 @@ pub struct Run {
     pub last_tokens: String,
     pub is_one_line: bool,
     pub stderr: String,
+}
+
+impl Run {
+    /// Whether it printed what runtimes do when the system refuses them memory or a thread.
+    pub fn speaks_of_a_refusal(&self) -> bool {
+        let said = format!("{}\n{}", self.stderr, self.tokens).to_lowercase().replace("in thread", "");
+        ["memory", "alloc", "could not reserve", "thread", "temporarily unavailable"]
+            .iter()
+            .any(|word| said.contains(word))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -30,6 +30,11 @@ pub use {
 pub trait Executor: Send {
     /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set. After an error, drop it.
     fn run(&mut self, request: &Request, cancel: &AtomicBool) -> Result<Attempt>;
+
+    /// The bytes that its host holds between cases.
+    fn idle_memory(&self) -> u64 {
+        0
+    }
 }
 
 /// Makes an executor for each thread that runs a program.

@@ -174,11 +174,13 @@ fn read(mut file: &File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub(super) fn temporary_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("pipefuzz-").tempdir();
+    folder.with_context(|| cannot("create a folder in", &std::env::temp_dir()))
+}
+
 fn new_folder(links: &[PathBuf]) -> Result<TempDir> {
-    let folder = tempfile::Builder::new()
-        .prefix("pipefuzz-")
-        .tempdir()
-        .with_context(|| cannot("create a folder in", &std::env::temp_dir()))?;
+    let folder = temporary_folder()?;
     for (target, name) in links.iter().filter_map(|target| Some((target, target.file_name()?))) {
         // Of two links with one name the first wins. A file system that has no links still runs most programs.
         #[cfg(unix)]
@@ -206,7 +208,7 @@ fn empty(folder: &Path, links: &[PathBuf]) -> io::Result<u64> {
 }
 
 /// A program may have left folders that forbid their own removal.
-fn unlock(folder: &Path) {
+pub(super) fn unlock(folder: &Path) {
     #[cfg(unix)]
     drop(fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700)));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();

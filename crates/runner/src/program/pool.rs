@@ -1,4 +1,4 @@
-//! The executors that wait for their program's next case. Each holds processes and descriptors, so few may wait.
+//! The executors that wait for their program's next case. Each holds processes, descriptors and memory, so few may wait.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,6 +14,21 @@ static WAITING: Mutex<Waiting> = Mutex::new(VecDeque::new());
 pub const PROGRAMS_KEPT_WARM: usize = 8;
 /// Each takes two descriptors, and the usual limit is 1,024, or 256 on a Mac.
 const MOST_WAITING: usize = if cfg!(target_os = "macos") { 80 } else { 256 };
+
+const MEMORY_PER_THREAD: u64 = 512 << 20;
+const MOST_MEMORY: u64 = 8 << 30;
+
+/// How many of the oldest must end, given the memory of each. The newest always stays.
+fn too_many(sizes: &[u64], threads: usize) -> usize {
+    let (room, budget) =
+        ((PROGRAMS_KEPT_WARM * threads).min(MOST_WAITING), (MEMORY_PER_THREAD * threads as u64).min(MOST_MEMORY));
+    let mut held = 0;
+    let fitting = sizes.iter().rev().take(room).take_while(|&&size| {
+        held += size;
+        held <= budget
+    });
+    sizes.len() - fitting.count().max(1)
+}
 
 fn waiting() -> MutexGuard<'static, Waiting> {
     WAITING.lock().unwrap_or_else(PoisonError::into_inner)
@@ -34,12 +49,13 @@ impl IdleExecutors {
         all.remove(newest).map(|(_, executor)| executor)
     }
 
-    /// If there is no room, the one that has waited longest ends.
+    /// If there is no room, those that have waited longest end.
     pub(super) fn put(&self, executor: Box<dyn Executor>) {
-        let (mut all, room) = (waiting(), (PROGRAMS_KEPT_WARM * rayon::current_num_threads()).min(MOST_WAITING));
+        let (mut all, threads) = (waiting(), rayon::current_num_threads());
         all.push_back((self.0, executor));
-        let oldest = if all.len() > room { all.pop_front() } else { None };
-        // Ending it takes a while, and the other threads need not wait for that.
+        let sizes: Vec<u64> = all.iter().map(|(_, executor)| executor.idle_memory()).collect();
+        let oldest: Vec<_> = all.drain(..too_many(&sizes, threads)).collect();
+        // Ending them takes a while, and the other threads need not wait for that.
         drop(all);
         drop(oldest);
     }
@@ -52,5 +68,17 @@ impl IdleExecutors {
 impl Drop for IdleExecutors {
     fn drop(&mut self) {
         self.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::too_many;
+
+    #[test]
+    fn idle_hosts_share_a_count_and_a_memory_budget() {
+        assert_eq!([too_many(&[1 << 20; 8], 1), too_many(&[1 << 20; 10], 1)], [0, 2]);
+        assert_eq!([too_many(&[200 << 20; 5], 1), too_many(&[200 << 20; 5], 2)], [3, 0]);
+        assert_eq!(too_many(&[1, 4 << 30], 1), 1);
     }
 }

@@ -81,7 +81,7 @@ impl Program {
                 let hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
                 (Built::ready(&source.name, launch, siblings), hints, warnings)
             }
-            Err(BuildError::Rejected(message)) => {
+            Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
                 let hints = hints::missing_sibling(&message, &siblings).into_iter().collect();
                 (Built::Rejected(message), hints, Vec::new())
             }
@@ -128,7 +128,7 @@ impl Program {
         } else {
             Built::ready(
                 &name,
-                options.confined(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
+                options.confined_executable(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
                 Vec::new(),
             )
         };

@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
 
 use super::pool::IdleExecutors;
@@ -64,10 +65,16 @@ impl Runner {
     }
 
     pub(super) fn run(&self, case: &Case, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+        // Whatever keeps this program from running, the others go on.
+        let as_fault = |error: anyhow::Error| {
+            let is_known = error.is::<Interrupted>() || error.is::<SetupFault>();
+            (if is_known { error } else { SetupFault(format!("{error:#}")).into() })
+                .context(format!("cannot run {}", self.name))
+        };
         let idle = self.idle_executors.take();
-        let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok)?;
+        let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok).map_err(as_fault)?;
         let mut session = Session { runner: self, executor, case, cancel };
-        let outcome = session.run(mode).with_context(|| format!("cannot run {}", self.name))?;
+        let outcome = session.run(mode).map_err(as_fault)?;
         self.idle_executors.put(session.executor);
         Ok(outcome)
     }

@@ -100,11 +100,7 @@ pub(super) fn setup_fault(run: &Run, limits: Limits, hard: HardLimits) -> Option
             units::bytes(stack)
         ));
     }
-    let said = format!("{}\n{}", run.stderr, run.tokens).to_lowercase();
-    let is_refused = ["memory", "alloc", "could not reserve", "thread", "temporarily unavailable"]
-        .iter()
-        .any(|word| said.replace("in thread", "").contains(word));
-    let space = hard.address_space.filter(|_| is_refused && run.memory < limits.memory / 2)?;
+    let space = hard.address_space.filter(|_| run.speaks_of_a_refusal() && run.memory < limits.memory / 2)?;
     Some(format!(
         "it ran out of the {} of address space that this system allows (see `ulimit -Hv`).",
         units::bytes(space)

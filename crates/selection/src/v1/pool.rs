@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use pipefuzz_generator::internal::{Cases, Enumerator, JUDGE_SIDE};
-use pipefuzz_generator::{Generator, Options, Profile, Shape};
+use pipefuzz_generator::{Generator, Options, Profile, Puzzle, Shape};
 use rayon::prelude::*;
 
 use crate::Test;
@@ -30,12 +30,12 @@ pub(super) fn draw(seed: u64, profile: Profile, size: u64, faulty: &[Builtin]) -
         let flags = format!("--seed {seed} --rows {}..{} --cols {}..{}{shape}", rows.0, rows.1, cols.0, cols.1);
         sources.push((Cases::Random(generator), flags, share));
     }
-    let tests_of = |(mut cases, flags, share): (Cases, String, u64)| {
+    let puzzles_of = |(mut cases, flags, share): (Cases, String, u64)| {
         let origin = move |case: u64| format!("generate {flags} --profile {profile} --start {case} --cases 1");
-        (0..size * share / 32).map_while(move |case| Some(Test::new(cases.case(case)?.clone(), origin(case), faulty)))
+        (0..size * share / 32).map_while(move |case| Some((cases.case(case)?.clone(), origin(case))))
     };
-    let mut tests: Vec<Test> = sources.into_par_iter().flat_map_iter(tests_of).collect();
+    let drawn: Vec<(Puzzle, String)> = sources.into_par_iter().flat_map_iter(puzzles_of).collect();
     let mut seen = HashSet::new();
-    tests.retain(|test| seen.insert(test.puzzle.clone()));
-    Ok(tests)
+    let distinct: Vec<&(Puzzle, String)> = drawn.iter().filter(|(puzzle, _)| seen.insert(puzzle)).collect();
+    Ok(distinct.into_par_iter().map(|(puzzle, origin)| Test::new(puzzle.clone(), origin.clone(), faulty)).collect())
 }

@@ -157,7 +157,7 @@ fn build_sanitized(
             compile_with_headers(dir, command.arg("-o").arg(dir.path(&native::plain())), &copy, source)
         })
     });
-    if let Err(BuildError::Rejected(message)) = &built {
+    if let Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) = &built {
         // If it compiles without them, the sanitizers are what is missing.
         build(source, tool, file, standards, &BuildOptions { sanitize: false, ..options.clone() })?;
         return Err(anyhow::anyhow!(
@@ -170,8 +170,9 @@ fn build_sanitized(
         time: options.limits.time * SANITIZER_COST,
         memory: options.limits.memory * u64::from(SANITIZER_COST),
     };
-    let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), SANITIZER_OPTIONS.into())], Some(SANITIZED_SOURCE.into()));
-    Ok(Launch { env, source_copy, ..native::launch(&built?, limits) }.into())
+    let settings = format!("{SANITIZER_OPTIONS}:hard_rss_limit_mb={}", (2 * limits.memory) >> 20);
+    let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), settings)], Some(SANITIZED_SOURCE.into()));
+    Ok(Launch { env, source_copy, maps_all_memory: true, ..native::launch(&built?, limits) }.into())
 }
 
 /// Also writes the header that is found only if the compiler has none of that name.

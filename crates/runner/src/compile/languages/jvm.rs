@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use pipefuzz_common::escape::visible;
+
 use super::{Allowance, optional};
 use crate::compile::toolchain::{ToolOption, ToolSpec};
 use crate::compile::{BuildError, BuildOptions, BuildResult, Source, cache};
@@ -30,7 +32,7 @@ const RUNTIME_MEMORY: u64 = 128 << 20;
 
 /// `classes` is a folder or a jar.
 pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -> BuildResult<Launch> {
-    let java = options.tools.find(&RUNTIME)?;
+    let (java, main_class) = (options.tools.find(&RUNTIME)?, class_name(main_class)?);
     // A jar needs no compiler, and without one it runs cold.
     let host = if cfg!(unix) && options.tools.find(&JAVAC).is_ok() {
         optional(compile(&Source::new("the host", HOST), "PipefuzzHost", options))?
@@ -51,17 +53,33 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
     };
     // Each case's classes run once, so the optimizing compiler would only take a core from the host.
     let warm = host.map(|host| {
-        let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.into()];
+        let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.clone().into()];
         start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
     });
     Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) })
+}
+
+/// A name from a submission goes into a path and a command line, so it must not be a path, a flag or an `@file`.
+fn class_name(name: &str) -> BuildResult<String> {
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part.chars().all(|symbol| {
+                symbol.is_alphanumeric()
+                    || "_$".contains(symbol)
+                    || (!symbol.is_ascii() && !symbol.is_control() && !symbol.is_whitespace())
+            })
+    };
+    // A manifest may have slashes in place of dots.
+    let dotted = name.replace('/', ".");
+    let refusal = || BuildError::Rejected(format!("`{}` is not the name of a class", visible(name.as_bytes(), false)));
+    dotted.split('.').all(is_part).then_some(dotted).ok_or_else(refusal)
 }
 
 /// Compiles Java, and returns the folder of classes.
 pub(super) fn compile(source: &Source, file_stem: &str, options: &BuildOptions) -> BuildResult<PathBuf> {
     let javac = options.tools.find(&JAVAC)?;
     let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
-        let copy = dir.write(&format!("{file_stem}.java"), &source.text)?;
+        let copy = dir.write(&format!("{}.java", class_name(file_stem)?), &source.text)?;
         pipefuzz_common::files::create_folder(&dir.path("classes")).map_err(BuildError::NoRoom)?;
         let mut command = javac.command();
         command.args(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
@@ -71,4 +89,17 @@ pub(super) fn compile(source: &Source, file_stem: &str, options: &BuildOptions) 
         dir.compile(command.arg("-d").arg(dir.path("classes")).arg(&copy), &copy, &source.name)
     })?;
     Ok(folder.join("classes"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::class_name;
+
+    #[test]
+    fn a_class_name_is_never_a_path_a_flag_or_a_file_of_arguments() {
+        for name in ["", "/", "/home/kim", "a:/home", "..", "-version", "@list", "a b", "a\\b"] {
+            assert!(class_name(name).is_err(), "{name}");
+        }
+        assert_eq!(["백준.가스관$1", "a/b/Main"].map(|name| class_name(name).unwrap()), ["백준.가스관$1", "a.b.Main"]);
+    }
 }

@@ -98,7 +98,7 @@ impl Language {
             return Ok(());
         }
         let trouble = match self.build(&Source::new(&name, text), options) {
-            Err(BuildError::Rejected(message)) => Some(message),
+            Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => Some(message),
             built => {
                 let run = toolchain::run_once(&Launch { limits: toolchain::TOOL_LIMITS, ..built?.launch })?;
                 (run.end != End::Exit(0) || !run.tokens.is_empty()).then(|| run.stderr + &run.tokens)
@@ -158,7 +158,7 @@ fn first_that_compiles<D, T>(
 /// For a part that a program can do without, such as its host.
 fn optional<T>(built: BuildResult<T>) -> BuildResult<Option<T>> {
     match built {
-        Err(BuildError::Rejected(message)) => {
+        Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
             log::debug!("going on without a part that does not compile: {message}");
             Ok(None)
         }

@@ -56,8 +56,8 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
 fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
     let first_line =
         source.text.lines().next().and_then(|line| line.strip_prefix("#!")).filter(|_| !tools.is_chosen(&INTERPRETER));
-    let is_another = |word: &&str| word.starts_with("pypy") || word.starts_with("python2");
-    match first_line.and_then(|line| line.split([' ', '/']).find(is_another)) {
+    match first_line.and_then(|line| line.split(|symbol: char| symbol == '/' || symbol.is_whitespace()).find(is_known))
+    {
         // Python 3 runs what is written for PyPy 3, only slower.
         Some(name) if name.starts_with("pypy3") => {
             tools.find_named(&INTERPRETER, "pypy3").or_else(|_| tools.find(&INTERPRETER))
@@ -70,6 +70,13 @@ fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
         }
         None => tools.find(&INTERPRETER),
     }
+}
+
+/// Whether a word is the bare name of PyPy or Python 2. The interpreter is asked for its version outside the sandbox, so
+/// the line may only choose among such names.
+fn is_known(word: &&str) -> bool {
+    let (name, minor) = word.split_once('.').unwrap_or((word, "0"));
+    ["python2", "pypy", "pypy2", "pypy3"].contains(&name) && minor.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Our copy is UTF-8, whatever the first two lines declare.

@@ -1,5 +1,6 @@
 //! Watching processes on Linux, which lets us adopt orphans and read what each process uses.
 
+mod kernel_limits;
 mod process_tree;
 mod raw;
 mod sandbox;
@@ -19,9 +20,10 @@ use self::process_tree::ProcessTree;
 use self::sandbox::Sandbox;
 pub(super) use self::sandbox::ensure_available as ensure_sandbox;
 use super::Launch;
-use super::unix::{self, Sampler, Tracker};
+use super::unix::{self, Sampler, Start, Tracker};
 
 pub(super) struct Linux {
+    launch: Launch,
     sandbox: Option<Sandbox>,
 }
 
@@ -35,12 +37,28 @@ impl Linux {
     pub(super) fn new(launch: &Launch) -> Result<Linux> {
         adopt_orphans().context("cannot adopt orphaned processes")?;
         let sandbox = launch.sandbox.clone().map(|access| Sandbox::start(access, launch.tool_folder.is_some()));
-        Ok(Linux { sandbox: sandbox.transpose().context("cannot start the sandbox")? })
+        kernel_limits::volunteer_for_the_oom_killer();
+        Ok(Linux { launch: launch.clone(), sandbox: sandbox.transpose().context("cannot start the sandbox")? })
     }
 }
 
-fn adopt_orphans() -> std::io::Result<()> {
+pub(super) fn adopt_orphans() -> std::io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
+}
+
+/// Ends all that a dead supervisor left to us, which is every descendant but the living supervisors and theirs.
+pub(super) fn end_orphans(supervisors: &[u32]) {
+    loop {
+        let orphans = ProcessTree::excluding(supervisors.iter().copied()).descendants();
+        if orphans.is_empty() {
+            return;
+        }
+        orphans.iter().copied().for_each(unix::kill);
+        std::thread::sleep(Duration::from_micros(200));
+        for orphan in orphans.into_iter().filter_map(|orphan| unix::pid(orphan).ok()) {
+            let _ = process::waitpid(Some(orphan), WaitOptions::NOHANG);
+        }
+    }
 }
 
 impl Tracker for Linux {
@@ -71,8 +89,10 @@ impl Tracker for Linux {
         self.end_leftovers(None);
     }
 
-    fn prepare(&self, command: &mut Command, scratch: &Path, is_host: bool) -> Result<()> {
-        if is_host {
+    fn prepare(&self, command: &mut Command, scratch: &Path, start: Start) -> Result<()> {
+        kernel_limits::apply(command, &self.launch, start);
+        // A host must see the orphans of its cases, to tell us of them.
+        if start == Start::Host {
             unix::before_exec(command, adopt_orphans);
         }
         self.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.confine(command, scratch))

@@ -21,9 +21,9 @@ struct Stat {
 }
 
 impl ProcessTree {
-    /// Leaves out one child and its descendants.
-    pub(super) fn excluding(child: Option<u32>) -> ProcessTree {
-        ProcessTree { unrelated: child.into_iter().collect() }
+    /// Leaves out some children and their descendants.
+    pub(super) fn excluding(children: impl IntoIterator<Item = u32>) -> ProcessTree {
+        ProcessTree { unrelated: children.into_iter().collect() }
     }
 
     pub(super) fn descendants(&mut self) -> Vec<u32> {

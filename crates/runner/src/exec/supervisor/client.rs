@@ -4,24 +4,45 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use pipefuzz_common::interrupt::{self, Interrupted};
 use serde::Serialize;
+use tempfile::TempDir;
 
 use super::protocol::{Reply, SUPERVISOR_COMMAND};
-use crate::exec::{Attempt, Executor, Launch, Request};
+use crate::exec::{Attempt, Executor, Launch, Request, scratch};
+
+const KILLED: &str = "the process that ran it was killed";
+
+/// The supervisors that we have not waited for. Any other child of ours is an orphan of a dead one.
+static SUPERVISORS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
 struct Supervised {
     process: Child,
     replies: BufReader<ChildStdout>,
+    idle_memory: u64,
+    /// It holds the scratch folders, so that they go even if the supervisor cannot remove them.
+    folder: TempDir,
+}
+
+fn supervisors() -> MutexGuard<'static, Vec<u32>> {
+    SUPERVISORS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
-    let spawn = |mut command: Command| command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    #[cfg(target_os = "linux")]
+    drop(crate::exec::linux::adopt_orphans());
+    let (folder, mut known) = (scratch::temporary_folder()?, supervisors());
+    let spawn = |mut command: Command| {
+        command.env("TMPDIR", folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+    };
     let mut process = own_command().and_then(spawn).context("cannot start the process that runs programs")?;
+    known.push(process.id());
+    drop(known);
     let replies = BufReader::new(process.stdout.take().context("the supervisor has no output")?);
-    let mut supervisor = Supervised { process, replies };
+    let mut supervisor = Supervised { process, replies, idle_memory: 0, folder };
     supervisor.send(launch)?;
     Ok(Box::new(supervisor))
 }
@@ -31,7 +52,7 @@ impl Supervised {
         let mut line = serde_json::to_vec(message)?;
         line.push(b'\n');
         let requests = self.process.stdin.as_mut().context("the supervisor has no input")?;
-        requests.write_all(&line).context("the process that runs the program was killed")
+        requests.write_all(&line).context(KILLED)
     }
 }
 
@@ -45,20 +66,36 @@ impl Executor for Supervised {
             if interrupt::requested() || cancel.load(Ordering::Relaxed) {
                 bail!(Interrupted);
             }
-            ensure!(length? > 0, "the process that runs the program was killed");
+            ensure!(length? > 0, KILLED);
             match serde_json::from_str(&line)? {
                 Reply::Working => {}
-                Reply::Done(attempt) => return Ok(attempt),
+                Reply::Done(attempt, idle_memory) => {
+                    self.idle_memory = idle_memory;
+                    return Ok(attempt);
+                }
                 Reply::Error(message) => bail!(message),
             }
         }
+    }
+
+    fn idle_memory(&self) -> u64 {
+        self.idle_memory
     }
 }
 
 impl Drop for Supervised {
     /// `wait` closes its input, which makes it kill what it started and remove its scratch folder.
     fn drop(&mut self) {
-        drop(self.process.wait());
+        let has_ended_well = self.process.wait().is_ok_and(|status| status.success());
+        let mut known = supervisors();
+        known.retain(|&id| id != self.process.id());
+        if !has_ended_well {
+            #[cfg(target_os = "linux")]
+            crate::exec::linux::end_orphans(&known);
+            #[cfg(not(target_os = "linux"))]
+            crate::exec::unix::Tracker::end_all(&crate::exec::unix::Portable, self.folder.path());
+            scratch::unlock(self.folder.path());
+        }
     }
 }
 

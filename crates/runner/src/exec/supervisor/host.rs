@@ -16,6 +16,7 @@ use crate::exec::{End, Limits, unix};
 
 const COMMAND_DESCRIPTOR: i32 = 198;
 const REPORT_DESCRIPTOR: i32 = 199;
+const USUAL_MEMORY: u64 = 48 << 20;
 const START_TIME: Duration = Duration::from_secs(5);
 
 /// A host has one hash seed and one layout of memory, so it is replaced after this many times what it took to start.
@@ -37,7 +38,8 @@ pub(super) enum HostStart {
 impl Host {
     pub(super) fn start(setting: &Setting) -> Result<HostStart> {
         let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
-        let command = setting.command(setting.launch.warm.as_ref().context("this program has no host")?, true)?;
+        let command =
+            setting.command(setting.launch.warm.as_ref().context("this program has no host")?, unix::Start::Host)?;
         let began = Instant::now();
         let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
         let mut host = match unix::spawn_with(command, pipes) {
@@ -55,6 +57,13 @@ impl Host {
 
     pub(super) fn is_reusable(&self) -> bool {
         Instant::now() < self.renew_at
+    }
+
+    /// The bytes that it holds, or a guess where the system does not tell cheaply.
+    pub(super) fn memory(&self) -> u64 {
+        let sizes = std::fs::read_to_string(format!("/proc/{}/statm", self.pid)).unwrap_or_default();
+        let pages = sizes.split(' ').nth(1).and_then(|pages| pages.parse::<u64>().ok());
+        pages.map_or(USUAL_MEMORY, |pages| pages * rustix::param::page_size() as u64)
     }
 
     pub(super) fn pid(&self) -> u32 {

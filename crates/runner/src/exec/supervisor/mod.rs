@@ -21,8 +21,8 @@ use protocol::{Reply, SUPERVISOR_COMMAND};
 
 use super::meter::Meter;
 use super::scratch::{self, Scratch};
-use super::unix::{self, Portable, Tracker};
-use super::{Attempt, Launch, Request};
+use super::unix::{self, Portable, Start, Tracker};
+use super::{Attempt, End, Launch, Request, Run};
 
 /// Does the work of a supervisor, if this process was started as one.
 pub fn serve_if_helper() -> Option<Result<()>> {
@@ -39,9 +39,10 @@ fn serve() -> Result<()> {
     for line in lines {
         let request = serde_json::from_str(&line?)?;
         let reply = match &mut supervisor {
-            Ok(supervisor) => {
-                supervisor.run(&request).map_or_else(|error| Reply::Error(format!("{error:#}")), Reply::Done)
-            }
+            Ok(supervisor) => match supervisor.run(&request) {
+                Ok(attempt) => Reply::Done(attempt, supervisor.host.as_ref().map_or(0, Host::memory)),
+                Err(error) => Reply::Error(format!("{error:#}")),
+            },
             Err(error) => Reply::Error(format!("{error:#}")),
         };
         if send(&reply).is_err() {
@@ -74,9 +75,9 @@ struct Setting {
 }
 
 impl Setting {
-    fn command(&self, words: &[std::ffi::OsString], is_host: bool) -> Result<Command> {
+    fn command(&self, words: &[std::ffi::OsString], start: Start) -> Result<Command> {
         let mut command = self.scratch.command(words)?;
-        self.tracker.prepare(command.process_group(0), self.scratch.path(), is_host)?;
+        self.tracker.prepare(command.process_group(0), self.scratch.path(), start)?;
         Ok(command)
     }
 }
@@ -98,11 +99,26 @@ impl Supervisor {
             self.end_all();
         }
         self.setting.scratch.reset(&request.input)?;
-        if request.warm { self.run_warm() } else { self.spawn() }
+        if request.warm {
+            return self.run_warm();
+        }
+        let attempt = self.spawn(Start::Case)?;
+        // A judge counts only memory that is touched, so the kernel's limit on what is mapped must fail nobody.
+        if !matches!(&attempt, Attempt::Ran(run) if self.may_have_lacked_room(run)) {
+            return Ok(attempt);
+        }
+        self.setting.scratch.reset(&request.input)?;
+        self.spawn(Start::RoomyCase)
     }
 
-    fn spawn(&mut self) -> Result<Attempt> {
-        let child = match self.setting.command(&self.setting.launch.plain, false)?.spawn() {
+    fn may_have_lacked_room(&self, run: &Run) -> bool {
+        let has_died = run.end == End::Signal(libc::SIGSEGV)
+            || (matches!(run.end, End::Exit(1..) | End::Signal(_)) && run.speaks_of_a_refusal());
+        cfg!(target_os = "linux") && has_died && run.memory <= self.setting.launch.limits.memory
+    }
+
+    fn spawn(&mut self, start: Start) -> Result<Attempt> {
+        let child = match self.setting.command(&self.setting.launch.plain, start)?.spawn() {
             Ok(child) => child.id(),
             Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
         };

@@ -13,6 +13,7 @@ pub(super) const SUPERVISOR_COMMAND: &str = "--internal-supervisor";
 pub(super) enum Reply {
     /// Sent while a case runs, so that the reader gets a chance to give up.
     Working,
-    Done(Attempt),
+    /// It comes with the bytes that the host holds while it waits.
+    Done(Attempt, u64),
     Error(String),
 }

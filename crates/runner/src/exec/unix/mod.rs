@@ -41,10 +41,19 @@ pub(super) trait Tracker {
     /// Ends whatever is still alive of all the cases that ran in this scratch folder.
     fn end_all(&self, scratch: &Path);
 
-    /// Lets a program start, and a host tell of its cases' orphans.
-    fn prepare(&self, _command: &mut Command, _scratch: &Path, _is_host: bool) -> Result<()> {
+    /// Adds what this system can do to hold a program before it starts.
+    fn prepare(&self, _command: &mut Command, _scratch: &Path, _start: Start) -> Result<()> {
         Ok(())
     }
+}
+
+/// What a process is started for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    Case,
+    /// A case again, with far more room to map memory that it does not touch.
+    RoomyCase,
+    Host,
 }
 
 pub(super) enum Event {
@@ -69,7 +78,7 @@ pub(super) fn pid(number: u32) -> io::Result<Pid> {
     single.and_then(Pid::from_raw).ok_or(io::ErrorKind::InvalidInput.into())
 }
 
-/// Sets the limits that children inherit, so that they can be started by `posix_spawn`.
+/// Sets the limits that children inherit.
 ///
 /// Address space is not limited: the JVM and Node.js reserve far more than they use.
 pub(super) fn set_inherited_limits(stack: u64, file_size: u64) -> Result<()> {

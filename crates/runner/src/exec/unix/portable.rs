@@ -44,9 +44,9 @@ impl Tracker for Portable {
 
     /// A process that left its group is still known by the folder in its environment.
     fn end_all(&self, scratch: &Path) {
-        let mark = format!(" TMPDIR={} ", scratch.display());
+        let mark = format!(" TMPDIR={}", scratch.display());
         let all = ps(&["axeww", "-o", "pid=", "-o", "command="]).unwrap_or_default();
-        let ours = all.lines().filter(|line| format!("{line} ").contains(&mark));
+        let ours = all.lines().filter(|line| line.contains(&mark));
         ours.filter_map(|line| line.split_whitespace().next()?.parse().ok()).for_each(kill);
     }
 }
