@@ -18,7 +18,7 @@ use crate::check::{CheckResult, Checker, Conclusion, counterexamples};
 use crate::mutation::Mutants;
 use crate::test_data::{self, Survey, TestFile};
 
-/// Under selection 2, a set must fail this share of the built-in mutants. Fifty tests cannot fail them all.
+/// Under selection 2, a set must catch this share of the built-in mutants. Fifty tests cannot catch them all.
 pub(crate) const MUTANT_PERCENT_WANTED: u64 = 99;
 
 pub(crate) struct Audit {
@@ -197,7 +197,7 @@ impl Audit {
         self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 
-    /// Few tests that together fail every wrong survivor and cover what is missing.
+    /// Few tests that together catch every wrong survivor and cover what is missing.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
         let mut tests = counterexamples(&self.survivors, self.bounds.profile);
         for mutants in &self.mutated {

@@ -23,7 +23,7 @@ use crate::export::{Package, Problem};
 use crate::report::audit::for_person;
 use crate::task::Task;
 
-/// Grade existing test data: its faults, the coverage that it lacks, and the wrong solvers that pass it
+/// Grade tests that you already have: which are broken, what they lack, and which wrong programs pass them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,10 +32,10 @@ Examples:
 pub(super) struct Audit {
     /// A folder or zip archive of tests in any usual layout, or a .jsonl file
     dir: PathBuf,
-    /// The reading of the task to grade by [default: statement, or what the tests themselves need]
+    /// Which puzzles count as valid [default: statement, or what the tests themselves need]
     #[arg(long, value_parser = values::profile())]
     profile: Option<Profile>,
-    /// Write the tests that close the holes, to a new folder or .zip
+    /// Write extra tests that add what is missing, to a new folder or .zip
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     /// How long to search for a counterexample to each program that passes every test
@@ -89,7 +89,7 @@ impl Audit {
             let closing = Problem::by_profile(&original, audit.closing_tests()?);
             Plain.package(&closing)?.write(out)?;
             print(format!(
-                "Wrote {} to {} to close the holes.",
+                "Wrote {} to {} to add what is missing.",
                 units::counted(closing.set.tests.len() as u64, "test"),
                 out.display()
             ))?;

@@ -10,7 +10,7 @@ use crate::campaign::Cases;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing cases")]
 pub(super) struct CaseFlags {
-    /// A 64-bit seed. Without it, one is drawn and printed
+    /// A number that fixes the puzzles, so that you can get them again. Without it, one is picked and printed
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
     /// The first case number
@@ -22,7 +22,7 @@ pub(super) struct CaseFlags {
     /// Columns, in the same way
     #[arg(long, value_name = "N|A..B", default_value = "1..25", value_parser = values::span)]
     pub(super) cols: Span,
-    /// The reading of the task that every puzzle is valid under
+    /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     pub(super) profile: Profile,
     /// One family of routes [default: a mix of all]

@@ -35,7 +35,7 @@ pub(super) struct Check {
     /// How long to search for each program. The required puzzles are run in full, however long they take
     #[arg(long, default_value = "10s", value_parser = values::duration)]
     time: Duration,
-    /// The reading of the task that every puzzle is valid under
+    /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     profile: Profile,
     /// The seed of the random cases

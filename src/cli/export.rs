@@ -40,19 +40,19 @@ pub(super) struct Export {
     /// The number of tests, samples included; at most 1000
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u16).range(1..=1000))]
     cases: u16,
-    /// The reading of the task that every test is valid under
+    /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     profile: Profile,
-    /// The seed of the pool that tests are chosen from
+    /// Another number gives other tests
     #[arg(long, value_name = "S", default_value_t = FIXED_SEED)]
     seed: u64,
-    /// Search for a test that this program fails, and include it; repeatable
+    /// Search for a test that catches this program, and include it; repeatable
     #[arg(long, value_name = "PROGRAM")]
     kill: Vec<PathBuf>,
-    /// How long to search for each program to kill
+    /// How long to search for each program of --kill
     #[arg(long, default_value = "10s", value_parser = values::duration)]
     time: Duration,
-    /// Choose by coverage alone, with the faulty solvers hidden from the choice (selection 1)
+    /// Choose tests only for their variety, without looking at which faulty solvers they catch (selection 1)
     #[arg(long)]
     coverage_only: bool,
     /// The licence to record in a kattis, bapctools or domjudge package. Without it, none is claimed

@@ -25,7 +25,7 @@ const DEFAULT_CASES: u64 = 1_000_000;
 const DEFAULT_CASES_WITH_PROGRAMS: u64 = 1_000;
 const DEFAULT_CELLS: u64 = 625_000_000;
 
-/// Run cases through the solvers and write a run folder
+/// Run many puzzles through programs and solvers, and write CSVs and a report
 ///
 /// With no solver or program named, it runs trace-simulate and neighbor-inference. Programs run with your own rights.
 /// With --sandbox they are confined.
@@ -37,7 +37,7 @@ Examples:
   pipefuzz fuzz --exhaustive --rows 4 --cols 4 --profile loose
   pipefuzz fuzz --seed 1 --cases 100000 --shard 0/2 --out shard-0 --resume")]
 pub(super) struct Fuzz {
-    /// How many, over all shards [default: a million, a thousand with programs, all with --exhaustive or --corpus]
+    /// How many puzzles, counting all shards [default: a million, a thousand with programs, all with --exhaustive or --corpus]
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Stop after this long, such as 30s
@@ -46,7 +46,7 @@ pub(super) struct Fuzz {
     /// Run the tests of this folder, zip or .jsonl file, or this one input, in place of generated cases
     #[arg(long, value_name = "DIR", conflicts_with_all = ["exhaustive", "rows", "cols", "shape"])]
     corpus: Option<PathBuf>,
-    /// Run only the K-th of N parts, from 0
+    /// Split the work into N parts, and run only part K, counted from 0
     #[arg(long, value_name = "K/N", default_value = "0/1")]
     shard: Shard,
     /// The run folder [default: a new folder under reports/]
@@ -61,7 +61,7 @@ pub(super) struct Fuzz {
     /// Also write cases.csv, with a row for each case and solver
     #[arg(long)]
     per_case: bool,
-    /// Never stop running a program for its time limits
+    /// Keep running a program even after it has been too slow three times
     #[arg(long)]
     keep_going: bool,
     /// Write the puzzle in every row of disagreements.csv, even if it has over 10,000 cells

@@ -45,7 +45,7 @@ pub(super) struct Generate {
     /// Repeat no puzzle
     #[arg(long)]
     unique: bool,
-    /// Keep only the puzzles whose text hashes to part K of N, from 0. Parts never overlap, whatever the seeds
+    /// Split all puzzles into N parts, and keep only part K, counted from 0. Parts never overlap, whatever the seeds
     #[arg(long, value_name = "K/N", default_value = "0/1")]
     part: Shard,
     /// With --format jsonl, add rows, cols, steps, shape, profile and traits

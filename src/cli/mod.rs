@@ -43,7 +43,7 @@ Examples:
   pipefuzz check solution.cpp                   Find the smallest input on which a program is wrong
   pipefuzz export --format plain --out tests    Write judge test data
 
-Exit codes: 0 nothing found, 1 a finding, 2 the job could not be done, 130 interrupted."
+Exit codes: 0 all is well, 1 a program or a test is wrong, 2 the job could not be done, 130 interrupted."
 )]
 struct Cli {
     #[command(subcommand)]

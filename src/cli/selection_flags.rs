@@ -16,10 +16,10 @@ use crate::task::Task;
 
 #[derive(clap::Args)]
 pub(super) struct SelectionFlags {
-    /// How tests are chosen and graded. 2 goes by mutants, and 1 stays the default so that old commands give the same tests
+    /// How tests are chosen and graded. 2 catches more bugs; 1 is the default, so that old commands give the same tests
     #[arg(long, value_name = "N", value_parser = selection())]
     selection: Option<Selection>,
-    /// Hold the tests against mutants of this right C, C++, Python or Java program; repeatable
+    /// Put small bugs into this right C, C++, Python or Java program, and see that the tests catch them; repeatable
     #[arg(long, value_name = "PROGRAM")]
     mutate: Vec<PathBuf>,
 }
@@ -31,9 +31,7 @@ fn selection() -> impl TypedValueParser<Value = Selection> {
 /// Selection 1 was released first, so it stays the default. Whoever gets it that way is told of the stronger one.
 pub(super) fn selection_of(task: &Task) -> Selection {
     task.selection.unwrap_or_else(|| {
-        remark(
-            "This is selection 1. `--selection 2` goes by mutants, and fails more of the bugs seen in real programs.",
-        );
+        remark("Add `--selection 2` for tests that catch more of the bugs seen in real programs.");
         Selection::One
     })
 }

@@ -24,10 +24,10 @@ const MEMORY_LIMIT: &str = "128M";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running programs")]
 pub(super) struct RunFlags {
-    /// CPU time for one case. Slower languages get more, as on Baekjoon
+    /// CPU time for one case. Slower languages get more
     #[arg(long, value_name = "TIME", default_value = TIME_LIMIT, value_parser = values::duration)]
     time_limit: Duration,
-    /// Memory for one case. Some languages get more, as on Baekjoon
+    /// Memory for one case. Some languages get more
     #[arg(long, value_name = "SIZE", default_value = MEMORY_LIMIT, value_parser = values::memory)]
     memory_limit: u64,
     /// Give no language more time or memory than the limits say
@@ -36,10 +36,10 @@ pub(super) struct RunFlags {
     /// Build C and C++ with sanitizers, so that undefined behavior is a runtime-error and not a warning
     #[arg(long)]
     sanitize: bool,
-    /// Confine compilers and programs, or exit 2 if this system cannot
+    /// Keep programs away from your files and the network. Exits with 2 if this system cannot
     #[arg(long)]
     sandbox: bool,
-    /// Start a new process for every case, and keep no program warm
+    /// Start the program anew for every puzzle, as a judge does. This is much slower
     #[arg(long)]
     cold: bool,
     #[command(flatten)]

@@ -38,6 +38,7 @@ impl Args for ToolFlags {
                 None => arg.value_name("FLAGS").allow_hyphen_values(true),
             }
             .help_heading("Toolchains")
+            .hide_short_help(true)
         }))
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Validate {
     /// The inputs or JSONL files, or - for standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// The reading of the task that they must be valid under
+    /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     profile: Profile,
     /// The most rows or columns

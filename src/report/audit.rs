@@ -40,7 +40,7 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (audit.survivor_count(), "survivor")]
             .map(|(count, noun)| units::counted(count as u64, noun));
     let weak = if audit.is_weak() {
-        format!(", under {MUTANT_PERCENT_WANTED}% of the built-in mutants failed")
+        format!(", under {MUTANT_PERCENT_WANTED}% of the built-in mutants caught")
     } else {
         String::new()
     };

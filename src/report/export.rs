@@ -23,7 +23,7 @@ pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> St
     let kills: Vec<usize> = solvers::wrong_on(set.profile).map(|solver| set.catches(solver.name)).collect();
     let killed = || kills.iter().copied().filter(|&tests| tests > 0);
     lines.push(format!(
-        "They cover {} situations, and fail {} of {} faulty solvers, each on at least {}.",
+        "They cover {} situations, and catch {} of {} faulty solvers, each with at least {}.",
         set.features_covered(),
         killed().count(),
         kills.len(),
@@ -31,7 +31,7 @@ pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> St
     ));
     if let Some((failed, wrong)) = chosen.built_in_mutants.as_deref().map(mutants::totals) {
         lines.push(format!(
-            "They fail {} of {} built-in mutants.",
+            "They catch {} of {} built-in mutants.",
             units::fine_percent(failed, wrong),
             units::count(wrong)
         ));

@@ -27,7 +27,7 @@ pub(crate) fn change(file: &str, change: &Change) -> String {
 pub(super) fn of_program(mutants: &Mutants) -> String {
     let count = |is_fate: fn(&Fate) -> bool| mutants.all.iter().filter(|mutant| is_fate(&mutant.fate)).count() as u64;
     let mut lines = vec![format!(
-        "{}: the tests fail {} of {}; {} survive, and {} are probably equivalent.",
+        "{}: the tests catch {} of {}; {} survive, and {} seem to be right.",
         paint(STRONG, &mutants.name),
         count(|fate| matches!(fate, Fate::Caught(_))),
         units::counted(mutants.all.len() as u64, "mutant"),
@@ -42,13 +42,13 @@ pub(super) fn of_program(mutants: &Mutants) -> String {
     lines.join("\n")
 }
 
-/// The wrong built-in mutants that a set fails, and how many there are.
+/// The wrong built-in mutants that a set catches, and how many there are.
 pub(super) fn totals(scores: &[KindScore]) -> (u64, u64) {
     scores.iter().fold((0, 0), |(failed, wrong), score| (failed + score.failed, wrong + score.wrong))
 }
 
 pub(super) fn built_in(scores: &[KindScore]) -> String {
-    let mut rows = vec![["slip", "failed", "of", "share"].map(String::from).to_vec()];
+    let mut rows = vec![["change", "caught", "of", "share"].map(String::from).to_vec()];
     for &KindScore { kind, failed, wrong } in scores {
         rows.push(vec![
             kind.to_string(),
@@ -59,7 +59,7 @@ pub(super) fn built_in(scores: &[KindScore]) -> String {
     }
     let (failed, wrong) = totals(scores);
     let title = format!(
-        "Built-in mutants: the tests fail {} of {} ({})",
+        "Built-in mutants: the tests catch {} of {} ({})",
         units::count(failed),
         units::count(wrong),
         units::fine_percent(failed, wrong)

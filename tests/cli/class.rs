@@ -64,7 +64,7 @@ fn a_project_is_one_program_in_a_folder_or_a_zip() {
 }
 
 #[test]
-fn nobody_vanishes_and_no_archive_writes_a_file_or_fills_the_memory() {
+fn nobody_vanishes_no_archive_writes_a_file_and_reading_stops_at_its_bounds() {
     let workspace = Workspace::new();
     let nested = (0..4).fold(zip([("a.py", "")]), |inner, _| zip([("in.zip", inner)]));
     let bomb = zip((0..20).map(|number| (format!("{number}.py"), vec![b' '; 8 << 20])));

@@ -69,8 +69,13 @@ fn every_help_has_examples_that_work() {
         workspace.shell(&setup).exits(0);
         let help = workspace.run(&format!("{command} --help")).exits(0).says("Examples:").out;
         for example in help.split_once("Examples:\n").unwrap().1.lines().take_while(|line| !line.is_empty()) {
-            let finished = workspace.shell(example.trim().split("  ").next().unwrap());
-            assert!(matches!(finished.code, 0 | 1), "{example}: {}", finished.err);
+            let example = example.trim().split("  ").next().unwrap();
+            // The solution is wrong and the tests are weak, which only these commands report.
+            let has_finding = ["check ", "audit ", "fuzz solution.cpp"]
+                .iter()
+                .any(|words| example.starts_with(&format!("pipefuzz {words}")));
+            let finished = workspace.shell(example);
+            assert_eq!(finished.code, i32::from(has_finding), "{example}: {}{}", finished.out, finished.err);
         }
     }
 }

@@ -15,7 +15,7 @@ fn each_profile_gets_distinct_valid_ordered_tests_that_fail_every_faulty_solver_
     let workspace = Workspace::new();
     for (profile, faulty) in [("strict", 14), ("statement", 17), ("loose", 19)] {
         let output = workspace.run(&format!("export --format plain --profile {profile} --out {profile}")).exits(0);
-        output.says(&format!("fail {faulty} of {faulty} faulty solvers"));
+        output.says(&format!("catch {faulty} of {faulty} faulty solvers"));
         workspace.shell(&format!("pipefuzz validate --profile {profile} {profile}/*.in")).exits(0);
         let rows = workspace.rows(&format!("{profile}/info/manifest.csv"));
         assert!(rows.is_sorted_by_key(|row| row["rows"].parse::<u32>().unwrap() * row["cols"].parse::<u32>().unwrap()));

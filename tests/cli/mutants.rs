@@ -14,10 +14,10 @@ fn puzzles(workspace: &Workspace, folder: &str) -> Vec<Puzzle> {
 }
 
 #[test]
-fn selection_2_is_varied_fails_every_faulty_solver_and_passes_its_own_audit() {
+fn selection_2_is_varied_catches_every_faulty_solver_and_passes_its_own_audit() {
     let workspace = Workspace::new();
     let output = workspace.run("export --selection 2 --format plain --out tests").exits(0);
-    assert_eq!(output.says("fail 17 of 17 faulty solvers").says("built-in mutants").err, "");
+    assert_eq!(output.says("catch 17 of 17 faulty solvers").says("built-in mutants").err, "");
     let tests = puzzles(&workspace, "tests");
     assert_eq!(tests.iter().collect::<HashSet<_>>().len(), 50);
     assert!(Block::ALL.iter().all(|&block| tests.iter().filter(|test| test.answer().block == block).count() >= 3));
@@ -30,8 +30,12 @@ fn selection_2_is_varied_fails_every_faulty_solver_and_passes_its_own_audit() {
 fn built_in_mutants_decide_an_audit_only_under_selection_2() {
     let workspace = Workspace::new();
     workspace.run("export --format plain --cases 12 --out tests").exits(0).says("--selection 2");
-    workspace.run("audit tests").exits(0).says("Built-in mutants: the tests fail");
-    workspace.run("audit tests --selection 2 --out tests/more").exits(1).says("of the built-in mutants failed");
+    assert!(!workspace.run("audit tests").exits(0).out.contains("mutants"));
+    workspace
+        .run("audit tests --selection 2 --out tests/more")
+        .exits(1)
+        .says("Built-in mutants: the tests catch")
+        .says("of the built-in mutants caught");
     workspace.run("audit tests --selection 2").exits(0).says("(100.0%)");
     workspace.run("export --format plain --selection 2 --coverage-only --out no").exits(2).says("selection 1 alone");
 }
@@ -54,13 +58,13 @@ fn selection_2_gives_the_same_tests_in_every_release_on_any_number_of_threads() 
 /// `SEEDS=10` runs more seeds.
 #[test]
 #[ignore = "needs python3"]
-fn selection_2_fails_each_kind_of_real_mistake() {
+fn selection_2_catches_each_kind_of_real_mistake() {
     let (workspace, mistakes) = (Workspace::new(), format!("{PROJECT}/tests/mistakes"));
     let mut missed = Vec::new();
     for seed in 1..=std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
         for profile in ["strict", "statement"] {
             let tests = format!("{profile}-{seed}");
-            let faulty = if profile == "strict" { "fail 14 of 14" } else { "fail 17 of 17" };
+            let faulty = if profile == "strict" { "catch 14 of 14" } else { "catch 17 of 17" };
             workspace
                 .run(&format!("export --selection 2 --format plain --profile {profile} --seed {seed} --out {tests}"))
                 .exits(0)
@@ -78,7 +82,7 @@ fn selection_2_fails_each_kind_of_real_mistake() {
 
 #[test]
 #[ignore = "needs g++, python3 and a JDK"]
-fn survivors_are_shown_and_the_tests_written_fail_them_in_each_language() {
+fn survivors_are_shown_and_the_tests_written_catch_them_in_each_language() {
     // The test of `export` takes C.
     for program in ["trace.cpp", "neighbors.py", "Right.java"] {
         let workspace = Workspace::new();

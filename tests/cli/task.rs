@@ -114,7 +114,7 @@ fn what_init_writes_exports_as_it_is_and_its_validator_holds_each_subtask_to_its
     let workspace = Workspace::new();
     workspace.run("init 'My Pipes'").exits(0);
     workspace.run("init 'My Pipes'").exits(2).says("is not empty");
-    workspace.run("export --task 'My Pipes/task.toml' --format kattis --out pipes").exits(0).says("fail 17 of 17");
+    workspace.run("export --task 'My Pipes/task.toml' --format kattis --out pipes").exits(0).says("catch 17 of 17");
     workspace.shell("g++ -O1 -o validate pipes/input_validators/validate.cpp").exits(0);
     for (case, flags, code) in [
         ("weave", "", 42),

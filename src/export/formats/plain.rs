@@ -15,7 +15,7 @@ impl Format for Plain {
     }
 
     fn about(&self) -> &'static str {
-        "NN.in and NN.out, for Baekjoon Stack, oj and most scripts"
+        "NN.in and NN.out, for oj and most scripts"
     }
 
     fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {

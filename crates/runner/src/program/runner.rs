@@ -160,7 +160,7 @@ impl Session<'_> {
     fn outcome(&self, run: &Run) -> Outcome {
         let outcome = outcome(run, self.runner.launch.limits, self.case);
         if outcome.verdict == Verdict::Ok && !run.is_one_line {
-            let message = "Its answer is not on one line. Baekjoon accepts that, and DMOJ and oj do not.";
+            let message = "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
             self.runner.split_answer.get_or_init(|| self.warning(WarningKind::AnswerLayout, message.into()));
         }
         outcome
