@@ -31,6 +31,8 @@ pub(crate) struct Audit {
     /// Those of them that are no larger than the judge's boards.
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
+    seed: u64,
+    /// No faulty solver has been run on it, since that takes seconds.
     pool: Pool,
     /// Only selection 2 has the built-in mutants, which take seconds to run.
     optimizer: Option<Optimizer>,
@@ -82,11 +84,11 @@ impl Audit {
                 faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
-        let pool = Pool::new(seed, profile, false)?;
+        let pool = Pool::new(seed, profile, true)?;
         let wants_mutants = selection == Selection::Two && !valid.is_empty();
         let optimizer = wants_mutants.then(|| Optimizer::new(seed, bounds.small())).transpose()?;
         let faulty: Vec<Builtin> =
-            solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver.name, bounds)).collect();
+            solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver, bounds)).collect();
         let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
             Some((file.puzzle.as_ref().filter(|puzzle| bounds.small().admits(puzzle))?, &file.name))
         });
@@ -100,6 +102,7 @@ impl Audit {
             valid,
             tests,
             faulty,
+            seed,
             pool,
             optimizer,
             selection,
@@ -207,7 +210,8 @@ impl Audit {
             let closing = optimizer.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
             closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.bounds.profile));
         }
-        tests.extend(self.pool.close_holes(&[&self.tests[..], &tests].concat(), self.bounds).into_iter().cloned());
+        let pool = Pool::new(self.seed, self.bounds.profile, false)?;
+        tests.extend(pool.close_holes(&[&self.tests[..], &tests].concat(), self.bounds).into_iter().cloned());
         TestSet::new(self.selection, self.bounds.profile, tests)
     }
 }
