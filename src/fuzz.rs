@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::SetupFault;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::{Cases, Contestant, Job, Numbering, case};
+use pipefuzz_engine::check::shrink_each_kind;
 use pipefuzz_generator::{Profile, Puzzle};
 use rayon::prelude::*;
 
-use crate::campaign::{Cases, Contestant, Job, Numbering, case};
-use crate::check::shrink_each_kind;
 use crate::report::{run_files, warnings};
 use crate::run_folder::{InputId, RunFolder, State};
 use crate::{files, test_data};
@@ -118,9 +118,9 @@ fn run_cases(
         deadline: time_left.map(|time| Instant::now() + time),
         ..Job::new(cases, contestants)
     };
-    let ended = job.run(|batch| {
+    let ended = job.run(&mut |batch| {
         let flow = run.record(batch)?;
-        if batch.cases().any(|case| case.failed.is_some()) || run.is_save_due() {
+        if batch.has_failure() || run.is_save_due() {
             take_notes(&mut run.state, contestants);
         }
         if run.is_save_due() {

@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Silent;
+use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::{Profile, Puzzle};
 use pipefuzz_runner::compile::BuildOptions;
 use pipefuzz_runner::exec::Limits;
 use pipefuzz_runner::program::RunMode;
 use pipefuzz_selection::Bounds;
 
-use crate::check::Checker;
 use crate::mutation::{Mutants, Mutated};
 
 /// The mutants of a program, as `--mutate` makes them.

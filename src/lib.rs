@@ -8,13 +8,10 @@
 //! ```
 
 mod audit;
-mod campaign;
-mod check;
 mod cli;
 mod export;
 mod files;
 mod fuzz;
-mod generate;
 #[doc(hidden)]
 pub mod internal;
 mod library;

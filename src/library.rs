@@ -1,14 +1,12 @@
 //! A campaign as a Rust program sees it.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use pipefuzz_common::outcome::Verdict;
+use pipefuzz_engine::campaign::{Cases, Contestant, Job, Tally};
+use pipefuzz_engine::check::shrink_each_kind;
 use pipefuzz_generator::{Generator, Options, Puzzle};
 use pipefuzz_selection::solvers::Solver;
-
-use crate::campaign::{Cases, Contestant, Job, Tally};
-use crate::check::shrink_each_kind;
 
 /// Runs random puzzles through your solvers on rayon's current thread pool. It writes no file.
 pub struct Campaign {
@@ -66,9 +64,8 @@ impl Campaign {
     fn counterexamples(&self) -> anyhow::Result<Vec<Counterexample>> {
         let (cases, contestants) = (&Cases::Random(Generator::new(self.options.clone())?), &self.contestants);
         let mut tally = Tally::new(contestants);
-        Job { slots: 0..self.cases, ..Job::new(cases, contestants) }.run(|batch| {
-            batch.cases().try_for_each(|case| tally.record(&case, false, |_, _| Ok(()))).map(ControlFlow::Continue)
-        })?;
+        Job { slots: 0..self.cases, ..Job::new(cases, contestants) }
+            .run(&mut |batch| tally.record(batch, false, &mut |_, _, _| Ok(())))?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {
             shrink_each_kind(stats, contestant)?;

@@ -40,7 +40,7 @@ fn modules_used(code: &str) -> Vec<&str> {
 #[test]
 fn each_module_uses_only_those_listed_before_it() {
     assert_eq!(modules_used("use crate::{a, b::C}; crate::d_e::f()"), ["a", "b", "d_e"]);
-    ["src", "crates/runner/src"].into_iter().for_each(assert_layered);
+    ["src", "crates/runner/src", "crates/engine/src"].into_iter().for_each(assert_layered);
 }
 
 fn assert_layered(folder: &str) {
@@ -59,7 +59,9 @@ fn assert_layered(folder: &str) {
 fn only_the_command_line_knows_clap_and_prints() {
     // The supervisor is another process, and its standard output is a pipe to us.
     let may_print = |file: &str| file.starts_with("cli") || file == "exec/supervisor/mod.rs";
-    let all = ["src", "crates/common/src", "crates/runner/src", "crates/selection/src"].into_iter().flat_map(sources);
+    let all = ["src", "crates/common/src", "crates/engine/src", "crates/runner/src", "crates/selection/src"]
+        .into_iter()
+        .flat_map(sources);
     for (_, file, code) in all.filter(|(_, file, _)| !may_print(&file.replace('\\', "/"))) {
         for word in ["clap", "print!", "println!", "dbg!", "stdout()", "stderr()", "ProgressBar"] {
             assert!(!code.contains(word), "{file} has {word}");

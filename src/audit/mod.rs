@@ -6,6 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::{Contestant, failed_cases};
+use pipefuzz_engine::check::{CheckResult, Checker, Conclusion, counterexamples};
 use pipefuzz_generator::internal::read_exact;
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 use pipefuzz_selection::solvers::{self, Builtin, run_solver};
@@ -13,8 +15,6 @@ use pipefuzz_selection::{
     Bounds, Feature, Goal, GoalCounts, KindScore, Optimizer, Pool, Selection, Test, TestSet, puzzles,
 };
 
-use crate::campaign::{Contestant, failed_cases};
-use crate::check::{CheckResult, Checker, Conclusion, counterexamples};
 use crate::mutation::Mutants;
 use crate::test_data::{self, Survey, TestFile};
 
@@ -87,8 +87,7 @@ impl Audit {
         let pool = Pool::new(seed, profile, true)?;
         let wants_mutants = selection == Selection::Two && !valid.is_empty();
         let optimizer = wants_mutants.then(|| Optimizer::new(seed, bounds.small())).transpose()?;
-        let faulty: Vec<Builtin> =
-            solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver, bounds)).collect();
+        let faulty: Vec<Builtin> = solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver, bounds)).collect();
         let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
             Some((file.puzzle.as_ref().filter(|puzzle| bounds.small().admits(puzzle))?, &file.name))
         });

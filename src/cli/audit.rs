@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::ArgMatches;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_common::{interrupt, units};
+use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
@@ -17,7 +18,6 @@ use super::task_flag::TaskFlag;
 use super::terminal::print;
 use super::values::{self, Jobs};
 use crate::audit;
-use crate::check::Checker;
 use crate::export::formats::{Format, Plain};
 use crate::export::{Package, Problem};
 use crate::report::audit::for_person;

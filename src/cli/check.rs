@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::check::{Checker, Groups};
 use pipefuzz_generator::{Generator, Profile};
 use pipefuzz_selection::Bounds;
 
@@ -16,7 +17,6 @@ use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::check::{Checker, Groups};
 use crate::files;
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::class;

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::outcome::Verdict;
+use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
 use pipefuzz_selection::Selection;
 
@@ -17,7 +18,6 @@ use super::solver_flags::RunFlags;
 use super::task_flag::{TaskFlag, given};
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::check::Checker;
 use crate::export::formats::{Format, Plan};
 use crate::export::{self, Package, Programs, SetOptions};
 use crate::report;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt;
+use pipefuzz_engine::campaign::{Contestant, Tally, ensure_case_exists};
 use pipefuzz_generator::Profile;
 use pipefuzz_selection::solvers;
 
@@ -15,7 +16,6 @@ use super::solver_flags::{SolverFlags, only_programs};
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
 use super::{Exit, complain};
-use crate::campaign::{Contestant, Tally, ensure_case_exists};
 use crate::fuzz;
 use crate::report::run::summary;
 use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};

@@ -1,10 +1,12 @@
 //! `pipefuzz generate`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_common::{interrupt, units};
+use pipefuzz_engine::campaign::ensure_case_exists;
+use pipefuzz_engine::generate::{CaseSelection, Pick, StreamFormat};
 use pipefuzz_generator::internal::Enumerator;
 
 use super::Exit;
@@ -12,9 +14,7 @@ use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::values::Jobs;
-use crate::campaign::ensure_case_exists;
 use crate::files;
-use crate::generate::{CaseSelection, Pick, StreamFormat};
 use crate::run_folder::Shard;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -79,7 +79,7 @@ impl Generate {
                 Some(pick) => pick.from(cases, &StatusLine::new())?,
                 None => CaseSelection::consecutive(cases, start, count),
             };
-            let written = selection.write_folder(out)?;
+            let written = write_folder(&selection, out)?;
             remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
             return Ok(Exit::Clean);
         }
@@ -88,7 +88,7 @@ impl Generate {
             FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
             FormatName::Jsonl => StreamFormat::Jsonl,
         };
-        let print = |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
+        let print = &mut |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
         let printed = match pick {
             Some(pick) => pick.write_stream(cases, &StatusLine::new(), format, print),
             None => CaseSelection::consecutive(cases, start, count).write_stream(format, print),
@@ -102,4 +102,18 @@ impl Generate {
             printed => printed.map(|()| Exit::Clean),
         }
     }
+}
+
+/// Returns how many puzzles it wrote.
+fn write_folder(selection: &CaseSelection, out: &Path) -> Result<u64> {
+    const MOST: u64 = 10_000_000;
+    let count = selection.count_up_to(MOST + 1);
+    ensure!(
+        count <= MOST,
+        "that is over ten million puzzles, too many for a folder; lower --cases, or use --format jsonl"
+    );
+    files::build_folder(out, |folder| {
+        let path = |slot: u64| folder.join(files::test_stem(slot, count) + ".in");
+        selection.for_each(&|slot, puzzle| files::write_test(&path(slot), puzzle)).map(|()| count)
+    })
 }

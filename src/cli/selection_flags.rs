@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pipefuzz_engine::check::Checker;
 use pipefuzz_selection::Selection;
 
 use super::progress_bar::StatusLine;
 use super::solver_flags::RunFlags;
 use super::terminal::{print, remark};
-use crate::check::Checker;
 use crate::mutation::{Mutants, Mutated};
 use crate::report::check::for_person;
 use crate::task::Task;

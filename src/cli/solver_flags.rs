@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_runner::compile::BuildOptions;
 use pipefuzz_runner::exec::{self, Limits};
 use pipefuzz_selection::solvers::{self, Builtin};
@@ -14,7 +15,6 @@ use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
-use crate::campaign::Contestant;
 use crate::submissions::{self, ProgramSpec};
 use crate::task::Task;
 

@@ -16,12 +16,12 @@ pub(crate) use choice::SetOptions;
 pub(crate) use init::init;
 pub(crate) use package::Package;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::{Contestant, failed_cases};
+use pipefuzz_engine::check::{CheckResult, Checker, counterexamples};
 use pipefuzz_selection::KindScore;
 pub(crate) use problem::Problem;
 pub(crate) use solutions::{Surprise, Trial};
 
-use crate::campaign::{Contestant, failed_cases};
-use crate::check::{CheckResult, Checker, counterexamples};
 use crate::mutation::Mutants;
 use crate::task::Task;
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_generator::Puzzle;
 use rayon::prelude::*;
 
 use super::Problem;
-use crate::campaign::Contestant;
 use crate::task::{Expect, Solution};
 
 /// How one solution fared.

@@ -15,6 +15,8 @@ use pipefuzz_common::escape::visible_path;
 use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::{Contestant, Failure};
+use pipefuzz_engine::check::{CheckResult, Checker};
 use pipefuzz_generator::{Profile, Puzzle};
 use pipefuzz_runner::compile::{BuildOptions, Language, Source};
 use pipefuzz_runner::exec;
@@ -23,9 +25,6 @@ use pipefuzz_selection::{Test, fewest};
 use programs::Builder;
 use rayon::prelude::*;
 use tempfile::TempDir;
-
-use crate::campaign::{Contestant, Failure};
-use crate::check::{CheckResult, Checker};
 
 /// A mutant is cut off at this many times the original's slowest start and run, and a little more for the clock's grain.
 const TIME_FACTOR: u32 = 3;

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
+use pipefuzz_engine::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns, by_group};
 use pipefuzz_generator::{Profile, Trait};
 use serde::Serialize;
 
 use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
-use crate::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns, by_group};
 
 const SKIPPED: &str = "skipped";
 

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
+use pipefuzz_engine::check::{CheckResult, OnStrict};
 
 use super::check::{reason, smallest, verdict_name};
 use super::{file_names, html};
-use crate::check::{CheckResult, OnStrict};
 use crate::files;
 use crate::files::one_line;
 use crate::run_folder::MOST_CELLS_LISTED;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
+use pipefuzz_engine::check::CheckResult;
 use pipefuzz_selection::{TestSet, solvers};
 
 use super::style::{BAD, indented, paint, painted, table};
 use super::{check, mutants, warnings};
-use crate::check::CheckResult;
 use crate::export::{Chosen, Surprise};
 use crate::mutation::Mutants;
 use crate::task::Expect;

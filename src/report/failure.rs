@@ -1,9 +1,10 @@
 //! One failure, shown in a terminal.
 
+use pipefuzz_engine::campaign::Failure;
+
 use super::drawing::{draw, trait_meanings};
 use super::style::{BAD, GOOD, indented, paint};
 use super::window::{LARGEST_DRAWN, is_drawn_whole};
-use crate::campaign::Failure;
 
 /// The input comes unindented, so that it can be pasted.
 pub(super) fn shown(failure: &Failure) -> String {

@@ -1,6 +1,7 @@
 //! The names of the files and folders that belong to one solver.
 
-use crate::campaign::Failure;
+use pipefuzz_engine::campaign::Failure;
+
 use crate::run_folder::State;
 
 pub(super) const FAILURES: &str = "failures";

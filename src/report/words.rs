@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
+use pipefuzz_engine::campaign::{SIZE_CLASSES, SolverStats};
 use pipefuzz_generator::{Puzzle, Trait};
 
-use crate::campaign::{SIZE_CLASSES, SolverStats};
 use crate::run_folder::{MOST_CELLS_LISTED, Shard, State};
 
 pub(super) const WRONG_ON_STRICT: &str = "This puzzle is strict, so it is wrong under every reading of the task.";

@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::outcome::{Outcome, Verdict};
+use pipefuzz_engine::campaign::{Batch, CaseResult, SolverStats};
 
 use super::rows::{CASES, DISAGREEMENTS, MOST_CELLS_LISTED, Rows, is_listed};
 use super::{State, state};
-use crate::campaign::{Batch, CaseResult, SolverStats};
 use crate::files::{self, FolderLock, cannot, lock_folder, one_line};
 
 const DEFAULT_PARENT: &str = "reports";
@@ -82,24 +82,20 @@ impl RunFolder {
     /// Counts the cases and writes their rows. Breaks once no solver is left running.
     pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
         let State { tally, options, progress, .. } = &mut self.state;
-        for case in batch.cases() {
-            tally.record(&case, options.keep_going, |stats, outcome| {
-                if let Some(cases) = &mut self.cases {
-                    let (name, verdict) = (csv_text(&stats.name), outcome.verdict.name().into());
-                    cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
-                }
-                let is_failure = outcome.verdict != Verdict::Ok;
-                if is_failure && is_listed(stats.failures(), outcome.verdict.name(), options.max_failures) {
-                    self.disagreements.append(disagreement(&case, stats, outcome, options.all_puzzles)?)?;
-                }
-                Ok(())
-            })?;
-            progress.cases += 1;
-            if !tally.solvers.iter().any(SolverStats::is_running) {
-                return Ok(ControlFlow::Break(()));
+        let before = tally.cases;
+        let flow = tally.record(batch, options.keep_going, &mut |case, stats, outcome| {
+            if let Some(cases) = &mut self.cases {
+                let (name, verdict) = (csv_text(&stats.name), outcome.verdict.name().into());
+                cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
             }
-        }
-        Ok(ControlFlow::Continue(()))
+            let is_failure = outcome.verdict != Verdict::Ok;
+            if is_failure && is_listed(stats.failures(), outcome.verdict.name(), options.max_failures) {
+                self.disagreements.append(disagreement(case, stats, outcome, options.all_puzzles)?)?;
+            }
+            Ok(())
+        })?;
+        progress.cases += tally.cases - before;
+        Ok(flow)
     }
 
     pub(crate) fn is_save_due(&self) -> bool {

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result};
 use pipefuzz_common::outcome::{Evidence, Verdict};
+use pipefuzz_engine::campaign::{
+    Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing,
+};
 use pipefuzz_generator::{Grid, validate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing};
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
     let &Tally { cases, sizes, routes, gaps, .. } = tally;

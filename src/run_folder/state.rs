@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use pipefuzz_engine::campaign::{Tally, clock_cost};
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
-use crate::campaign::{Tally, clock_cost};
 use crate::files::{self, cannot};
 
 pub(super) const FILE: &str = "run.json";

@@ -42,7 +42,7 @@ fn the_required_puzzles_are_those_of_selection_2() {
         workspace
             .run(&format!("export --selection 2 --cases 64 --format plain --profile {profile} --out {profile}"))
             .exits(0);
-        let stored = format!("{PROJECT}/src/check/required/{profile}.txt");
+        let stored = format!("{PROJECT}/crates/engine/src/check/required/{profile}.txt");
         workspace.shell(&format!("for test in {profile}/*.in; do paste -sd / $test; done | cmp - '{stored}'")).exits(0);
     }
 }

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use pipefuzz_common::units;
+use pipefuzz_engine::campaign::{SIZE_CLASSES, SolverStats, Timing};
 
 use super::tables::breakable;
-use crate::campaign::{SIZE_CLASSES, SolverStats, Timing};
 use crate::report::words;
 use crate::run_folder::State;
 

@@ -1,10 +1,10 @@
 //! The pages of `check --out`: one for the whole class, and one for each program.
 
 use maud::{Markup, html};
+use pipefuzz_engine::check::{CheckResult, Conclusion, Finding, OnStrict, by_group};
 
 use super::tables::breakable;
 use super::{counterexample, document, glossary};
-use crate::check::{CheckResult, Conclusion, Finding, OnStrict, by_group};
 use crate::report::check::{self, verdict_name};
 use crate::report::{warnings, words};
 

@@ -1,8 +1,8 @@
 //! One failure, drawn.
 
 use maud::{Markup, html};
+use pipefuzz_engine::campaign::Failure;
 
-use crate::campaign::Failure;
 use crate::report::window::{LARGEST_DRAWN, Window, is_drawn_whole};
 use crate::report::{svg, words};
 

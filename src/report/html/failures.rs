@@ -4,10 +4,10 @@ use std::path::Path;
 
 use maud::{Markup, html};
 use pipefuzz_common::escape::from_here;
+use pipefuzz_engine::campaign::SmallestFailure;
 
 use super::counterexample::{self, caption};
 use super::tables::{breakable, worst_first};
-use crate::campaign::SmallestFailure;
 use crate::report::file_names::{failure_file, failure_stems};
 use crate::report::words;
 use crate::run_folder::State;

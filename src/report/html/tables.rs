@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
+use pipefuzz_engine::campaign::{Breakdown, SolverStats};
 use pipefuzz_generator::{Block, Trait};
 
-use crate::campaign::{Breakdown, SolverStats};
 use crate::report::words;
 use crate::run_folder::State;
 

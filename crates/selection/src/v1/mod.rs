@@ -11,12 +11,12 @@ pub use coverage::beside;
 pub(super) use coverage::features;
 pub use feature::Feature;
 use feature::Subject;
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Profile, Puzzle};
 
 use super::set_cover::{Gains, best_first};
 use super::{Bounds, Goal, GoalCounts, Test};
 use crate::solvers::{self, Builtin, run_solver};
-use pipefuzz_common::outcome::Verdict;
 
 const POOL_SIZE: u64 = 32_000;
 
@@ -56,7 +56,8 @@ impl Pool {
 
     /// Whether a faulty solver fails any of its puzzles within the bounds.
     pub fn can_fail(&self, solver: &Builtin, bounds: Bounds) -> bool {
-        let fails = |test: &Test| bounds.admits(&test.puzzle) && run_solver(solver, &test.puzzle).verdict != Verdict::Ok;
+        let fails =
+            |test: &Test| bounds.admits(&test.puzzle) && run_solver(solver, &test.puzzle).verdict != Verdict::Ok;
         // The small boards come first, and some solvers fail only on large ones.
         self.0.iter().step_by(64).chain(&self.0).any(fails)
     }

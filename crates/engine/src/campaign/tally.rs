@@ -7,51 +7,53 @@ use anyhow::Result;
 use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::{Puzzle, Trait};
 
-use super::{CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
+use super::{Batch, CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
 
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 /// Each costs seconds, so after this many a program gets no more cases.
-pub(crate) const TIME_LIMITS_TOLERATED: u64 = 3;
+pub const TIME_LIMITS_TOLERATED: u64 = 3;
 /// A stored run knows by a note which starts so that a program was left out. The words are part of the run format.
 const LEFT_OUT: &str = "It was left out from case";
 
+type Counted<'a> = &'a mut dyn FnMut(&CaseResult, &SolverStats, &Outcome) -> Result<()>;
+
 #[derive(Clone, Default)]
-pub(crate) struct Tally {
-    pub(crate) cases: u64,
-    pub(crate) covered: Breakdown,
-    pub(crate) sizes: [u64; SIZE_CLASSES.len()],
-    pub(crate) routes: [u64; ROUTE_CLASSES.len()],
-    pub(crate) gaps: [u64; 3],
-    pub(crate) solvers: Vec<SolverStats>,
+pub struct Tally {
+    pub cases: u64,
+    pub covered: Breakdown,
+    pub sizes: [u64; SIZE_CLASSES.len()],
+    pub routes: [u64; ROUTE_CLASSES.len()],
+    pub gaps: [u64; 3],
+    pub solvers: Vec<SolverStats>,
 }
 
 /// Counts of cases by answer and by trait.
 #[derive(Clone, Default)]
-pub(crate) struct Breakdown {
-    pub(crate) answers: [u64; 7],
-    pub(crate) traits: [u64; 4],
-    pub(crate) no_trait: u64,
+pub struct Breakdown {
+    pub answers: [u64; 7],
+    pub traits: [u64; 4],
+    pub no_trait: u64,
 }
 
 /// One solver's record.
 #[derive(Clone, Default)]
-pub(crate) struct SolverStats {
-    pub(crate) name: String,
-    pub(crate) verdicts: [u64; Verdict::ALL.len()],
-    pub(crate) tried: Breakdown,
-    pub(crate) failed: Breakdown,
-    pub(crate) timings: [Timing; SIZE_CLASSES.len()],
-    pub(crate) smallest_failures: Vec<SmallestFailure>,
-    pub(crate) notes: Vec<String>,
+pub struct SolverStats {
+    pub name: String,
+    pub verdicts: [u64; Verdict::ALL.len()],
+    pub tried: Breakdown,
+    pub failed: Breakdown,
+    pub timings: [Timing; SIZE_CLASSES.len()],
+    pub smallest_failures: Vec<SmallestFailure>,
+    pub notes: Vec<String>,
     /// It gets no more cases, for its time limits or since it cannot be run. After a merge, that happened in some shard.
-    pub(crate) is_retired: bool,
+    pub is_retired: bool,
 }
 
 /// The smallest case of one kind of failure: a verdict and a set of traits.
 #[derive(Clone)]
-pub(crate) struct SmallestFailure {
-    pub(crate) case: u64,
-    pub(crate) failure: Failure,
+pub struct SmallestFailure {
+    pub case: u64,
+    pub failure: Failure,
 }
 
 fn add<const N: usize>(counts: &mut [u64; N], more: &[u64; N]) {
@@ -59,19 +61,24 @@ fn add<const N: usize>(counts: &mut [u64; N], more: &[u64; N]) {
 }
 
 impl Tally {
-    pub(crate) fn new(contestants: &[Contestant]) -> Tally {
+    pub fn new(contestants: &[Contestant]) -> Tally {
         let stats = |contestant: &Contestant| SolverStats { name: contestant.name().into(), ..SolverStats::default() };
         Tally { solvers: contestants.iter().map(stats).collect(), ..Tally::default() }
     }
 
-    /// Counts a case, and tells `counted` of each outcome that it counts, with the stats that include it.
-    #[inline]
-    pub(crate) fn record(
-        &mut self,
-        case: &CaseResult,
-        keep_going: bool,
-        mut counted: impl FnMut(&SolverStats, &Outcome) -> Result<()>,
-    ) -> Result<()> {
+    /// Counts the cases, and tells `counted` of each outcome that it counts, with the stats that include it. It breaks
+    /// once no solver is left running.
+    pub fn record(&mut self, batch: &Batch, keep_going: bool, counted: Counted) -> Result<ControlFlow<()>> {
+        for case in batch.cases() {
+            self.record_case(&case, keep_going, counted)?;
+            if !self.solvers.iter().any(SolverStats::is_running) {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn record_case(&mut self, case: &CaseResult, keep_going: bool, counted: Counted) -> Result<()> {
         self.cases += 1;
         self.covered.count(case.facts);
         self.sizes[usize::from(case.facts.size_class)] += 1;
@@ -84,13 +91,13 @@ impl Tally {
             if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired) {
                 stats.record(case, outcome);
                 stats.is_retired = !keep_going && stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED;
-                counted(stats, outcome)?;
+                counted(case, stats, outcome)?;
             }
         }
         Ok(())
     }
 
-    pub(crate) fn absorb(&mut self, other: &Tally) {
+    pub fn absorb(&mut self, other: &Tally) {
         self.cases = self.cases.saturating_add(other.cases);
         self.covered.absorb(&other.covered);
         add(&mut self.sizes, &other.sizes);
@@ -99,15 +106,15 @@ impl Tally {
         self.solvers.iter_mut().zip(&other.solvers).for_each(|(stats, other)| stats.absorb(other));
     }
 
-    pub(crate) fn has_findings(&self) -> bool {
+    pub fn has_findings(&self) -> bool {
         self.solvers.iter().any(SolverStats::has_failed)
     }
 
-    pub(crate) fn left_out(&self) -> usize {
+    pub fn left_out(&self) -> usize {
         self.solvers.iter().filter(|stats| stats.is_left_out()).count()
     }
 
-    pub(crate) fn failures(&self) -> u64 {
+    pub fn failures(&self) -> u64 {
         self.solvers.iter().map(SolverStats::failures).sum()
     }
 }
@@ -130,53 +137,53 @@ impl Breakdown {
 }
 
 impl SolverStats {
-    pub(crate) fn count(&self, verdict: Verdict) -> u64 {
+    pub fn count(&self, verdict: Verdict) -> u64 {
         self.verdicts[verdict as usize]
     }
 
-    pub(crate) fn cases(&self) -> u64 {
+    pub fn cases(&self) -> u64 {
         self.verdicts.iter().sum()
     }
 
-    pub(crate) fn failures(&self) -> u64 {
+    pub fn failures(&self) -> u64 {
         self.cases() - self.count(Verdict::Ok)
     }
 
     /// A program that does not compile has failed, even if there was no case to run.
-    pub(crate) fn has_failed(&self) -> bool {
+    pub fn has_failed(&self) -> bool {
         self.failures() > 0 || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
     }
 
-    pub(crate) fn leave_out(&mut self, case: u64, reason: &str) {
+    pub fn leave_out(&mut self, case: u64, reason: &str) {
         self.note(format!("{LEFT_OUT} {case} on, as it could not be run: {reason}"));
     }
 
     /// Whether the machine or the set-up kept it from finishing.
-    pub(crate) fn is_left_out(&self) -> bool {
+    pub fn is_left_out(&self) -> bool {
         self.notes.iter().any(|note| note.starts_with(LEFT_OUT))
     }
 
     /// Whether more cases could tell anything new about it.
-    pub(crate) fn is_running(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         !self.is_retired && self.count(Verdict::CompileError) == 0
     }
 
-    pub(crate) fn overall_timing(&self) -> Timing {
+    pub fn overall_timing(&self) -> Timing {
         let mut overall = Timing::default();
         self.timings.iter().for_each(|timing| overall.absorb(timing));
         overall
     }
 
-    pub(crate) fn smallest(&self) -> Option<&SmallestFailure> {
+    pub fn smallest(&self) -> Option<&SmallestFailure> {
         self.smallest_failures.iter().min_by_key(|kept| kept.rank())
     }
 
     /// The smallest of those in the narrowest profile, which is the hardest to argue with.
-    pub(crate) fn narrowest(&self) -> Option<&SmallestFailure> {
+    pub fn narrowest(&self) -> Option<&SmallestFailure> {
         self.smallest_failures.iter().min_by_key(|kept| (kept.failure.puzzle.profile(), kept.rank()))
     }
 
-    pub(crate) fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -227,7 +234,7 @@ impl SmallestFailure {
 }
 
 /// The positions of the puzzles that a program fails. One that keeps running out of time is not run to the end.
-pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
+pub fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
     let (mut puzzles, contestants) = (puzzles.peekable(), slice::from_ref(program));
     let (mut failed, mut tally) = (Vec::new(), Tally::new(contestants));
     while puzzles.peek().is_some() && tally.solvers[0].is_running() {
@@ -235,12 +242,11 @@ pub(crate) fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item
         let (mut cells, before) = (0, tally.cases);
         let some =
             std::iter::from_fn(|| puzzles.next_if(|_| cells < CELLS_AT_ONCE).inspect(|puzzle| cells += puzzle.cells()));
-        Job::new(&Cases::Listed(some.cloned().collect()), contestants).run(|batch| {
-            for case in batch.cases() {
-                tally.record(&case, false, |_, _| Ok(()))?;
+        Job::new(&Cases::Listed(some.cloned().collect()), contestants).run(&mut |batch| {
+            tally.record(batch, false, &mut |case, _, _| {
                 failed.extend(case.failed.map(|_| (before + case.number) as usize));
-            }
-            Ok(if tally.solvers[0].is_running() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+                Ok(())
+            })
         })?;
     }
     program.stop_processes();

@@ -30,16 +30,16 @@ const SMALL_CASES_PER_RANDOM_CASE: u64 = 8;
 const LARGEST_PROOF: u64 = 4_000_000;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Covered {
-    pub(crate) enumerated: u64,
-    pub(crate) required: u64,
-    pub(crate) random: u64,
+pub struct Covered {
+    pub enumerated: u64,
+    pub required: u64,
+    pub random: u64,
     /// It passed every puzzle with at most this many cells.
-    pub(crate) all_up_to_cells: Option<usize>,
+    pub all_up_to_cells: Option<usize>,
 }
 
 impl Covered {
-    pub(crate) fn cases(&self) -> u64 {
+    pub fn cases(&self) -> u64 {
         self.enumerated + self.required + self.random
     }
 }

@@ -10,23 +10,23 @@ use pipefuzz_selection::Test;
 use super::{Condition, Covered, Reruns};
 use crate::campaign::Failure;
 
-pub(crate) struct CheckResult {
-    pub(crate) name: String,
-    pub(crate) profile: Profile,
-    pub(crate) conclusion: Conclusion,
-    pub(crate) covered: Covered,
+pub struct CheckResult {
+    pub name: String,
+    pub profile: Profile,
+    pub conclusion: Conclusion,
+    pub covered: Covered,
     /// Sentences about the likely cause.
-    pub(crate) hints: Vec<String>,
-    pub(crate) warnings: Vec<Warning>,
+    pub hints: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// It says why the program stopped running warm.
-    pub(crate) fallback_note: Option<String>,
+    pub fallback_note: Option<String>,
     /// The budget and the time taken, if the work that is never skipped took clearly longer.
-    pub(crate) overrun: Option<(Duration, Duration)>,
+    pub overrun: Option<(Duration, Duration)>,
     /// Programs with the same bug have the same number.
-    pub(crate) group: Option<usize>,
+    pub group: Option<usize>,
 }
 
-pub(crate) enum Conclusion {
+pub enum Conclusion {
     /// It passed every required puzzle, and all else that there was time for.
     Passes,
     Fails(Box<Finding>),
@@ -38,16 +38,16 @@ pub(crate) enum Conclusion {
     NoProgram(String),
 }
 
-pub(crate) struct Finding {
-    pub(crate) failure: Failure,
+pub struct Finding {
+    pub failure: Failure,
     /// It passed every puzzle of the profile with fewer cells, and chance has no part in its failure.
-    pub(crate) is_proved: bool,
-    pub(crate) reruns: Reruns,
-    pub(crate) on_strict: OnStrict,
-    pub(crate) fails_when: Option<Condition>,
+    pub is_proved: bool,
+    pub reruns: Reruns,
+    pub on_strict: OnStrict,
+    pub fails_when: Option<Condition>,
 }
 
-pub(crate) enum OnStrict {
+pub enum OnStrict {
     /// The counterexample is strict itself.
     Same,
     Fails(Box<Failure>),
@@ -56,7 +56,7 @@ pub(crate) enum OnStrict {
 
 impl CheckResult {
     /// `None` if it was skipped.
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<Verdict> {
         match &self.conclusion {
             Conclusion::Passes => Some(Verdict::Ok),
             Conclusion::Fails(finding) => Some(finding.failure.verdict),
@@ -65,33 +65,33 @@ impl CheckResult {
         }
     }
 
-    pub(crate) fn is_ok(&self) -> bool {
+    pub fn is_ok(&self) -> bool {
         matches!(self.conclusion, Conclusion::Passes)
     }
 
-    pub(crate) fn finding(&self) -> Option<&Finding> {
+    pub fn finding(&self) -> Option<&Finding> {
         if let Conclusion::Fails(finding) = &self.conclusion { Some(finding) } else { None }
     }
 
     /// The cases that it passed, and the one that it failed.
-    pub(crate) fn cases(&self) -> u64 {
+    pub fn cases(&self) -> u64 {
         self.covered.cases() + u64::from(self.finding().is_some())
     }
 }
 
 impl Finding {
     /// The narrowest profile in which it was seen to fail.
-    pub(crate) fn narrowest_profile(&self) -> Profile {
+    pub fn narrowest_profile(&self) -> Profile {
         if self.fails_strict() { Profile::Strict } else { self.failure.puzzle.profile() }
     }
 
-    pub(crate) fn fails_strict(&self) -> bool {
+    pub fn fails_strict(&self) -> bool {
         !matches!(self.on_strict, OnStrict::Passes(_))
     }
 }
 
 /// A test for each distinct counterexample.
-pub(crate) fn counterexamples(results: &[CheckResult], profile: Profile) -> Vec<Test> {
+pub fn counterexamples(results: &[CheckResult], profile: Profile) -> Vec<Test> {
     let mut tests = Vec::new();
     for result in results {
         if let Some(finding) = result.finding() {

@@ -12,7 +12,7 @@ use pipefuzz_generator::Puzzle;
 use pipefuzz_generator::internal::{Enumerator, write_text};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{CaseSelection, Made, Numbers, StreamFormat};
+use super::{CaseSelection, Made, Numbers, Print, StreamFormat};
 use crate::campaign::{Cases, Scheduler};
 
 /// Random drawing stops when a round of this many draws finds fewer new puzzles than the next constant, over all parts.
@@ -23,15 +23,15 @@ const MOST_ENUMERATED: u64 = 200_000_000;
 /// Room for this many fingerprints is taken at once, since growing would hold two tables for a moment.
 const MOST_RESERVED: u64 = 20_000_000;
 
-pub(crate) struct Pick {
-    pub(crate) start: u64,
-    pub(crate) count: u64,
+pub struct Pick {
+    pub start: u64,
+    pub count: u64,
     /// The number of the part, and how many parts there are.
-    pub(crate) part: (u64, u64),
+    pub part: (u64, u64),
     /// To repeat no puzzle: all the puzzles that the options admit.
-    pub(crate) unique_among: Option<Enumerator>,
+    pub unique_among: Option<Enumerator>,
     /// When draws run dry, the rest may come from the enumeration.
-    pub(crate) may_top_up: bool,
+    pub may_top_up: bool,
 }
 
 /// A bit for each case from the first on, with the number of bits that are set before each word.
@@ -74,20 +74,14 @@ fn hash(puzzle: &Puzzle, text: &mut Vec<u8>) -> u128 {
 }
 
 impl Pick {
-    pub(crate) fn from(self, cases: Cases, progress: &dyn Progress) -> Result<CaseSelection> {
-        self.draw(cases, progress, None, |_| Ok(()))
+    pub fn from(self, cases: Cases, progress: &dyn Progress) -> Result<CaseSelection> {
+        self.draw(cases, progress, None, &mut |_| Ok(()))
     }
 
-    pub(crate) fn write_stream(
-        self,
-        cases: Cases,
-        progress: &dyn Progress,
-        format: StreamFormat,
-        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
-    ) -> Result<()> {
+    pub fn write_stream(self, cases: Cases, progress: &dyn Progress, format: StreamFormat, take: Print) -> Result<()> {
         // If running dry is no refusal, puzzles are printed as they are drawn, and so are made only once.
         let at_once = (self.may_top_up && self.part.1 == 1).then_some(format);
-        self.draw(cases, progress, at_once, &mut take)?.write_stream(format, take)
+        self.draw(cases, progress, at_once, take)?.write_stream(format, take)
     }
 
     /// With a format, it prints each puzzle that it picks. It returns those that are still to be written.
@@ -96,7 +90,7 @@ impl Pick {
         cases: Cases,
         progress: &dyn Progress,
         format: Option<StreamFormat>,
-        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
+        take: Print,
     ) -> Result<CaseSelection> {
         let Pick { start, count, part: (part, parts), mut unique_among, may_top_up } = self;
         let (is_random, is_unique, wanted) =

@@ -3,24 +3,24 @@
 use pipefuzz_generator::{Block, Puzzle, Traits};
 
 /// The most cells in each size class. These classes and the next are part of the run format.
-pub(crate) const SIZE_CLASSES: [usize; 9] = [12, 36, 100, 225, 400, 625, 10_000, 250_000, 4_000_000];
+pub const SIZE_CLASSES: [usize; 9] = [12, 36, 100, 225, 400, 625, 10_000, 250_000, 4_000_000];
 /// The most steps in each class of route length.
-pub(crate) const ROUTE_CLASSES: [usize; 6] = [10, 30, 100, 300, 1000, usize::MAX];
+pub const ROUTE_CLASSES: [usize; 6] = [10, 30, 100, 300, 1000, usize::MAX];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum GapPlace {
+pub enum GapPlace {
     Inside,
     Border,
     Corner,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Facts {
-    pub(crate) size_class: u8,
-    pub(crate) route_class: u8,
-    pub(crate) block: Block,
-    pub(crate) traits: Traits,
-    pub(crate) gap: GapPlace,
+pub struct Facts {
+    pub size_class: u8,
+    pub route_class: u8,
+    pub block: Block,
+    pub traits: Traits,
+    pub gap: GapPlace,
 }
 
 impl Facts {

@@ -11,35 +11,35 @@ use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
 
 use super::{Cases, Contestant, Ending, Facts, Failure, Numbering, Scheduler, by_program, confirm};
 
-pub(crate) struct Job<'a> {
-    pub(crate) cases: &'a Cases,
-    pub(crate) numbering: Numbering,
-    pub(crate) slots: Range<u64>,
-    pub(crate) contestants: &'a [Contestant],
-    pub(crate) deadline: Option<Instant>,
-    pub(crate) mode: RunMode,
+pub struct Job<'a> {
+    pub cases: &'a Cases,
+    pub numbering: Numbering,
+    pub slots: Range<u64>,
+    pub contestants: &'a [Contestant],
+    pub deadline: Option<Instant>,
+    pub mode: RunMode,
     /// No number of time limits ends a program's turn.
-    pub(crate) keep_going: bool,
+    pub keep_going: bool,
     /// A program that cannot be run gets no more cases, and the job goes on.
-    pub(crate) outlasts_faults: bool,
+    pub outlasts_faults: bool,
     /// Nobody is given a case that this refuses.
-    pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
+    pub only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
 }
 
 /// Some consecutive cases, and their outcomes.
 #[derive(Default)]
-pub(crate) struct Batch {
+pub struct Batch {
     cases: Vec<(u64, Facts, Option<Box<Puzzle>>)>,
     outcomes: Vec<Option<Outcome>>,
 }
 
-pub(crate) struct CaseResult<'a> {
-    pub(crate) number: u64,
-    pub(crate) facts: Facts,
+pub struct CaseResult<'a> {
+    pub number: u64,
+    pub facts: Facts,
     /// The puzzle, if anyone failed it.
-    pub(crate) failed: Option<&'a Puzzle>,
+    pub failed: Option<&'a Puzzle>,
     /// One for each contestant, or `None` if it was not run.
-    pub(crate) outcomes: &'a [Option<Outcome>],
+    pub outcomes: &'a [Option<Outcome>],
 }
 
 impl Batch {
@@ -61,7 +61,11 @@ impl Batch {
         Ok(())
     }
 
-    pub(crate) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
+    pub fn has_failure(&self) -> bool {
+        self.cases.iter().any(|(_, _, failed)| failed.is_some())
+    }
+
+    pub(super) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
         let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
         let results = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
         results.map(|((number, facts, failed), outcomes)| CaseResult {
@@ -75,7 +79,7 @@ impl Batch {
 
 impl<'a> Job<'a> {
     /// Every case, with no deadline.
-    pub(crate) fn new(cases: &'a Cases, contestants: &'a [Contestant]) -> Job<'a> {
+    pub fn new(cases: &'a Cases, contestants: &'a [Contestant]) -> Job<'a> {
         Job {
             cases,
             numbering: Numbering::FROM_ZERO,
@@ -90,11 +94,8 @@ impl<'a> Job<'a> {
     }
 
     /// For one contestant: gives `take` the number of each case in order, with its failure if it is one.
-    pub(crate) fn run_each(
-        &self,
-        mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
-    ) -> Result<Ending> {
-        self.run(|batch| {
+    pub fn run_each(&self, mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send) -> Result<Ending> {
+        self.run(&mut |batch| {
             Ok(batch.cases().try_for_each(|case| {
                 let failed = case.failed.zip(case.outcomes[0].as_ref());
                 take(case.number, failed.and_then(|(puzzle, outcome)| Failure::new(puzzle, outcome)))
@@ -103,7 +104,7 @@ impl<'a> Job<'a> {
     }
 
     /// As `run_each`, but it stops after the first time limit, since each costs seconds.
-    pub(crate) fn run_until_slow(
+    pub fn run_until_slow(
         &self,
         mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
     ) -> Result<Ending> {
@@ -115,7 +116,7 @@ impl<'a> Job<'a> {
     }
 
     /// Gives `take` the finished cases in order.
-    pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
+    pub fn run(&self, take: &mut (dyn FnMut(&Batch) -> Result<ControlFlow<()>> + Send)) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
         let programs = self.contestants.iter().filter(|contestant| contestant.program().is_some()).count();
         if programs > PROGRAMS_KEPT_WARM {

@@ -19,11 +19,11 @@ const FEWEST: u64 = 20;
 const RESULTS_KEPT: usize = 4;
 
 #[derive(Default)]
-pub(crate) struct Reruns {
-    pub(crate) count: u64,
-    pub(crate) passes: u64,
+pub struct Reruns {
+    pub count: u64,
+    pub passes: u64,
     /// The other ways in which it failed.
-    pub(crate) other_results: Vec<String>,
+    pub other_results: Vec<String>,
 }
 
 impl Reruns {
@@ -59,7 +59,7 @@ impl Reruns {
         Ok(reruns)
     }
 
-    pub(crate) fn are_alike(&self) -> bool {
+    pub fn are_alike(&self) -> bool {
         self.passes == 0 && self.other_results.is_empty()
     }
 }

@@ -17,20 +17,20 @@ const BATCH_TIME: Duration = Duration::from_millis(2);
 const LARGEST_BATCH: u64 = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub enum Ending {
     Finished,
     OutOfTime,
     /// The taker asked for it.
     Stopped,
 }
 
-pub(crate) struct Scheduler<'a> {
-    pub(crate) slots: Range<u64>,
-    pub(crate) deadline: Option<Instant>,
+pub struct Scheduler<'a> {
+    pub slots: Range<u64>,
+    pub deadline: Option<Instant>,
     /// Hands out one slot at a time, for work that can take seconds without warning.
-    pub(crate) one_by_one: bool,
+    pub one_by_one: bool,
     /// Set once no result is wanted any more, so that slow work can be dropped.
-    pub(crate) cancel: &'a AtomicBool,
+    pub cancel: &'a AtomicBool,
 }
 
 struct Done<B> {
@@ -52,7 +52,7 @@ struct Queue<B, T> {
 impl Scheduler<'_> {
     /// Each thread makes a worker, which fills a batch from some slots and says whether there may be more work.
     /// Batches are reused, so the worker clears it first.
-    pub(crate) fn run<B, W, T>(&self, new_worker: impl Fn() -> W + Sync, take: T) -> Result<Ending>
+    pub fn run<B, W, T>(&self, new_worker: impl Fn() -> W + Sync, take: T) -> Result<Ending>
     where
         B: Default + Send,
         W: FnMut(Range<u64>, &mut B) -> Result<bool>,

@@ -4,23 +4,22 @@ mod output;
 mod pick;
 
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use output::Made;
-pub(crate) use output::StreamFormat;
-pub(crate) use pick::Pick;
+pub use output::StreamFormat;
+pub use pick::Pick;
 use pick::Picked;
 use pipefuzz_generator::Puzzle;
 
 use crate::campaign::{Cases, Scheduler};
-use crate::files;
 
-const MOST_IN_A_FOLDER: u64 = 10_000_000;
+/// Takes each piece of the output in turn.
+type Print<'a> = &'a mut (dyn FnMut(&[u8]) -> Result<()> + Send);
 
 /// The puzzles to make.
-pub(crate) struct CaseSelection {
+pub struct CaseSelection {
     cases: Cases,
     count: u64,
     numbers: Numbers,
@@ -37,43 +36,30 @@ enum Numbers {
 }
 
 impl CaseSelection {
-    pub(crate) fn consecutive(cases: Cases, start: u64, count: u64) -> CaseSelection {
+    pub fn consecutive(cases: Cases, start: u64, count: u64) -> CaseSelection {
         CaseSelection { cases, count, numbers: Numbers::From(start) }
     }
 
-    pub(crate) fn write_stream(
-        &self,
-        format: StreamFormat,
-        take: impl FnMut(&[u8]) -> Result<()> + Send,
-    ) -> Result<()> {
+    pub fn write_stream(&self, format: StreamFormat, take: Print) -> Result<()> {
         self.produce(|_, made, text| made.write(format, text), take)
     }
 
-    /// Returns how many it wrote.
-    pub(crate) fn write_folder(&self, out: &Path) -> Result<u64> {
-        let wanted = self.count.min(MOST_IN_A_FOLDER + 1);
-        let count = match self.numbers {
+    /// How many puzzles there are, counting no further than `limit`.
+    pub fn count_up_to(&self, limit: u64) -> u64 {
+        let wanted = self.count.min(limit);
+        match self.numbers {
             Numbers::From(start) => self.cases.count_up_to(start.saturating_add(wanted)).saturating_sub(start),
             Numbers::Picked { .. } => wanted,
-        };
-        ensure!(
-            count <= MOST_IN_A_FOLDER,
-            "that is over ten million puzzles, too many for a folder; lower --cases, or use --format jsonl"
-        );
-        files::build_folder(out, |folder| {
-            let write = |slot: u64, made: &Made, _: &mut Vec<u8>| {
-                files::write_test(&folder.join(files::test_stem(slot, count) + ".in"), &made.puzzle)
-            };
-            self.produce(write, |_| Ok(())).map(|()| count)
-        })
+        }
+    }
+
+    /// Gives `take` each puzzle with its place in the output, on any thread.
+    pub fn for_each(&self, take: &(dyn Fn(u64, &Puzzle) -> Result<()> + Sync)) -> Result<()> {
+        self.produce(|slot, made, _| take(slot, &made.puzzle), &mut |_| Ok(()))
     }
 
     /// Renders each confirmed puzzle, given its place in the output, on any thread, and takes the text in order.
-    fn produce(
-        &self,
-        render: impl Fn(u64, &Made, &mut Vec<u8>) -> Result<()> + Sync,
-        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
-    ) -> Result<()> {
+    fn produce(&self, render: impl Fn(u64, &Made, &mut Vec<u8>) -> Result<()> + Sync, take: Print) -> Result<()> {
         let new_worker = || {
             let (mut cases, render) = (self.cases.clone(), &render);
             move |slots: Range<u64>, text: &mut Vec<u8>| {

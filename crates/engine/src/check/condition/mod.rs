@@ -13,13 +13,13 @@ const FEWEST_FRESH_FAILURES: u64 = 15;
 /// Two properties are taken over one only if they make less than a third of its errors, and it makes at least this many.
 const ERRORS_WORTH_A_SECOND_PROPERTY: u64 = 3;
 
-pub(crate) struct Condition {
+pub struct Condition {
     /// It completes "It fails when".
-    pub(crate) words: String,
+    pub words: String,
     /// Of the fresh cases: how many meet it, how many fail, and how many do both.
-    pub(crate) meeting: u64,
-    pub(crate) failing: u64,
-    pub(crate) both: u64,
+    pub meeting: u64,
+    pub failing: u64,
+    pub both: u64,
 }
 
 /// A bit for each case. Even cases choose the condition, and odd ones are fresh.

@@ -80,7 +80,7 @@ fn shrink_in(
 }
 
 /// Shrinks each failure that a campaign kept, without changing its verdict or its traits.
-pub(crate) fn shrink_each_kind(stats: &mut SolverStats, contestant: &Contestant) -> Result<()> {
+pub fn shrink_each_kind(stats: &mut SolverStats, contestant: &Contestant) -> Result<()> {
     let (end, kinds) = (Instant::now() + CAMPAIGN_SHRINK_TIME, stats.smallest_failures.len() as u32);
     for (SmallestFailure { failure, .. }, left) in stats.smallest_failures.iter_mut().zip((1..=kinds).rev()) {
         let deadline = Instant::now() + end.saturating_duration_since(Instant::now()) / left;

@@ -8,7 +8,7 @@ use pipefuzz_generator::{Puzzle, Shape, Trait};
 use crate::campaign::{Cases, confirm};
 
 #[derive(Clone, Copy)]
-pub(crate) enum StreamFormat {
+pub enum StreamFormat {
     Text,
     Jsonl,
     DetailedJsonl,

@@ -14,19 +14,19 @@ mod shrink;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-pub(crate) use condition::Condition;
-pub(crate) use groups::{Groups, by_group};
+pub use condition::Condition;
+pub use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::program::RunMode;
 use pipefuzz_selection::Bounds;
-pub(crate) use rerun::Reruns;
-pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
+pub use rerun::Reruns;
+pub use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
 use sample::Sample;
-pub(crate) use search::Covered;
+pub use search::Covered;
 use search::{Deadlines, Search};
 use shrink::shrink;
-pub(crate) use shrink::shrink_each_kind;
+pub use shrink::shrink_each_kind;
 
 use crate::campaign::{Contestant, Failure};
 
@@ -41,28 +41,28 @@ const OVERRUN_WORTH_SAYING: Duration = Duration::from_millis(250);
 const STEADY_RERUNS: u64 = 4;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Checker {
+pub struct Checker {
     seed: u64,
     bounds: Bounds,
     budget: Duration,
 }
 
 impl Checker {
-    pub(crate) fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
+    pub fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
         Checker { seed, bounds, budget }
     }
 
     /// The same checker with a share of the budget.
-    pub(crate) fn with_share(self, share: f64) -> Checker {
+    pub fn with_share(self, share: f64) -> Checker {
         Checker { budget: self.budget.mul_f64(share), ..self }
     }
 
-    pub(crate) fn within(self, bounds: Bounds) -> Checker {
+    pub fn within(self, bounds: Bounds) -> Checker {
         Checker { bounds, ..self }
     }
 
     /// A failure that is fit for a test. One for time is not shrunk, since that would leave it barely too slow.
-    pub(crate) fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
+    pub fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
         let (mut search, end) =
             (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
         let found = match search.first_failure(end)? {
@@ -75,7 +75,7 @@ impl Checker {
         Ok(found.map(|failure| failure.puzzle))
     }
 
-    pub(crate) fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
+    pub fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
         let mut result = CheckResult {
             name: contestant.name().into(),
             profile: self.bounds.profile,
@@ -168,12 +168,12 @@ impl Checker {
     }
 
     /// Some puzzles that take a program longest.
-    pub(crate) fn hardest(&self, count: usize) -> Vec<Puzzle> {
+    pub fn hardest(&self, count: usize) -> Vec<Puzzle> {
         required::required_within(self.bounds).iter().rev().take(count).cloned().collect()
     }
 
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
-    pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
+    pub fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
         let (mut search, end) =
             (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
         let found = search.smallest_failure(Deadlines { search: end, end })?.map(|(failure, _)| failure);

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use pipefuzz_generator::internal::Cases;
 use pipefuzz_generator::{Puzzle, validate};
 
-pub(crate) fn ensure_case_exists(cases: &Cases, start: u64) -> Result<()> {
+pub fn ensure_case_exists(cases: &Cases, start: u64) -> Result<()> {
     let count = cases.count_up_to(start.saturating_add(1));
     ensure!(
         count > start || start == u64::MAX && count == start,
@@ -15,22 +15,22 @@ pub(crate) fn ensure_case_exists(cases: &Cases, start: u64) -> Result<()> {
 
 /// The case numbers `first`, `first + stride` and so on. A position in this sequence is a slot.
 #[derive(Clone, Copy)]
-pub(crate) struct Numbering {
-    pub(crate) first: u64,
-    pub(crate) stride: u64,
+pub struct Numbering {
+    pub first: u64,
+    pub stride: u64,
 }
 
 impl Numbering {
-    pub(crate) const FROM_ZERO: Numbering = Numbering { first: 0, stride: 1 };
+    pub const FROM_ZERO: Numbering = Numbering { first: 0, stride: 1 };
 
     #[inline]
-    pub(crate) fn number(self, slot: u64) -> Option<u64> {
+    pub fn number(self, slot: u64) -> Option<u64> {
         slot.checked_mul(self.stride)?.checked_add(self.first)
     }
 }
 
 /// Nothing is written out or held against a solver until the validator, on its own, finds the same answer and traits.
-pub(crate) fn confirm(puzzle: &Puzzle) -> Result<Puzzle> {
+pub fn confirm(puzzle: &Puzzle) -> Result<Puzzle> {
     match validate(puzzle.grid().clone()) {
         Ok(confirmed) if confirmed == *puzzle => Ok(confirmed),
         other => bail!("a bug in pipefuzz: it made {puzzle:?}, and its validator says {other:?}"),

@@ -10,7 +10,7 @@ use pipefuzz_runner::program::{Case, Program, RunMode};
 use pipefuzz_selection::solvers::{Solver, run_solver};
 
 /// A puzzle as a program is given it.
-pub(crate) fn case(puzzle: &Puzzle) -> Case {
+pub fn case(puzzle: &Puzzle) -> Case {
     Case { input: puzzle.grid().to_string(), expected: puzzle.answer().to_string(), work: puzzle.steps() }
 }
 
@@ -19,7 +19,7 @@ enum Kind {
     Program(Box<Program>),
 }
 
-pub(crate) struct Contestant {
+pub struct Contestant {
     kind: Kind,
     /// It is given no case with this number or a higher one.
     ends_at: AtomicU64,
@@ -32,58 +32,58 @@ impl Contestant {
         Contestant { kind, ends_at: AtomicU64::new(u64::MAX), fault: Mutex::new(None) }
     }
 
-    pub(crate) fn from_solver(solver: impl Solver + 'static) -> Contestant {
+    pub fn from_solver(solver: impl Solver + 'static) -> Contestant {
         Contestant::new(Kind::Solver(Box::new(solver)))
     }
 
-    pub(crate) fn from_program(program: Program) -> Contestant {
+    pub fn from_program(program: Program) -> Contestant {
         Contestant::new(Kind::Program(Box::new(program)))
     }
 
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         match &self.kind {
             Kind::Solver(solver) => solver.name(),
             Kind::Program(program) => &program.name,
         }
     }
 
-    pub(crate) fn program(&self) -> Option<&Program> {
+    pub fn program(&self) -> Option<&Program> {
         match &self.kind {
             Kind::Solver(_) => None,
             Kind::Program(program) => Some(program),
         }
     }
 
-    pub(crate) fn compile_error(&self) -> Option<&str> {
+    pub fn compile_error(&self) -> Option<&str> {
         self.program()?.compile_error()
     }
 
-    pub(crate) fn why_no_program(&self) -> Option<&str> {
+    pub fn why_no_program(&self) -> Option<&str> {
         self.program()?.why_no_program()
     }
 
     /// Ends the processes that are kept ready for a program.
-    pub(crate) fn stop_processes(&self) {
+    pub fn stop_processes(&self) {
         self.program().inspect(|program| program.stop_processes());
     }
 
     /// The words that name it on a command line.
-    pub(crate) fn arguments(&self) -> Vec<String> {
+    pub fn arguments(&self) -> Vec<String> {
         self.program().map_or_else(|| vec!["--solver".into(), self.name().into()], |program| program.arguments.clone())
     }
 
-    pub(crate) fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
+    pub fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
         self.run_cancellable(puzzle, RunMode::Confirmed, &AtomicBool::new(false))
     }
 
     /// As `run`, but a program gets a process of its own.
-    pub(crate) fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
+    pub fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
         self.run_cancellable(puzzle, RunMode::Spawned, &AtomicBool::new(false))
     }
 
     /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set.
     #[inline]
-    pub(crate) fn run_cancellable(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+    pub fn run_cancellable(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
         match &self.kind {
             Kind::Solver(solver) => Ok(run_solver(solver.as_ref(), puzzle)),
             Kind::Program(program) => program.run(&case(puzzle), mode, cancel),
@@ -91,7 +91,7 @@ impl Contestant {
     }
 
     /// The engine gives it no further cases.
-    pub(crate) fn retire(&self) {
+    pub fn retire(&self) {
         self.ends_at.store(0, Ordering::Relaxed);
     }
 
@@ -102,7 +102,7 @@ impl Contestant {
         *fault = fault.take().into_iter().chain([(case, reason)]).min();
     }
 
-    pub(crate) fn fault(&self) -> Option<(u64, String)> {
+    pub fn fault(&self) -> Option<(u64, String)> {
         self.fault.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 

@@ -31,13 +31,13 @@ struct Group {
     counterexample: Puzzle,
 }
 
-pub(crate) struct Groups {
+pub struct Groups {
     common: Cases,
     groups: Vec<Group>,
 }
 
 impl Groups {
-    pub(crate) fn new(seed: u64, bounds: Bounds) -> Result<Groups> {
+    pub fn new(seed: u64, bounds: Bounds) -> Result<Groups> {
         let mut random = Generator::new(bounds.small().options(seed))?;
         let random = (0..RANDOM_PUZZLES).map(|case| random.case(case).clone()).filter(|puzzle| bounds.admits(puzzle));
         let common = required_within(bounds.small()).iter().cloned().chain(random).collect();
@@ -45,7 +45,7 @@ impl Groups {
     }
 
     /// The number of its group, from 1, if it has a counterexample. Each member fails that of the group's first.
-    pub(crate) fn place(&mut self, contestant: &Contestant, result: &CheckResult) -> Result<Option<usize>> {
+    pub fn place(&mut self, contestant: &Contestant, result: &CheckResult) -> Result<Option<usize>> {
         let Some(finding) = result.finding() else { return Ok(None) };
         let placed = self.find_or_add(contestant, &finding.failure);
         contestant.stop_processes();
@@ -97,7 +97,7 @@ impl Answers {
 }
 
 /// The results of each group, the largest group first.
-pub(crate) fn by_group(results: &[CheckResult]) -> Vec<Vec<&CheckResult>> {
+pub fn by_group(results: &[CheckResult]) -> Vec<Vec<&CheckResult>> {
     let members = |number: usize| results.iter().filter(|result| result.group == Some(number)).collect::<Vec<_>>();
     let mut groups: Vec<Vec<&CheckResult>> = (1..).map(members).take_while(|members| !members.is_empty()).collect();
     groups.sort_by_key(|members| std::cmp::Reverse(members.len()));
