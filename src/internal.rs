@@ -1,7 +1,6 @@
 //! What the benchmarks need. It is no part of the API: any release may change it.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -46,9 +45,7 @@ impl MutantSet {
     /// Gives `work` a function that says whether one mutant fails a puzzle, and then ends that mutant's processes.
     pub fn with_mutant<T>(&self, number: usize, work: impl FnOnce(&dyn Fn(&Puzzle) -> Result<bool>) -> T) -> T {
         let program = &self.0.all[number].program;
-        let result = work(&|puzzle| {
-            Ok(program.run_cancellable(puzzle, RunMode::Unconfirmed, &AtomicBool::new(false))?.verdict != Verdict::Ok)
-        });
+        let result = work(&|puzzle| Ok(program.run_in(RunMode::Unconfirmed, puzzle)?.verdict != Verdict::Ok));
         program.stop_processes();
         result
     }

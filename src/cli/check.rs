@@ -32,7 +32,7 @@ Examples:
   pipefuzz check solutions --time 2s --out results
   pipefuzz check --solver faulty/never-plus --profile strict")]
 pub(super) struct Check {
-    /// How long to search for each program. The required puzzles are run in full, however long they take
+    /// How long to search for each program. Some thousands of fixed puzzles are run first, however long they take
     #[arg(long, default_value = "10s", value_parser = values::duration)]
     time: Duration,
     /// Which puzzles count as valid: strict allows the fewest, and loose the most

@@ -3,8 +3,12 @@
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_engine::check::{CheckResult, Conclusion, Condition, Covered, Finding, OnStrict, Reruns, by_group};
+use pipefuzz_engine::check::{
+    CheckResult, Conclusion, Condition, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Reruns, by_group,
+};
+use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Profile, Trait};
+use pipefuzz_selection::Bounds;
 use serde::Serialize;
 
 use super::failure::shown;
@@ -30,7 +34,10 @@ pub(crate) fn for_person(result: &CheckResult) -> String {
 /// The conclusion in one sentence or a few.
 pub(super) fn summary(result: &CheckResult) -> String {
     match &result.conclusion {
-        Conclusion::Passes => format!("No counterexample in {}.", coverage(&result.covered, result.profile)),
+        Conclusion::Passes => {
+            let passed = format!("No counterexample in {}.", coverage(&result.covered, result.bounds));
+            [passed].into_iter().chain(cut_short(result)).collect::<Vec<_>>().join(" ")
+        }
         Conclusion::Fails(finding) => {
             let condition = finding.fails_when.as_ref().map(|condition| format!("It fails when {}.", condition.words));
             let ending = Some(&finding.failure.evidence.ending).filter(|ending| !ending.is_empty());
@@ -48,9 +55,18 @@ pub(super) fn summary(result: &CheckResult) -> String {
     }
 }
 
-/// Why it did not pass.
+fn cut_short(result: &CheckResult) -> Option<String> {
+    (result.thorough() == Some(false)).then(|| {
+        format!(
+            "The check was not thorough: the program had used {} of CPU time, so it was not given all the puzzles that `ok` usually takes. It could still be wrong on a rare one.",
+            units::duration(FLOOR_CPU_TIME)
+        )
+    })
+}
+
+/// Why it did not pass, or why its pass says less than usual.
 pub(super) fn reason(result: &CheckResult) -> String {
-    if result.is_ok() { String::new() } else { summary(result) }
+    if result.is_ok() { cut_short(result).unwrap_or_default() } else { summary(result) }
 }
 
 pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
@@ -78,7 +94,8 @@ pub(super) fn passed(results: &[CheckResult]) -> String {
 }
 
 fn painted_verdict(result: &CheckResult) -> String {
-    result.verdict().map_or_else(|| paint(STRONG, SKIPPED), painted)
+    let caveat = if result.thorough() == Some(false) { " (not thorough)" } else { "" };
+    result.verdict().map_or_else(|| paint(STRONG, SKIPPED), painted) + caveat
 }
 
 fn fails_when(Condition { words, meeting, failing, both }: &Condition) -> String {
@@ -92,7 +109,7 @@ fn fails_when(Condition { words, meeting, failing, both }: &Condition) -> String
 pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
     let overrun = result.overrun.map(|(budget, took)| {
         format!(
-            "This took {}, and --time was {}: the required puzzles and some shrinking are never skipped.",
+            "This took {}, and --time was {}: some thousands of fixed puzzles and some shrinking are never skipped.",
             units::duration(took),
             units::duration(budget)
         )
@@ -101,14 +118,17 @@ pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
 }
 
 fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
-    let (measures, profile) = (words::measures(&finding.failure.puzzle), result.profile);
+    let (measures, profile, within) =
+        (words::measures(&finding.failure.puzzle), result.bounds.profile, within(result.bounds));
     let size = if finding.is_proved {
-        format!("The smallest counterexample ({measures}). Proved: it passes every {profile} puzzle with fewer cells.")
+        format!(
+            "The smallest counterexample ({measures}). Proved: it passes every {profile} puzzle with fewer cells{within}."
+        )
     } else {
         let passed = result
             .covered
             .all_up_to_cells
-            .map(|cells| format!(" It passes every {profile} puzzle of up to {cells} cells."));
+            .map(|cells| format!(" It passes every {profile} puzzle with up to {cells} cells{within}."));
         format!("A counterexample ({measures}), shrunk but not proved smallest.{}", passed.unwrap_or_default())
     };
     let mut lines = vec![size, String::new(), shown(&finding.failure)];
@@ -125,9 +145,11 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     }
     match &finding.on_strict {
         OnStrict::Same => lines.push(words::WRONG_ON_STRICT.into()),
-        OnStrict::Passes(covered) => {
-            lines.push(format!("{}\nTried {}.", words::PASSES_STRICT, coverage(covered, Profile::Strict)))
-        }
+        OnStrict::Passes(covered) => lines.push(format!(
+            "{}\nTried {}.",
+            words::PASSES_STRICT,
+            coverage(covered, Bounds { profile: Profile::Strict, ..result.bounds })
+        )),
         OnStrict::Fails(failure) => lines.push(format!(
             "\nIt also fails on a strict puzzle ({}), so it is wrong under every reading of the task:\n\n{}",
             failure.verdict,
@@ -137,9 +159,16 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     lines
 }
 
-pub(crate) fn coverage(covered: &Covered, profile: Profile) -> String {
+/// What a claim about all puzzles must add, if the bounds leave out some that the task has.
+pub(super) fn within(bounds: Bounds) -> String {
+    let side = (bounds.max_side < JUDGE_SIDE).then(|| format!(" and no side over {}", bounds.max_side));
+    side.unwrap_or_default() + if bounds.crossings { "" } else { " and no crossing" }
+}
+
+pub(crate) fn coverage(covered: &Covered, bounds: Bounds) -> String {
+    let (profile, within) = (bounds.profile, within(bounds));
     let small = match covered.all_up_to_cells {
-        Some(cells) => format!("{} smallest (all of up to {cells} cells)", units::count(covered.enumerated)),
+        Some(cells) => format!("{} smallest (all with up to {cells} cells{within})", units::count(covered.enumerated)),
         None => format!("{} smallest", units::count(covered.enumerated)),
     };
     let (total, random) = (units::counted(covered.cases(), &format!("{profile} puzzle")), units::count(covered.random));
@@ -193,6 +222,7 @@ struct JsonResult<'a> {
     warnings: Vec<JsonWarning<'a>>,
     fails_when: Option<&'a str>,
     group: Option<usize>,
+    thorough: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -231,6 +261,7 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
             .collect(),
         fails_when: finding.and_then(|finding| Some(finding.fails_when.as_ref()?.words.as_str())),
         group: result.group,
+        thorough: result.thorough(),
     };
     let mut line = Vec::new();
     pipefuzz_common::escape::json_line(&fields, &mut line)?;

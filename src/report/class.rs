@@ -14,7 +14,8 @@ use crate::files::one_line;
 use crate::run_folder::MOST_CELLS_LISTED;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const COLUMNS: &str = "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder";
+const COLUMNS: &str =
+    "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,thorough";
 
 pub(crate) fn write(out: &Path, results: &[CheckResult]) -> Result<()> {
     let folders = folder_names(results);
@@ -51,6 +52,7 @@ fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
     for (result, folder) in results.iter().zip(folders) {
         let fails_when = result.finding().and_then(|finding| Some(finding.fails_when.as_ref()?.words.clone()));
         let group = result.group.map(|number| number.to_string()).unwrap_or_default();
+        let thorough = result.thorough().map(|thorough| thorough.to_string()).unwrap_or_default();
         let outcome = [result.name.clone(), verdict_name(result).into(), group, reason(result)];
         let counterexample = result.finding().map_or_else(Default::default, |finding| {
             let (puzzle, got) = (&finding.failure.puzzle, finding.failure.evidence.got.clone());
@@ -59,7 +61,9 @@ fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
             [profile.to_string(), traits.to_string(), smallest(finding).into(), answer.to_string(), got, input]
         });
         let fields = outcome.into_iter().chain([fails_when.unwrap_or_default(), result.cases().to_string()]);
-        table.write_record(fields.chain(counterexample).chain([folder.clone()]).map(|field| csv_text(&field)))?;
+        table.write_record(
+            fields.chain(counterexample).chain([folder.clone(), thorough]).map(|field| csv_text(&field)),
+        )?;
     }
     Ok(table.into_inner()?)
 }

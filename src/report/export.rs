@@ -43,7 +43,7 @@ fn program(set: &TestSet, result: &CheckResult) -> String {
     match set.caught_programs.iter().find(|(name, _)| *name == result.name) {
         None => check::for_person(result),
         Some((name, failed)) if failed.is_empty() => {
-            format!("{name}: found no test that it fails, in {}.", check::coverage(&result.covered, set.profile))
+            format!("{name}: found no test that it fails, in {}.", check::coverage(&result.covered, result.bounds))
         }
         Some((name, failed)) => format!("{name}: fails {}.", units::counted(failed.len() as u64, "test")),
     }

@@ -66,6 +66,51 @@ fn every_fixture_gets_its_verdict_on_the_portable_executor() {
 }
 
 #[test]
+#[ignore = "needs gcc, g++, python3, a JDK and Node.js"]
+fn no_host_passes_a_program_on_what_an_earlier_case_left() {
+    let workspace = Workspace::new();
+    let names = workspace.names("programs/wrong-answer");
+    let names: Vec<_> = names.iter().filter(|name| name.to_lowercase().starts_with("needs")).collect();
+    assert!(names.len() >= 14);
+    for name in names {
+        // With one thread, each case but the first follows another in the same host.
+        let fuzz = format!(
+            "pipefuzz fuzz programs/wrong-answer/{name} --rows 1 --cols 9 --cases 12 --jobs 1 --out run-{name}"
+        );
+        let output = workspace.shell(&format!("PIPEFUZZ_LOG=debug {fuzz}")).exits(1);
+        assert_eq!(workspace.rows(&format!("run-{name}/summary.csv"))[0]["wrong-answer"], "12", "{name}");
+        assert!(!output.err.contains("spot check") && !output.err.contains("falling back"), "{name}: {}", output.err);
+        let stays = ["global", "library", "stack", "input", "Static", "AThread"].iter().any(|word| name.contains(word));
+        assert_eq!(
+            !output.err.contains("no longer running in place"),
+            stays && (cfg!(target_arch = "x86_64") || !name.contains(".c")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and python3"]
+fn a_crash_or_a_hang_inside_a_batch_is_laid_to_its_own_case() {
+    let workspace = Workspace::new();
+    for case in 0..60 {
+        let row = format!("M-.{}Z", "-".repeat(1 + case % 20));
+        workspace.write(&format!("corpus/{case:02}.in"), format!("1 {}\n{row}\n", row.len()));
+    }
+    let c = "#include <cstdio>\nint main() { int n; scanf(\"%*d %d\", &n); volatile int zero = 0; while (n == 20 && !zero); printf(\"1 %d -\", n == 9 ? n / zero : 3); }";
+    workspace.write("a.cpp", c);
+    workspace.write("a.py", "n = int(input().split()[1])\nwhile n == 20: pass\nprint(1, n // 0 if n == 9 else 3, '-')");
+    workspace
+        .run("fuzz a.cpp a.py --corpus corpus --time-limit 300ms --exact-limits --keep-going --jobs 1 --out run")
+        .exits(1);
+    for solver in ["a.cpp", "a.py"] {
+        let rows = workspace.rows("run/disagreements.csv").into_iter().filter(|row| row["solver"] == solver);
+        let failures: Vec<String> = rows.map(|row| format!("{} {}", row["case"], &row["verdict"][..4])).collect();
+        assert_eq!(failures, ["4 runt", "15 time", "24 runt", "35 time", "44 runt", "55 time"], "{solver}");
+    }
+}
+
+#[test]
 fn keep_going_runs_every_test_however_many_time_out() {
     let workspace = Workspace::new();
     workspace.write_script("slow.sh", "read rows cols; while [ $cols != 5 ]; do :; done; echo 1 3 -");

@@ -14,8 +14,50 @@ fn with_no_time_every_faulty_solver_is_still_found() {
 #[test]
 fn a_budget_that_was_overrun_is_named() {
     let workspace = Workspace::new();
-    workspace.write_script("slow.sh", "sleep 0.02; exec pipefuzz solve");
-    workspace.run("check slow.sh --time 1ms --jobs 2").exits(0).says("64 required").says("--time was 1 ms");
+    workspace.write_script("slow.sh", "sleep 0.02; pipefuzz solve | tr + -");
+    workspace.run("check slow.sh --time 1ms --jobs 2").exits(1).says("--time was 1 ms");
+}
+
+#[test]
+fn ok_rests_on_the_same_floor_for_any_seed_and_any_number_of_threads() {
+    let workspace = Workspace::new();
+    let check = "check --solver neighbor-inference --solver faulty/never-plus --time 1ms";
+    workspace.run(&format!("{check} --out out")).exits(1).says("64 required").says("(all with up to ");
+    assert_eq!(workspace.rows("out/results.csv").iter().map(|row| &row["thorough"]).collect::<Vec<_>>(), ["true", ""]);
+    for flags in ["--jobs 1 --seed 5", "--jobs 3"] {
+        let lines = workspace.run(&format!("{check} --json {flags}")).exits(1).json_lines();
+        assert_eq!([&lines[0]["thorough"], &lines[1]["thorough"]], [&json!(true), &json!(null)]);
+        assert!(lines[0]["cases"].as_u64().unwrap() > 4064);
+    }
+}
+
+#[test]
+#[ignore = "takes a minute of CPU, and needs python3"]
+fn a_program_that_is_too_slow_for_the_floor_is_said_not_to_be_checked_thoroughly() {
+    let workspace = Workspace::new();
+    workspace.write_changed(
+        "a.py",
+        "neighbors.py",
+        "import sys",
+        "import sys, time\nwhile time.process_time() < 0.2: pass",
+    );
+    workspace.run("check a.py --time 1ms --out out").exits(0).says("ok (not thorough)").says("could still be wrong");
+    assert_eq!(workspace.rows("out/results.csv")[0]["thorough"], "false");
+    assert!(
+        ["report.html", "a.py/feedback.html"]
+            .iter()
+            .all(|page| workspace.read(&format!("out/{page}")).contains("was not thorough"))
+    );
+}
+
+#[test]
+fn a_proof_names_its_bounds() {
+    let workspace = Workspace::new();
+    workspace.write_script(
+        "a.sh",
+        "read rows cols; [ $cols -lt 5 ] && [ $((rows * cols)) -lt 8 ] && (echo $rows $cols; cat) | pipefuzz solve",
+    );
+    workspace.run("check a.sh --max-side 4 --time 2s").exits(1).says("puzzle with fewer cells and no side over 4.");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod spiral;
 mod tangle;
 mod walk;
 mod winding;
+mod zigzag;
 
 use std::fmt;
 
@@ -38,13 +39,15 @@ pub enum Shape {
     Weave,
     /// An irregular knot of turns and crossings.
     Tangle,
+    /// A route that turns at nearly every cell. It is made only when it is asked for.
+    Zigzag,
 }
 
 impl Shape {
     /// Every shape.
     pub const ALL: &[Shape] = {
         use Shape::*;
-        &[Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Tangle]
+        &[Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Tangle, Zigzag]
     };
 
     /// The default mix. It is part of what a seed means, so a new shape must stay out of it.
@@ -55,7 +58,7 @@ impl Shape {
 
     /// The name that `--shape` takes.
     pub fn name(self) -> &'static str {
-        ["walk", "short", "winding", "spiral", "serpentine", "border", "weave", "tangle"][self as usize]
+        ["walk", "short", "winding", "spiral", "serpentine", "border", "weave", "tangle", "zigzag"][self as usize]
     }
 }
 
@@ -93,6 +96,7 @@ impl Attempt<'_> {
             Shape::Border => self.border(),
             Shape::Weave => self.weave(),
             Shape::Tangle => self.tangle(),
+            Shape::Zigzag => self.zigzag(),
         }?;
         self.release_cities();
         Some(())

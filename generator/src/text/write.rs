@@ -31,6 +31,6 @@ impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
         write_text(self, &mut text);
-        f.write_str(&String::from_utf8_lossy(&text))
+        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }

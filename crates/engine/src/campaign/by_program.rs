@@ -1,7 +1,5 @@
 //! Running more programs than can be kept warm. Each takes a stretch of cases in one turn, and so is started once for it.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -35,11 +33,8 @@ pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<
         let next = || numbered.next_if(|_| cells < CELLS_AT_ONCE).inspect(|(_, puzzle)| cells += puzzle.cells());
         let stretch: Vec<(u64, Puzzle)> = std::iter::from_fn(next).take(length).collect();
         let outcomes = job.contestants.par_iter().with_max_len(1).map(|contestant| turn(job, contestant, &stretch));
-        let mut outcomes: Vec<_> = outcomes.map(|turn| turn.map(Vec::into_iter)).collect::<Result<_>>()?;
         let mut batch = Batch::default();
-        for (number, puzzle) in &stretch {
-            batch.push(*number, puzzle, outcomes.iter_mut().map(|turn| Ok(turn.next().flatten())))?;
-        }
+        batch.push_turns(&stretch, outcomes.collect::<Result<_>>()?)?;
         if take(&batch)?.is_break() {
             return Ok(Ending::Stopped);
         }
@@ -54,46 +49,18 @@ pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<
 /// One contestant's outcomes. Where there are more threads than contestants, several share the stretch.
 fn turn(job: &Job, contestant: &Contestant, stretch: &[(u64, Puzzle)]) -> Result<Vec<Option<Outcome>>> {
     let threads = rayon::current_num_threads().div_ceil(job.contestants.len());
-    let run = |number: u64, puzzle: &Puzzle| job.outcome(contestant, number, puzzle, &AtomicBool::new(false));
-    // C and C++ start quickly, and each spawn may show memory that they never set.
-    let spares_spawns = contestant.program().is_some_and(|program| !program.is_c_or_cpp());
     let run_share = |share: &[(u64, Puzzle)]| {
-        let mut early = if spares_spawns { run_early(share, run)? } else { HashMap::new() };
         let mut time_limits = 0;
-        let in_order = |(number, puzzle): &(u64, Puzzle)| {
-            // The tally retires it at the last of these, and would not count any later case.
-            if time_limits >= TIME_LIMITS_TOLERATED && !job.keep_going {
-                return Ok(None);
-            }
-            let outcome = early.remove(number).map_or_else(|| run(*number, puzzle), Ok)?;
-            time_limits += u64::from(outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::TimeLimit));
-            Ok(outcome)
-        };
-        share.iter().map(in_order).collect::<Result<Vec<_>>>()
+        // The tally retires it at the last time limit that is tolerated, and would not count any later case.
+        let mut outcomes = job.turn(contestant, share, &AtomicBool::new(false), &mut |outcome| {
+            time_limits += u64::from(outcome.verdict == Verdict::TimeLimit);
+            job.keep_going || time_limits < TIME_LIMITS_TOLERATED
+        })?;
+        outcomes.resize(share.len(), None);
+        anyhow::Ok(outcomes)
     };
     let shares: Vec<_> = stretch.par_chunks(stretch.len().div_ceil(threads)).map(run_share).collect::<Result<_>>()?;
     Ok(shares.concat())
-}
-
-/// Runs the longest routes until one passes. A pass is spawned too if it is the longest so far, and in tests that grow
-/// in size nearly every one would be.
-fn run_early(
-    share: &[(u64, Puzzle)],
-    run: impl Fn(u64, &Puzzle) -> Result<Option<Outcome>>,
-) -> Result<HashMap<u64, Option<Outcome>>> {
-    let mut longest_first: Vec<_> = share.iter().collect();
-    longest_first.sort_by_key(|(_, puzzle)| Reverse(puzzle.steps()));
-    let mut outcomes = HashMap::new();
-    for (number, puzzle) in longest_first {
-        let outcome = run(*number, puzzle)?;
-        let is_last =
-            outcome.as_ref().is_none_or(|outcome| matches!(outcome.verdict, Verdict::Ok | Verdict::TimeLimit));
-        outcomes.insert(*number, outcome);
-        if is_last {
-            break;
-        }
-    }
-    Ok(outcomes)
 }
 
 #[cfg(test)]
@@ -103,20 +70,20 @@ mod tests {
 
     use pipefuzz_generator::{Grid, validate};
     use pipefuzz_runner::exec::fake::printing;
-    use pipefuzz_runner::exec::{Attempt, End, Run};
+    use pipefuzz_runner::exec::{End, Run, Way};
     use pipefuzz_runner::program::Program;
 
     use super::*;
     use crate::campaign::Cases;
 
-    /// Runs straight pipes of these widths. Returns the verdicts, and the widths in the order of their warm runs.
+    /// Runs straight pipes of these widths. Returns the verdicts, and the widths that were spawned.
     fn turn_on(widths: &[usize], respond: fn(usize) -> Run) -> (Vec<Option<Verdict>>, Vec<usize>) {
         let order = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&order);
-        let contestant = Contestant::from_program(Program::fake(move |request| {
-            let width = request.input.lines().last().unwrap().len();
-            shared.lock().unwrap().extend(request.warm.then_some(width));
-            Attempt::Ran(respond(width))
+        let contestant = Contestant::from_program(Program::fake(move |input: &str, way| {
+            let width = input.lines().last().unwrap().len();
+            shared.lock().unwrap().extend((way == Way::Spawned).then_some(width));
+            Some(respond(width))
         }));
         let pipe = |&width: &usize| format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4));
         let puzzles = widths.iter().map(pipe).map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
@@ -129,18 +96,20 @@ mod tests {
     }
 
     #[test]
-    fn the_longest_pass_runs_first_and_each_case_runs_once_and_keeps_its_place() {
-        let (verdicts, order) = turn_on(&[5, 6, 9, 8, 7], |width| printing(if width == 9 { "1 1 +" } else { "1 3 -" }));
-        assert_eq!(order, [9, 8, 5, 6, 7]);
+    fn each_outcome_keeps_its_place() {
+        let (verdicts, _) = turn_on(&[5, 6, 9, 8, 7], |width| printing(if width == 9 { "1 1 +" } else { "1 3 -" }));
         assert_eq!(verdicts, [Verdict::Ok, Verdict::Ok, Verdict::WrongAnswer, Verdict::Ok, Verdict::Ok].map(Some));
     }
 
     #[test]
-    fn a_time_limit_that_was_met_early_counts_only_in_its_place() {
+    fn a_turn_ends_at_the_last_time_limit_that_counts() {
         let widths: Vec<usize> = (5..30).collect();
-        let (verdicts, order) = turn_on(&widths, |_| Run { end: End::CpuTime, ..printing("") });
+        let (verdicts, spawned) = turn_on(&widths, |_| Run { end: End::CpuTime, ..printing("") });
         let counted = TIME_LIMITS_TOLERATED as usize;
         assert_eq!(verdicts[..counted], vec![Some(Verdict::TimeLimit); counted]);
-        assert_eq!((verdicts.iter().flatten().count(), order.len()), (counted, counted + 1));
+        assert_eq!(
+            (verdicts.len(), verdicts.iter().flatten().count(), spawned),
+            (25, counted, widths[..counted].to_vec())
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! One interface for a built-in solver and a user's program.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
@@ -73,20 +73,19 @@ impl Contestant {
     }
 
     pub fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.run_cancellable(puzzle, RunMode::Confirmed, &AtomicBool::new(false))
+        self.run_in(RunMode::Confirmed, puzzle)
     }
 
     /// As `run`, but a program gets a process of its own.
     pub fn spawn(&self, puzzle: &Puzzle) -> Result<Outcome> {
-        self.run_cancellable(puzzle, RunMode::Spawned, &AtomicBool::new(false))
+        self.run_in(RunMode::Spawned, puzzle)
     }
 
-    /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set.
     #[inline]
-    pub fn run_cancellable(&self, puzzle: &Puzzle, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+    pub fn run_in(&self, mode: RunMode, puzzle: &Puzzle) -> Result<Outcome> {
         match &self.kind {
             Kind::Solver(solver) => Ok(run_solver(solver.as_ref(), puzzle)),
-            Kind::Program(program) => program.run(&case(puzzle), mode, cancel),
+            Kind::Program(program) => program.run(&case(puzzle), mode),
         }
     }
 

@@ -16,6 +16,6 @@ pub use engine::{Batch, CaseResult, Job};
 pub use facts::{Facts, ROUTE_CLASSES, SIZE_CLASSES};
 pub use failure::Failure;
 pub use pipefuzz_generator::internal::Cases;
-pub use scheduler::{Ending, Scheduler};
+pub use scheduler::{Ending, Filled, Scheduler};
 pub use tally::{Breakdown, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases};
 pub use timing::{Timing, clock_cost};

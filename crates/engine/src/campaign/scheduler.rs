@@ -14,7 +14,18 @@ use pipefuzz_common::interrupt;
 
 /// Long enough that the lock is rarely met, short enough that a stop is prompt.
 const BATCH_TIME: Duration = Duration::from_millis(2);
+/// A program's cases go to another process, and each trip there takes as long as many cases.
+const PROGRAM_BATCH_TIME: Duration = Duration::from_millis(16);
 const LARGEST_BATCH: u64 = 512;
+
+/// How far a worker came with its slots.
+pub enum Filled {
+    All,
+    /// It did those before this one, at least one, and then had taken too long.
+    UpTo(u64),
+    /// There is no more work, so it may have done fewer.
+    RanOut,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -27,8 +38,7 @@ pub enum Ending {
 pub struct Scheduler<'a> {
     pub slots: Range<u64>,
     pub deadline: Option<Instant>,
-    /// Hands out one slot at a time, for work that can take seconds without warning.
-    pub one_by_one: bool,
+    pub runs_programs: bool,
     /// Set once no result is wanted any more, so that slow work can be dropped.
     pub cancel: &'a AtomicBool,
 }
@@ -36,8 +46,7 @@ pub struct Scheduler<'a> {
 struct Done<B> {
     end: u64,
     batch: B,
-    /// `Ok(false)` if the work ran out before `end`.
-    more: Result<bool>,
+    filled: Result<Filled>,
 }
 
 struct Queue<B, T> {
@@ -50,12 +59,12 @@ struct Queue<B, T> {
 }
 
 impl Scheduler<'_> {
-    /// Each thread makes a worker, which fills a batch from some slots and says whether there may be more work.
+    /// Each thread makes a worker, which fills a batch from some slots.
     /// Batches are reused, so the worker clears it first.
     pub fn run<B, W, T>(&self, new_worker: impl Fn() -> W + Sync, take: T) -> Result<Ending>
     where
         B: Default + Send,
-        W: FnMut(Range<u64>, &mut B) -> Result<bool>,
+        W: FnMut(Range<u64>, &mut B) -> Result<Filled>,
         T: FnMut(&B) -> Result<ControlFlow<()>> + Send,
     {
         let start = self.slots.start;
@@ -65,7 +74,7 @@ impl Scheduler<'_> {
         if self.slots.end.saturating_sub(start) <= 1 {
             self.work(&queue, &room, 1, new_worker());
         } else {
-            let window = rayon::current_num_threads() * if self.one_by_one { 256 } else { 4 };
+            let window = rayon::current_num_threads() * if self.runs_programs { 64 } else { 4 };
             rayon::broadcast(|_| self.work(&queue, &room, window, new_worker()));
         }
         let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -79,32 +88,39 @@ impl Scheduler<'_> {
     fn work<B, W, T>(&self, queue: &Mutex<Queue<B, T>>, room: &Condvar, window: usize, mut worker: W)
     where
         B: Default,
-        W: FnMut(Range<u64>, &mut B) -> Result<bool>,
+        W: FnMut(Range<u64>, &mut B) -> Result<Filled>,
         T: FnMut(&B) -> Result<ControlFlow<()>>,
     {
         let _unblock_others = CancelOnPanic(self.cancel);
         let lock = || -> MutexGuard<Queue<B, T>> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
-        let mut size = 1;
+        let batch_time = if self.runs_programs { PROGRAM_BATCH_TIME } else { BATCH_TIME };
+        // What a worker leaves undone stays with its thread.
+        let (mut size, mut own) = (1, 0..0);
         let mut state = lock();
-        while state.handed_out < self.slots.end && !self.should_stop() {
-            if state.waiting.len() >= window {
+        while (!own.is_empty() || state.handed_out < self.slots.end) && !self.should_stop() {
+            if own.is_empty() && state.waiting.len() >= window {
                 state = room.wait_timeout(state, Duration::from_millis(50)).unwrap_or_else(PoisonError::into_inner).0;
                 continue;
             }
-            let slots = state.handed_out..state.handed_out.saturating_add(size).min(self.slots.end);
-            state.handed_out = slots.end;
+            if own.is_empty() {
+                // Towards the end the batches shrink, so that all threads finish together.
+                let share = (self.slots.end - state.handed_out).div_ceil(rayon::current_num_threads() as u64);
+                own = state.handed_out..state.handed_out + size.min(share);
+                state.handed_out = own.end;
+            }
+            let slots = own.start..own.end.min(own.start.saturating_add(size));
             let mut batch = state.spare.pop().unwrap_or_default();
             drop(state);
 
             let began = Instant::now();
-            let more = worker(slots.clone(), &mut batch);
-            if !self.one_by_one {
-                size = if began.elapsed() < BATCH_TIME { size * 2 } else { size * 3 / 4 }.clamp(1, LARGEST_BATCH);
-            }
+            let filled = worker(slots.clone(), &mut batch);
+            own.start = if let Ok(Filled::UpTo(end)) = filled { end } else { slots.end };
+            let done = own.start - slots.start;
+            size = if began.elapsed() < batch_time { size * 2 } else { done * 3 / 4 }.clamp(1, LARGEST_BATCH);
 
             state = lock();
             let was_full = state.waiting.len() >= window;
-            state.waiting.insert(slots.start, Done { end: slots.end, batch, more });
+            state.waiting.insert(slots.start, Done { end: own.start, batch, filled });
             state.take_what_is_ready();
             if state.ending.is_some() {
                 self.cancel.store(true, Ordering::Relaxed);
@@ -124,12 +140,12 @@ impl Scheduler<'_> {
 impl<B, T: FnMut(&B) -> Result<ControlFlow<()>>> Queue<B, T> {
     fn take_what_is_ready(&mut self) {
         while self.ending.is_none()
-            && let Some(Done { end, batch, more }) = self.waiting.remove(&self.taken)
+            && let Some(Done { end, batch, filled }) = self.waiting.remove(&self.taken)
         {
-            self.ending = match more.and_then(|more| Ok((more, (self.take)(&batch)?))) {
+            self.ending = match filled.and_then(|filled| Ok((filled, (self.take)(&batch)?))) {
                 Ok((_, ControlFlow::Break(()))) => Some(Ok(Ending::Stopped)),
-                Ok((false, _)) => Some(Ok(Ending::Finished)),
-                Ok((true, _)) => None,
+                Ok((Filled::RanOut, _)) => Some(Ok(Ending::Finished)),
+                Ok(_) => None,
                 Err(error) => Some(Err(error)),
             };
             self.taken = end;
@@ -157,11 +173,12 @@ mod tests {
 
     /// Work that runs out at slot `supply`, and a taker that stops once it has seen slot `enough`.
     fn taken(slots: Range<u64>, one_by_one: bool, supply: u64, enough: u64) -> (Vec<u64>, Ending) {
-        let scheduler = Scheduler { slots, deadline: None, one_by_one, cancel: &AtomicBool::new(false) };
+        let scheduler = Scheduler { slots, deadline: None, runs_programs: false, cancel: &AtomicBool::new(false) };
         let worker = |slots: Range<u64>, batch: &mut Vec<u64>| {
-            assert!(slots.end - slots.start <= if one_by_one { 1 } else { LARGEST_BATCH });
-            *batch = slots.clone().filter(|&slot| slot < supply).collect();
-            Ok(slots.end <= supply)
+            assert!(slots.end - slots.start <= LARGEST_BATCH);
+            let end = if one_by_one { slots.start + 1 } else { slots.end };
+            *batch = (slots.start..end.min(supply)).collect();
+            Ok(if end <= supply { Filled::UpTo(end) } else { Filled::RanOut })
         };
         let mut all = Vec::new();
         let ending = scheduler.run(
@@ -190,11 +207,13 @@ mod tests {
     #[test]
     fn every_thread_gets_a_worker_unless_there_is_one_slot() {
         let workers = |slots| {
-            let (made, scheduler) =
-                (Mutex::new(0), Scheduler { slots, deadline: None, one_by_one: true, cancel: &AtomicBool::new(false) });
+            let (made, scheduler) = (
+                Mutex::new(0),
+                Scheduler { slots, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) },
+            );
             let new_worker = || {
                 *made.lock().unwrap() += 1;
-                |_, _: &mut ()| Ok(true)
+                |_, _: &mut ()| Ok(Filled::All)
             };
             scheduler.run(new_worker, |_| Ok(ControlFlow::Continue(()))).unwrap();
             made.into_inner().unwrap()
@@ -206,7 +225,7 @@ mod tests {
     #[test]
     fn a_past_deadline_starts_nothing_and_an_error_comes_back() {
         let run = |deadline| {
-            let scheduler = Scheduler { slots: 0..9, deadline, one_by_one: true, cancel: &AtomicBool::new(false) };
+            let scheduler = Scheduler { slots: 0..9, deadline, runs_programs: true, cancel: &AtomicBool::new(false) };
             scheduler.run(|| |_, _: &mut ()| bail!("broken"), |_| Ok(ControlFlow::Continue(())))
         };
         assert_eq!(run(Some(Instant::now())).unwrap(), Ending::OutOfTime);
@@ -216,8 +235,9 @@ mod tests {
     #[test]
     fn a_panic_in_one_worker_frees_the_others() {
         let scheduler =
-            Scheduler { slots: 0..u64::MAX, deadline: None, one_by_one: true, cancel: &AtomicBool::new(false) };
-        let worker = |slots: Range<u64>, _: &mut ()| if slots.start == 5 { panic!("on purpose") } else { Ok(true) };
+            Scheduler { slots: 0..u64::MAX, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) };
+        let worker =
+            |slots: Range<u64>, _: &mut ()| if slots.start == 5 { panic!("on purpose") } else { Ok(Filled::All) };
         assert!(std::panic::catch_unwind(|| scheduler.run(|| worker, |_| Ok(ControlFlow::Continue(())))).is_err());
     }
 }

@@ -2,6 +2,7 @@
 
 mod answer_format;
 mod condition;
+mod floor;
 mod groups;
 mod required;
 mod rerun;
@@ -15,10 +16,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub use condition::Condition;
+pub use floor::FLOOR_CPU_TIME;
 pub use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_runner::program::RunMode;
 use pipefuzz_selection::Bounds;
 pub use rerun::Reruns;
 pub use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
@@ -35,6 +36,8 @@ const SEARCH_SHARE: f64 = 0.9;
 /// The most of the budget that goes to asking whether it also fails on a strict puzzle, and to learning when it fails.
 const STRICT_SHARE: f64 = 0.2;
 const EXPLAINING_SHARE: f64 = 0.3;
+/// A program that is known to be wrong gets this much CPU time for the floor of strict puzzles.
+const STRICT_FLOOR_TIME: Duration = Duration::from_secs(2);
 /// A check that takes this much longer than its budget says so.
 const OVERRUN_WORTH_SAYING: Duration = Duration::from_millis(250);
 /// A mutant's failure counts once it has shown this many more times.
@@ -63,8 +66,7 @@ impl Checker {
 
     /// A failure that is fit for a test. One for time is not shrunk, since that would leave it barely too slow.
     pub fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
-        let (mut search, end) =
-            (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
+        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
         let found = match search.first_failure(end)? {
             Some(failure) if failure.verdict != Verdict::TimeLimit => {
                 Some(shrink(&failure, contestant, |puzzle| self.bounds.admits(puzzle), end)?)
@@ -78,7 +80,7 @@ impl Checker {
     pub fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
         let mut result = CheckResult {
             name: contestant.name().into(),
-            profile: self.bounds.profile,
+            bounds: self.bounds,
             conclusion: Conclusion::Passes,
             covered: Covered::default(),
             hints: Vec::new(),
@@ -110,8 +112,10 @@ impl Checker {
 
     /// Also notes in `result` how far the search came, and what the failures suggest.
     fn conclude(&self, contestant: &Contestant, result: &mut CheckResult) -> Result<Conclusion> {
-        // A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
-        let (mut search, began) = (Search::new(contestant, self.seed, self.bounds, RunMode::Spawned)?, Instant::now());
+        let (mut search, began) = (
+            Search::new(contestant, self.seed, self.bounds)?.spawning_the_required().with_floor(FLOOR_CPU_TIME)?,
+            Instant::now(),
+        );
         let end = began + self.budget;
         let found = search.smallest_failure(Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end })?;
         result.covered = search.covered();
@@ -159,8 +163,10 @@ impl Checker {
         if Generator::new(strict.options(0)).is_err() {
             return Ok(OnStrict::Passes(Covered::default()));
         }
-        let (mut search, end) =
-            (Search::new(contestant, self.seed, strict, RunMode::Confirmed)?, self.share_from_now(STRICT_SHARE, end));
+        let (mut search, end) = (
+            Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME)?,
+            self.share_from_now(STRICT_SHARE, end),
+        );
         Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
             Some(found) => OnStrict::Fails(shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into()),
             None => OnStrict::Passes(search.covered()),
@@ -174,8 +180,7 @@ impl Checker {
 
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
     pub fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
-        let (mut search, end) =
-            (Search::new(contestant, self.seed, self.bounds, RunMode::Confirmed)?, Instant::now() + self.budget);
+        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
         let found = search.smallest_failure(Deadlines { search: end, end })?.map(|(failure, _)| failure);
         let passes = found
             .as_ref()

@@ -5,14 +5,14 @@ use std::time::Duration;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
 use pipefuzz_runner::program::Warning;
-use pipefuzz_selection::Test;
+use pipefuzz_selection::{Bounds, Test};
 
 use super::{Condition, Covered, Reruns};
 use crate::campaign::Failure;
 
 pub struct CheckResult {
     pub name: String,
-    pub profile: Profile,
+    pub bounds: Bounds,
     pub conclusion: Conclusion,
     pub covered: Covered,
     /// Sentences about the likely cause.
@@ -27,7 +27,7 @@ pub struct CheckResult {
 }
 
 pub enum Conclusion {
-    /// It passed every required puzzle, and all else that there was time for.
+    /// It passed every required puzzle, the floor unless it was too slow, and all else that there was time for.
     Passes,
     Fails(Box<Finding>),
     /// This is the compiler's message.
@@ -67,6 +67,11 @@ impl CheckResult {
 
     pub fn is_ok(&self) -> bool {
         matches!(self.conclusion, Conclusion::Passes)
+    }
+
+    /// For a program that passes, whether it was given the whole floor.
+    pub fn thorough(&self) -> Option<bool> {
+        self.is_ok().then_some(self.covered.is_thorough)
     }
 
     pub fn finding(&self) -> Option<&Finding> {

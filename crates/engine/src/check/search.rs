@@ -1,10 +1,10 @@
-//! Three streams of cases, taken in turns: all puzzles by size, the required ones, and random ones.
+//! Four streams of cases, taken in turns: all puzzles by size, the required ones, the floor's, and random ones.
 //!
 //! Turns are counted in cases and not in time, so a solver meets the same cases in the same order on any machine.
 
 use std::ops::ControlFlow;
 use std::slice;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use pipefuzz_generator::internal::{Enumerator, JUDGE_SIDE};
@@ -12,6 +12,7 @@ use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::program::RunMode;
 use pipefuzz_selection::Bounds;
 
+use super::floor;
 use super::required::required_within;
 use super::shrink::shrink;
 use crate::campaign::{Cases, Contestant, Failure, Job};
@@ -23,6 +24,7 @@ const SMALLEST_FIRST: u64 = 2;
 /// Running the smallest puzzles is cheaper than shrinking, and often makes it needless.
 const TRIED_BEFORE_SHRINKING: u64 = 32;
 const TRIED_AFTER_A_PROOF: u64 = 128;
+const FLOOR_TURN: u64 = 500;
 const FIRST_RANDOM_TURN: u64 = 16;
 const LONGEST_EARLY_TURN: u64 = 256;
 const SMALL_CASES_PER_RANDOM_CASE: u64 = 8;
@@ -33,7 +35,10 @@ const LARGEST_PROOF: u64 = 4_000_000;
 pub struct Covered {
     pub enumerated: u64,
     pub required: u64,
+    /// The floor's random puzzles and those of the seed.
     pub random: u64,
+    /// It passed the whole floor.
+    pub is_thorough: bool,
     /// It passed every puzzle with at most this many cells.
     pub all_up_to_cells: Option<usize>,
 }
@@ -48,6 +53,7 @@ impl Covered {
 enum Stream {
     Enumerated,
     Required,
+    Floor,
     Random,
 }
 
@@ -64,7 +70,10 @@ pub(super) struct Search<'a> {
     bounds: Bounds,
     required_mode: RunMode,
     /// By stream, with how many of its first cases were passed.
-    streams: [(Cases, u64); 3],
+    streams: [(Cases, u64); 4],
+    /// The floor is run until the passes have taken this much CPU time.
+    floor_time: Duration,
+    cpu_time: Duration,
     began: Instant,
     has_started_over: bool,
     /// A failure on a strict puzzle that was met on the way.
@@ -72,15 +81,18 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(contestant: &'a Contestant, seed: u64, bounds: Bounds, required_mode: RunMode) -> Result<Self> {
+    pub(super) fn new(contestant: &'a Contestant, seed: u64, bounds: Bounds) -> Result<Self> {
         let options = bounds.small().options(seed);
         let (all, random) =
             (Cases::Exhaustive(Enumerator::new(options.clone())?), Cases::Random(Generator::new(options)?));
-        let streams = [(all, 0), (Cases::Listed(required_within(bounds)), 0), (random, 0)];
+        let streams =
+            [(all, 0), (Cases::Listed(required_within(bounds)), 0), (Cases::Listed([].into()), 0), (random, 0)];
         Ok(Search {
             contestant,
             bounds,
-            required_mode,
+            required_mode: RunMode::Confirmed,
+            floor_time: Duration::ZERO,
+            cpu_time: Duration::ZERO,
             streams,
             began: Instant::now(),
             has_started_over: false,
@@ -88,11 +100,27 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// It also runs the floor, whatever the deadline, unless the program uses up this much CPU time.
+    pub(super) fn with_floor(mut self, floor_time: Duration) -> Result<Self> {
+        let puzzles = [&floor::random_puzzles(self.bounds)?[..], &floor::oblong_puzzles(self.bounds)].concat();
+        // The few large boards go first, so that a slow program meets them too.
+        let (large, small): (Vec<_>, Vec<_>) =
+            puzzles.into_iter().partition(|puzzle| !self.bounds.small().admits(puzzle));
+        self.streams[Stream::Floor as usize].0 = Cases::Listed(large.into_iter().chain(small).collect());
+        Ok(Search { floor_time, ..self })
+    }
+
+    /// A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
+    pub(super) fn spawning_the_required(self) -> Self {
+        Search { required_mode: RunMode::Spawned, ..self }
+    }
+
     pub(super) fn covered(&mut self) -> Covered {
-        let [enumerated, required, random] = self.streams.each_ref().map(|&(_, passed)| passed);
+        let [enumerated, required, fixed, random] = self.streams.each_ref().map(|&(_, passed)| passed);
         let all_up_to_cells = Some(self.cells_of(enumerated).min(self.bounds.small().max_side.pow(2) + 1) - 1)
             .filter(|&cells| cells >= self.cells_of(0));
-        Covered { enumerated, required, random, all_up_to_cells }
+        let is_thorough = fixed > 0 && self.rest_of_floor().iter().all(|&(_, count)| count == 0);
+        Covered { enumerated, required, random: fixed + random, is_thorough, all_up_to_cells }
     }
 
     /// A failure made as small as time allows, and whether it is proved smallest.
@@ -138,22 +166,58 @@ impl<'a> Search<'a> {
         Ok(failure)
     }
 
-    /// The required puzzles are run in full, however long that takes. The deadline bounds only the search beyond them.
+    /// The required puzzles and the floor are run however long that takes. The deadline bounds only the search beyond.
     pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
-        let mut turns = [(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)];
-        let (mut until, mut random) = (None, FIRST_RANDOM_TURN / 2);
-        while until.is_none_or(|deadline| Instant::now() < deadline) {
-            for (stream, count) in turns {
-                if let Some(failure) = self.take(stream, count, until)? {
-                    return Ok(Some(failure));
-                }
-            }
+        if let Some(failure) =
+            self.take_turns([(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)], None)?
+        {
+            return Ok(Some(failure));
+        }
+        if let Some(failure) = self.take_floor()? {
+            return Ok(Some(failure));
+        }
+        let mut random = FIRST_RANDOM_TURN / 2;
+        while Instant::now() < deadline {
             let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
             random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { random.saturating_mul(2) };
             let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
-            (turns, until) = ([(Stream::Enumerated, enumerated), (Stream::Random, random)], Some(deadline));
+            if let Some(failure) =
+                self.take_turns([(Stream::Enumerated, enumerated), (Stream::Random, random)], Some(deadline))?
+            {
+                return Ok(Some(failure));
+            }
+        }
+        // The floor is due again if a warm pass has turned out false since.
+        self.take_floor()
+    }
+
+    fn take_floor(&mut self) -> Result<Option<Failure>> {
+        while self.cpu_time < self.floor_time && self.rest_of_floor().iter().any(|&(_, count)| count > 0) {
+            // A program that is too slow to finish should still meet some of each part.
+            let turns = self.rest_of_floor().map(|(stream, count)| (stream, count.min(FLOOR_TURN)));
+            if let Some(failure) = self.take_turns(turns, None)? {
+                return Ok(Some(failure));
+            }
         }
         Ok(None)
+    }
+
+    fn take_turns(&mut self, turns: [(Stream, u64); 2], deadline: Option<Instant>) -> Result<Option<Failure>> {
+        turns.into_iter().find_map(|(stream, count)| self.take(stream, count, deadline).transpose()).transpose()
+    }
+
+    /// How many more cases of each stream the floor takes.
+    fn rest_of_floor(&self) -> [(Stream, u64); 2] {
+        let smallest = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
+        let fixed = self.streams[Stream::Floor as usize].0.count_up_to(u64::MAX);
+        [(Stream::Enumerated, smallest), (Stream::Floor, fixed)]
+            .map(|(stream, count)| (stream, count.saturating_sub(self.passed(stream))))
+    }
+
+    /// How many puzzles have fewer cells than this, unless that is `limit` or more.
+    fn count_below(&self, cells: usize, limit: u64) -> Option<u64> {
+        let mut all = self.streams[Stream::Enumerated as usize].0.clone();
+        (0..limit).find(|&case| all.case(case).is_none_or(|puzzle| puzzle.cells() >= cells))
     }
 
     fn passed(&self, stream: Stream) -> u64 {
@@ -172,7 +236,7 @@ impl<'a> Search<'a> {
             && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
     }
 
-    /// No proof may rest on warm passes once one of them has turned out false.
+    /// No proof and no `ok` may rest on warm passes once one of them has turned out false.
     fn must_start_over(&self) -> bool {
         !self.has_started_over && self.contestant.program().is_some_and(|program| program.passes_are_in_doubt())
     }
@@ -183,12 +247,8 @@ impl<'a> Search<'a> {
         let rate = passed as f64 / self.began.elapsed().as_secs_f64();
         // The rate so far includes starting up and shrinking, so it is taken several times over.
         let affordable = (8.0 * rate * end.saturating_duration_since(Instant::now()).as_secs_f64()) as u64;
-        let count_below = |cells: usize, limit: u64| {
-            let mut all = self.streams[Stream::Enumerated as usize].0.clone();
-            (0..limit).find(|&case| all.case(case).is_none_or(|puzzle| puzzle.cells() >= cells))
-        };
-        let small = || count_below(failure.puzzle.cells().min(SMALL_BOARDS + 1), LARGEST_PROOF).unwrap_or(0);
-        count_below(failure.puzzle.cells(), affordable.min(LARGEST_PROOF)).unwrap_or_else(small)
+        let small = || self.count_below(failure.puzzle.cells().min(SMALL_BOARDS + 1), LARGEST_PROOF).unwrap_or(0);
+        self.count_below(failure.puzzle.cells(), affordable.min(LARGEST_PROOF)).unwrap_or_else(small)
     }
 
     /// Runs the next `count` cases of a stream, up to the first failure.
@@ -196,6 +256,7 @@ impl<'a> Search<'a> {
         let (cases, passed) = &mut self.streams[stream as usize];
         let mode = if matches!(stream, Stream::Required) { self.required_mode } else { RunMode::Confirmed };
         let (slots, mut failure) = (*passed..passed.saturating_add(count), None);
+        let is_floor = deadline.is_none() && !matches!(stream, Stream::Required) && !self.floor_time.is_zero();
         let admits = |puzzle: &Puzzle| self.bounds.admits(puzzle);
         Job {
             slots,
@@ -204,16 +265,28 @@ impl<'a> Search<'a> {
             only: (!self.bounds.crossings).then_some(&admits),
             ..Job::new(cases, slice::from_ref(self.contestant))
         }
-        .run_each(|_, failed| {
-            failure = failed;
-            *passed += u64::from(failure.is_none());
-            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        .run(&mut |batch| {
+            Ok(batch.cases().try_for_each(|case| {
+                failure = case.failure();
+                if failure.is_some() {
+                    return ControlFlow::Break(());
+                }
+                *passed += 1;
+                self.cpu_time +=
+                    case.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos));
+                if is_floor && self.cpu_time >= self.floor_time {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            }))
         })?;
         if failure.as_ref().is_some_and(|failure| failure.puzzle.profile() == Profile::Strict) {
             self.strict_failure.clone_from(&failure);
         }
         if self.must_start_over() {
-            (self.has_started_over, self.streams[Stream::Enumerated as usize].1) = (true, 0);
+            self.has_started_over = true;
+            [Stream::Enumerated, Stream::Floor].into_iter().for_each(|stream| self.streams[stream as usize].1 = 0);
         }
         Ok(failure)
     }

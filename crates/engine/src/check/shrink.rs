@@ -1,7 +1,6 @@
 //! Making a failure smaller. `fuzz`, `check` and the library all shrink here.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -47,7 +46,7 @@ fn shrink_in(
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
-    let run = |puzzle: &Puzzle| contestant.run_cancellable(puzzle, mode, &AtomicBool::new(false));
+    let run = |puzzle: &Puzzle| contestant.run_in(mode, puzzle);
     let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
     let still_fails = |puzzle: &Puzzle| {
         let tried = keep(puzzle).then(|| run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));

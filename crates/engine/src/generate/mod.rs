@@ -13,7 +13,7 @@ pub use pick::Pick;
 use pick::Picked;
 use pipefuzz_generator::Puzzle;
 
-use crate::campaign::{Cases, Scheduler};
+use crate::campaign::{Cases, Filled, Scheduler};
 
 /// Takes each piece of the output in turn.
 type Print<'a> = &'a mut (dyn FnMut(&[u8]) -> Result<()> + Send);
@@ -65,14 +65,14 @@ impl CaseSelection {
             move |slots: Range<u64>, text: &mut Vec<u8>| {
                 text.clear();
                 for slot in slots {
-                    let Some(made) = self.make(&mut cases, slot)? else { return Ok(false) };
+                    let Some(made) = self.make(&mut cases, slot)? else { return Ok(Filled::RanOut) };
                     render(slot, &made, text)?;
                 }
-                Ok(true)
+                Ok(Filled::All)
             }
         };
         let scheduler =
-            Scheduler { slots: 0..self.count, deadline: None, one_by_one: false, cancel: &AtomicBool::new(false) };
+            Scheduler { slots: 0..self.count, deadline: None, runs_programs: false, cancel: &AtomicBool::new(false) };
         scheduler.run(new_worker, |text| take(text).map(ControlFlow::Continue)).map(drop)
     }
 

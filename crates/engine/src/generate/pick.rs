@@ -13,7 +13,7 @@ use pipefuzz_generator::internal::{Enumerator, write_text};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{CaseSelection, Made, Numbers, Print, StreamFormat};
-use crate::campaign::{Cases, Scheduler};
+use crate::campaign::{Cases, Filled, Scheduler};
 
 /// Random drawing stops when a round of this many draws finds fewer new puzzles than the next constant, over all parts.
 const DRAWS_PER_ROUND: u64 = 200_000;
@@ -121,20 +121,20 @@ impl Pick {
                 for number in numbers {
                     let begin = draws.text.len();
                     let hash = if let Some(format) = format {
-                        let Some(made) = Made::case(&mut cases, number)? else { return Ok(false) };
+                        let Some(made) = Made::case(&mut cases, number)? else { return Ok(Filled::RanOut) };
                         made.write(format, &mut draws.text)?;
                         hash(&made.puzzle, &mut scratch)
                     } else {
-                        let Some(puzzle) = cases.case(number) else { return Ok(false) };
+                        let Some(puzzle) = cases.case(number) else { return Ok(Filled::RanOut) };
                         hash(puzzle, &mut scratch)
                     };
                     draws.cases.push((hash, begin..draws.text.len()));
                 }
-                Ok(true)
+                Ok(Filled::All)
             }
         };
         let slots = start..if count == 0 { start } else { u64::MAX };
-        Scheduler { slots, deadline: None, one_by_one: false, cancel: &AtomicBool::new(false) }.run(
+        Scheduler { slots, deadline: None, runs_programs: false, cancel: &AtomicBool::new(false) }.run(
             new_worker,
             |draws| {
                 printed.clear();

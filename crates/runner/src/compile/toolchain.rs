@@ -182,8 +182,8 @@ pub(super) struct ToolRun {
 }
 
 pub(super) fn run_once(launch: &Launch) -> Result<Run> {
-    match exec::start(launch)?.run(&Request { input: String::new(), warm: false }, &AtomicBool::new(false))? {
-        Attempt::Ran(run) => Ok(run),
+    match exec::start(launch)?.run(&Request::spawn(""), &AtomicBool::new(false))? {
+        Attempt::Ran(mut runs) => Ok(runs.swap_remove(0)),
         Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
             bail!("cannot start {}: {reason}", launch.plain[0].display())
         }

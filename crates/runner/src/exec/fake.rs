@@ -6,18 +6,24 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Attempt, End, Executor, Request, Run, StartExecutor};
+use super::{Attempt, End, Executor, Request, Run, StartExecutor, Way};
 
-struct Fake(Arc<dyn Fn(&Request) -> Attempt + Send + Sync>);
+/// Gives the run of one input in one way, or `None` if there is no such host.
+pub trait Respond: Fn(&str, Way) -> Option<Run> + Send + Sync + 'static {}
+
+impl<T: Fn(&str, Way) -> Option<Run> + Send + Sync + 'static> Respond for T {}
+
+struct Fake(Arc<dyn Respond>);
 
 impl Executor for Fake {
     fn run(&mut self, request: &Request, _: &AtomicBool) -> Result<Attempt> {
-        Ok(self.0(request))
+        let runs: Option<Vec<Run>> = request.inputs.iter().map(|input| self.0(input, request.way)).collect();
+        Ok(runs.map_or_else(|| Attempt::NoHost("no room".into()), Attempt::Ran))
     }
 }
 
 /// Executors that all answer by `respond`.
-pub fn executors(respond: impl Fn(&Request) -> Attempt + Send + Sync + 'static) -> StartExecutor {
+pub fn executors(respond: impl Respond) -> StartExecutor {
     let respond = Arc::new(respond);
     Box::new(move |_| Ok(Box::new(Fake(respond.clone()))))
 }

@@ -60,10 +60,30 @@ impl Launch {
     }
 }
 
+/// How a case is run, from the fastest to the most faithful.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Way {
+    /// In the host's own process, which puts back all that the last case changed.
+    #[default]
+    InPlace,
+    /// In a fork of the host, or in a class loader or a context of its own.
+    Fresh,
+    /// In a new process, as on a judge.
+    Spawned,
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub input: String,
-    pub warm: bool,
+pub struct Request<'a> {
+    /// The first is run, and as many more as take little time.
+    #[serde(borrow)]
+    pub inputs: Vec<&'a str>,
+    pub way: Way,
+}
+
+impl Request<'_> {
+    pub fn spawn(input: &str) -> Request<'_> {
+        Request { inputs: vec![input], way: Way::Spawned }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -102,8 +122,9 @@ pub enum End {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Attempt {
-    Ran(Run),
-    /// A warm run was asked for, and the host did not start, for this reason.
+    /// The runs of the first inputs. There is at least one.
+    Ran(Vec<Run>),
+    /// The program cannot run warm in the way that was asked for, for this reason.
     NoHost(String),
     /// The system refused to start the program, for this reason.
     NotStarted(String),

@@ -17,7 +17,7 @@ mod windows;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-pub use launch::{Access, Attempt, End, Launch, Limits, Request, Run};
+pub use launch::{Access, Attempt, End, Launch, Limits, Request, Run, Way};
 #[cfg(windows)]
 pub use windows::{allow_many_open_files, hard_limits, serve_if_helper, start};
 #[cfg(unix)]
@@ -26,7 +26,7 @@ pub use {
     unix::{allow_many_open_files, hard_limits},
 };
 
-/// Runs one program's cases, one at a time. Dropping it ends every process that it started.
+/// Runs one program's cases, one after another. Dropping it ends every process that it started.
 pub trait Executor: Send {
     /// Gives up with [`Interrupted`](pipefuzz_common::interrupt::Interrupted) once `cancel` is set. After an error, drop it.
     fn run(&mut self, request: &Request, cancel: &AtomicBool) -> Result<Attempt>;

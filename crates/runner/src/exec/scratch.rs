@@ -101,35 +101,36 @@ impl Scratch {
 
     /// `breach` is the limit for which the program was stopped, if it was.
     pub(super) fn collect(&mut self, breach: Option<End>, usage: Usage) -> Result<Run> {
-        let output = read(&self.stdout, 0, LARGEST_OUTPUT)?;
-        let tokens = spaced_tokens(&output, TOKEN_BYTES_KEPT);
-        let mut shown = visible(&tokens[..tokens.len().min(TOKEN_BYTES_KEPT)], false);
-        if tokens.len() > TOKEN_BYTES_KEPT {
-            shown.push_str("...");
+        Ok(self.collect_batch(Vec::new(), breach, usage)?.swap_remove(0))
+    }
+
+    /// As `collect`, after `earlier` cases that ended well. Each comes with the length that standard output then had.
+    pub(super) fn collect_batch(
+        &mut self,
+        earlier: Vec<(Usage, u64)>,
+        breach: Option<End>,
+        last: Usage,
+    ) -> Result<Vec<Run>> {
+        let output = read(&self.stdout, 0, LARGEST_OUTPUT + 1)?;
+        let (mut runs, mut start) = (Vec::with_capacity(earlier.len() + 1), 0);
+        for (usage, printed) in earlier {
+            let end = (printed as usize).clamp(start, output.len());
+            runs.push(run_that_printed(&output[std::mem::replace(&mut start, end)..end], usage));
         }
-        let mut last: Vec<&[u8]> =
-            output.rsplit(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(3).collect();
-        last.reverse();
-        let last = last.join(&b' ');
-        let last_tokens = visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false);
         // Most runtimes ignore the signal for a file that is too large, so the files themselves must tell.
         let largest_file = empty(self.folder.path(), &self.launch.links);
         self.is_dirty = largest_file.is_err();
         let filled_a_file = largest_file.is_ok_and(|size| size >= LARGEST_FILE);
-        let end = if self.is_flooded()? || filled_a_file { End::Output } else { breach.unwrap_or(usage.end) };
-        Ok(Run {
-            end,
-            cpu: usage.cpu,
-            memory: usage.memory,
-            tokens: shown,
-            last_tokens,
-            is_one_line: !output.trim_ascii().contains(&b'\n'),
-            stderr: self.stderr_excerpt()?,
-        })
+        let end = if self.is_flooded()? || filled_a_file { End::Output } else { breach.unwrap_or(last.end) };
+        runs.push(Run { end, stderr: self.stderr_excerpt()?, ..run_that_printed(&output[start..], last) });
+        Ok(runs)
     }
 
     pub(super) fn stderr_excerpt(&self) -> Result<String> {
         let length = self.stderr.metadata()?.len();
+        if length == 0 {
+            return Ok(String::new());
+        }
         let read = |offset: u64, most: u64| read(&self.stderr, offset, most).map(|bytes| visible(&bytes, true));
         if self.launch.tool_folder.is_some() {
             return Ok(read(0, LARGEST_OUTPUT)?);
@@ -146,6 +147,27 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         unlock(self.folder.path());
+    }
+}
+
+fn run_that_printed(output: &[u8], usage: Usage) -> Run {
+    let tokens = spaced_tokens(output, TOKEN_BYTES_KEPT);
+    let mut shown = visible(&tokens[..tokens.len().min(TOKEN_BYTES_KEPT)], false);
+    if tokens.len() > TOKEN_BYTES_KEPT {
+        shown.push_str("...");
+    }
+    let mut last: Vec<&[u8]> =
+        output.rsplit(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(3).collect();
+    last.reverse();
+    let last = last.join(&b' ');
+    Run {
+        end: usage.end,
+        cpu: usage.cpu,
+        memory: usage.memory,
+        tokens: shown,
+        last_tokens: visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false),
+        is_one_line: !output.trim_ascii().contains(&b'\n'),
+        stderr: String::new(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! A user's program: having it built, and running it on a case.
+//! A user's program: having it built, and running it on cases.
 
 pub mod hints;
 mod pool;
@@ -8,15 +8,16 @@ mod spot_check;
 mod verdict;
 mod warning;
 
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use pipefuzz_common::outcome::{Evidence, Outcome, SetupFault, Verdict};
 pub use pool::PROGRAMS_KEPT_WARM;
 pub use prepare::is_runnable;
-pub use runner::RunMode;
 use runner::Runner;
+pub use runner::{RunMode, TakeOutcome};
 use tempfile::TempDir;
 pub use warning::{Warning, WarningKind};
 
@@ -89,28 +90,37 @@ impl Program {
         if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
     }
 
-    /// Those are the only languages with sanitizers.
-    pub fn is_c_or_cpp(&self) -> bool {
-        self.origin.as_ref().is_some_and(|origin| origin.language.has_sanitizers)
-    }
-
     fn runner(&self) -> Option<&Runner> {
         if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
     }
 
-    /// Fails with a [`SetupFault`] if the program cannot be run here.
-    pub fn run(&self, case: &Case, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+    /// Gives `take` the outcome of each case, until it has had enough. Fails with a [`SetupFault`] if the program cannot
+    /// be run on the next one.
+    pub fn run_each(&self, cases: &[Case], mode: RunMode, cancel: &AtomicBool, take: TakeOutcome) -> Result<()> {
         match &self.state {
-            Built::Ready(runner) => runner.run(case, mode, cancel),
-            Built::Rejected(_) => Ok(Outcome::failed(Verdict::CompileError, 0, Evidence::default())),
+            Built::Ready(runner) => runner.run(cases, mode, cancel, take),
+            Built::Rejected(_) => {
+                let _ =
+                    cases.iter().try_for_each(|_| take(Outcome::failed(Verdict::CompileError, 0, Evidence::default())));
+                Ok(())
+            }
             Built::Unrunnable(reason) | Built::NoProgram(reason) => bail!(SetupFault(reason.clone())),
         }
+    }
+
+    pub fn run(&self, case: &Case, mode: RunMode) -> Result<Outcome> {
+        let mut only = None;
+        self.run_each(std::slice::from_ref(case), mode, &AtomicBool::new(false), &mut |outcome| {
+            only = Some(outcome);
+            ControlFlow::Break(())
+        })?;
+        only.context("the case was not run")
     }
 
     /// Starts it once, only to see whether it fails with a [`SetupFault`].
     pub fn probe(&self, case: &Case) -> Result<()> {
         match self.variant(self.name.clone(), &[], PROBE_TIME)? {
-            Some(probe) => probe.run(case, RunMode::Spawned, &AtomicBool::new(false)).map(drop),
+            Some(probe) => probe.run(case, RunMode::Spawned).map(drop),
             None => Ok(()),
         }
     }
@@ -177,7 +187,7 @@ impl Program {
     }
 
     /// A program with a host, whose every run `respond` answers. It is for tests.
-    pub fn fake(respond: impl Fn(&exec::Request) -> exec::Attempt + Send + Sync + 'static) -> Program {
+    pub fn fake(respond: impl exec::fake::Respond) -> Program {
         let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
         let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
         let runner = Runner::new("fake", launch, exec::fake::executors(respond), Vec::new());

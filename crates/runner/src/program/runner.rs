@@ -1,8 +1,9 @@
-//! Running a program on one case. Only a plain spawn can fail a program; a warm run can only pass it.
+//! Running a program on cases. Only a plain spawn can fail a program; a warm run can only pass it.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use pipefuzz_common::interrupt::Interrupted;
@@ -12,11 +13,13 @@ use super::pool::IdleExecutors;
 use super::spot_check::WarmState;
 use super::verdict::{outcome, setup_fault};
 use super::{Case, hints};
-use crate::exec::{self, Attempt, End, Executor, Launch, Request, Run, StartExecutor};
+use crate::exec::{self, Attempt, End, Executor, Launch, Request, Run, StartExecutor, Way};
 use crate::program::{Warning, WarningKind};
 
 /// A failure that only the host showed is spawned this many more times, since chance may decide it.
 const SPAWNS_TO_CLEAR: usize = 12;
+/// What a request leaves undone is sent again, so it should not hold far more than can be done.
+const LARGEST_REQUEST: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RunMode {
@@ -41,11 +44,13 @@ pub(super) struct Runner {
     split_answer: OnceLock<Warning>,
 }
 
-/// One case, and the executor that runs it.
+/// Takes each outcome in turn, and says whether to go on.
+pub type TakeOutcome<'a> = &'a mut dyn FnMut(Outcome) -> ControlFlow<()>;
+
+/// An executor at work.
 struct Session<'a> {
     runner: &'a Runner,
     executor: Box<dyn Executor>,
-    case: &'a Case,
     cancel: &'a AtomicBool,
 }
 
@@ -64,7 +69,7 @@ impl Runner {
         }
     }
 
-    pub(super) fn run(&self, case: &Case, mode: RunMode, cancel: &AtomicBool) -> Result<Outcome> {
+    pub(super) fn run(&self, cases: &[Case], mode: RunMode, cancel: &AtomicBool, take: TakeOutcome) -> Result<()> {
         // Whatever keeps this program from running, the others go on.
         let as_fault = |error: anyhow::Error| {
             let is_known = error.is::<Interrupted>() || error.is::<SetupFault>();
@@ -73,10 +78,10 @@ impl Runner {
         };
         let idle = self.idle_executors.take();
         let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok).map_err(as_fault)?;
-        let mut session = Session { runner: self, executor, case, cancel };
-        let outcome = session.run(mode).map_err(as_fault)?;
+        let mut session = Session { runner: self, executor, cancel };
+        session.run(cases, mode, take).map_err(as_fault)?;
         self.idle_executors.put(session.executor);
-        Ok(outcome)
+        Ok(())
     }
 
     pub(super) fn warnings(&self) -> Vec<Warning> {
@@ -93,83 +98,128 @@ impl Runner {
 }
 
 impl Session<'_> {
-    fn run(&mut self, mode: RunMode) -> Result<Outcome> {
-        let (runner, began) = (self.runner, Instant::now());
-        if mode == RunMode::Spawned || runner.launch.warm.is_none() || runner.warm_state().has_fallen_back() {
-            return self.spawn(false);
+    fn run(&mut self, mut cases: &[Case], mode: RunMode, take: TakeOutcome) -> Result<()> {
+        while let Some(first) = cases.first() {
+            let is_cold = mode == RunMode::Spawned || self.runner.launch.warm.is_none();
+            let way = if is_cold { Way::Spawned } else { self.runner.warm_state().way };
+            let flow = match way {
+                Way::Spawned => take(self.spawn(first, false)?).map_continue(|()| 1),
+                _ => self.run_warm(cases, way, mode, take)?,
+            };
+            let ControlFlow::Continue(done) = flow else { break };
+            cases = &cases[done..];
         }
-        let run = match self.attempt(true)? {
-            Attempt::Ran(run) => run,
+        Ok(())
+    }
+
+    /// Runs one batch, and returns how many of its cases are settled.
+    fn run_warm(
+        &mut self,
+        cases: &[Case],
+        way: Way,
+        mode: RunMode,
+        take: TakeOutcome,
+    ) -> Result<ControlFlow<(), usize>> {
+        let (inputs, began) =
+            (cases.iter().take(LARGEST_REQUEST).map(|case| case.input.as_str()).collect(), Instant::now());
+        let runs = match self.executor.run(&Request { inputs, way }, self.cancel)? {
+            Attempt::Ran(runs) => runs,
             Attempt::NoHost(reason) | Attempt::NotStarted(reason) => {
-                runner.warm_state().fall_back(reason, false);
-                return self.spawn(false);
+                self.runner.warm_state().fall_back(way, reason, false);
+                return Ok(ControlFlow::Continue(0));
             }
         };
-        let (limits, steps) = (runner.launch.limits, self.case.work);
-        let warm = self.outcome(&run);
-        if mode == RunMode::Unconfirmed {
-            return Ok(warm);
+        let took = began.elapsed() / runs.len() as u32;
+        let passes =
+            cases.iter().zip(&runs).filter(|(case, run)| run.tokens == case.expected && run.end == End::Exit(0));
+        let longest = passes.map(|(case, _)| case.work).max().unwrap_or(0);
+        for (done, (case, run)) in cases.iter().zip(&runs).enumerate() {
+            if self.runner.warm_state().way != way {
+                return Ok(ControlFlow::Continue(done));
+            }
+            let outcome = match mode {
+                RunMode::Unconfirmed => Some(self.outcome(case, run)),
+                _ => self.confirm(case, run, way, (longest, took))?,
+            };
+            let Some(outcome) = outcome else { return Ok(ControlFlow::Continue(done)) };
+            if take(outcome).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
         }
+        Ok(ControlFlow::Continue(runs.len()))
+    }
+
+    /// The outcome that stands for a warm run, or `None` if the case must run again in the next way.
+    fn confirm(
+        &mut self,
+        case: &Case,
+        run: &Run,
+        way: Way,
+        (longest, took): (usize, Duration),
+    ) -> Result<Option<Outcome>> {
+        let (runner, limits, warm) = (self.runner, self.runner.launch.limits, self.outcome(case, run));
         // A warm run leaves out the start-up, which could tip a case that is near a limit over it.
         let needs_spawn = warm.verdict != Verdict::Ok || 2 * run.cpu > limits.time || 2 * run.memory > limits.memory;
-        if !needs_spawn && !runner.warm_state().wants_spot_check(steps, began.elapsed()) {
-            return Ok(warm);
+        if !needs_spawn && !runner.warm_state().wants_spot_check(case.work, longest, took) {
+            return Ok(Some(warm));
         }
         let began = Instant::now();
-        let mut plain = self.spawn(warm.verdict == Verdict::TimeLimit)?;
-        if plain.verdict == Verdict::Ok && matches!(warm.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-            plain = self.spawn_until_failure(warm.verdict)?;
+        let mut plain = self.spawn(case, warm.verdict == Verdict::TimeLimit)?;
+        let is_cleared =
+            plain.verdict == Verdict::Ok && matches!(warm.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        if is_cleared {
+            plain = self.spawn_until_failure(case)?;
         }
         if !needs_spawn {
-            log::debug!("spot check of {} on a route of {steps} steps: {}", runner.name, plain.verdict);
-            runner.warm_state().spot_checked(steps, began.elapsed());
+            log::debug!("spot check of {} on a route of {} steps: {}", runner.name, case.work, plain.verdict);
+            runner.warm_state().spot_checked(case.work, began.elapsed());
         }
         if plain.verdict != warm.verdict {
             let reason = format!("one input gave {} warm and {} when spawned", warm.verdict, plain.verdict);
-            runner.warm_state().fall_back(reason, warm.verdict == Verdict::Ok);
+            runner.warm_state().fall_back(way, reason, warm.verdict == Verdict::Ok);
+        }
+        if is_cleared && plain.verdict == Verdict::Ok {
+            // Running in place may be what failed it, and the next way will tell.
+            if way == Way::InPlace {
+                return Ok(None);
+            }
+            let message = format!(
+                "It gave {} on one input when it was forked from a process that had run before, and passed that input in a process of its own. \
+ The likely cause is reading memory that it never set, such as an uninitialized array, and a judge may see either result.",
+                warm.verdict
+            );
+            runner.unconfirmed_failure.get_or_init(|| warning(WarningKind::UnconfirmedFailure, message, case));
         }
         // It keeps its warm time, so that passes and failures are timed alike. A limit is met only in the spawn.
         let is_alike = plain.verdict == warm.verdict
             && !matches!(plain.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
-        Ok(Outcome { nanos: if is_alike { warm.nanos } else { plain.nanos }, ..plain })
+        Ok(Some(Outcome { nanos: if is_alike { warm.nanos } else { plain.nanos }, ..plain }))
     }
 
     /// For a case that failed warm and then passed when spawned.
-    fn spawn_until_failure(&mut self, warm: Verdict) -> Result<Outcome> {
+    fn spawn_until_failure(&mut self, case: &Case) -> Result<Outcome> {
         for _ in 1..SPAWNS_TO_CLEAR {
-            let outcome = self.spawn(false)?;
+            let outcome = self.spawn(case, false)?;
             if outcome.verdict != Verdict::Ok {
                 return Ok(outcome);
             }
         }
-        let last = self.spawn(false)?;
-        if last.verdict == Verdict::Ok {
-            let message = format!(
-                "It gave {warm} on one input when it was forked from a process that had run before, and passed that input in a process of its own. \
- The likely cause is reading memory that it never set, such as an uninitialized array, and a judge may see either result."
-            );
-            self.runner.unconfirmed_failure.get_or_init(|| self.warning(WarningKind::UnconfirmedFailure, message));
-        }
-        Ok(last)
+        self.spawn(case, false)
     }
 
-    fn warning(&self, kind: WarningKind, message: String) -> Warning {
-        Warning { kind, message, line: None, input: Some(self.case.input.clone()) }
-    }
-
-    fn outcome(&self, run: &Run) -> Outcome {
-        let outcome = outcome(run, self.runner.launch.limits, self.case);
+    fn outcome(&self, case: &Case, run: &Run) -> Outcome {
+        let outcome = outcome(run, self.runner.launch.limits, case);
         if outcome.verdict == Verdict::Ok && !run.is_one_line {
             let message = "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
-            self.runner.split_answer.get_or_init(|| self.warning(WarningKind::AnswerLayout, message.into()));
+            self.runner.split_answer.get_or_init(|| warning(WarningKind::AnswerLayout, message.into(), case));
         }
         outcome
     }
 
     /// A time limit counts only when it is met twice.
-    fn spawn(&mut self, timed_out_before: bool) -> Result<Outcome> {
-        let mut run = match self.attempt(false)? {
-            Attempt::Ran(run) => run,
+    fn spawn(&mut self, case: &Case, timed_out_before: bool) -> Result<Outcome> {
+        let mut run = match self.executor.run(&Request::spawn(&case.input), self.cancel)? {
+            Attempt::Ran(mut runs) => runs.swap_remove(0),
             Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
                 bail!(SetupFault(format!("the system cannot start it or its interpreter: {reason}")))
             }
@@ -184,13 +234,13 @@ impl Session<'_> {
                     .map_or(Ok(()), |reason| Err(SetupFault(reason)))?,
             }
         }
-        let outcome = self.outcome(&run);
-        if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(true) } else { Ok(outcome) }
+        let outcome = self.outcome(case, &run);
+        if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(case, true) } else { Ok(outcome) }
     }
+}
 
-    fn attempt(&mut self, warm: bool) -> Result<Attempt> {
-        self.executor.run(&Request { input: self.case.input.clone(), warm }, self.cancel)
-    }
+fn warning(kind: WarningKind, message: String, case: &Case) -> Warning {
+    Warning { kind, message, line: None, input: Some(case.input.clone()) }
 }
 
 #[cfg(test)]

@@ -1,12 +1,16 @@
-//! Whether a program may still run warm, and which of its passes are spawned plainly as well.
+//! The fastest way in which a program may still run, and which of its passes are spawned plainly as well.
 
 use std::time::Duration;
+
+use crate::exec::Way;
 
 /// Spot checks of any case may take one part in this many of the warm time, and those of long routes as much again.
 const SPOT_CHECK_SHARE: u32 = 32;
 
 #[derive(Default)]
 pub(super) struct WarmState {
+    pub(super) way: Way,
+    /// Why it is spawned, although it has a host.
     fallback: Option<String>,
     passes_are_in_doubt: bool,
     longest_route: usize,
@@ -16,11 +20,14 @@ pub(super) struct WarmState {
 }
 
 impl WarmState {
-    pub(super) fn has_fallen_back(&self) -> bool {
-        self.fallback.is_some()
-    }
-
-    pub(super) fn fall_back(&mut self, reason: String, passes_are_in_doubt: bool) {
+    /// Gives up a way that did not work for it. If that way passed a case that a spawn failed, no host is trusted again.
+    pub(super) fn fall_back(&mut self, from: Way, reason: String, passes_are_in_doubt: bool) {
+        if from == Way::InPlace && !passes_are_in_doubt {
+            log::debug!("no longer running in place: {reason}");
+            self.way = self.way.max(Way::Fresh);
+            return;
+        }
+        self.way = Way::Spawned;
         log::debug!("falling back to a new process for each case: {reason}");
         if self.fallback.is_none() || (passes_are_in_doubt && !self.passes_are_in_doubt) {
             self.fallback = Some(reason);
@@ -36,12 +43,15 @@ impl WarmState {
         self.fallback.as_ref().map(|reason| format!("It fell back to a new process for each case: {reason}."))
     }
 
-    /// Notes a warm pass, and says whether to spawn it too. The longest route so far always is.
-    pub(super) fn wants_spot_check(&mut self, steps: usize, took: Duration) -> bool {
+    /// Notes a warm pass, and says whether to spawn it too. `longest` is the longest route that passed in its batch. If
+    /// that is the longest so far, it always is.
+    pub(super) fn wants_spot_check(&mut self, steps: usize, longest: usize, took: Duration) -> bool {
         self.warm_time += took;
-        let is_longest = steps > self.longest_route;
-        self.longest_route = self.longest_route.max(steps);
-        is_longest || self.check_time[self.budget_for(steps)] * SPOT_CHECK_SHARE < self.warm_time
+        if steps == longest && steps > self.longest_route {
+            self.longest_route = steps;
+            return true;
+        }
+        self.check_time[self.budget_for(steps)] * SPOT_CHECK_SHARE < self.warm_time
     }
 
     pub(super) fn spot_checked(&mut self, steps: usize, took: Duration) {
@@ -60,13 +70,14 @@ mod tests {
     #[test]
     fn the_longest_route_is_always_spawned_and_others_when_there_is_time() {
         let (mut warm_state, tick) = (WarmState::default(), Duration::from_millis(1));
-        assert!(warm_state.wants_spot_check(100, tick));
+        assert!(warm_state.wants_spot_check(100, 100, tick));
         warm_state.spot_checked(100, tick * 10);
-        assert!(!warm_state.wants_spot_check(100, tick));
-        assert!(warm_state.wants_spot_check(101, tick));
-        assert!(warm_state.wants_spot_check(5, tick));
+        assert!(!warm_state.wants_spot_check(100, 100, tick));
+        assert!(!warm_state.wants_spot_check(101, 102, tick));
+        assert!(warm_state.wants_spot_check(101, 101, tick));
+        assert!(warm_state.wants_spot_check(5, 5, tick));
         warm_state.spot_checked(5, tick);
-        assert!(!warm_state.wants_spot_check(5, tick));
-        assert!(warm_state.wants_spot_check(5, tick * SPOT_CHECK_SHARE));
+        assert!(!warm_state.wants_spot_check(5, 5, tick));
+        assert!(warm_state.wants_spot_check(5, 5, tick * SPOT_CHECK_SHARE));
     }
 }

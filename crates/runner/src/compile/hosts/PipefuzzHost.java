@@ -1,118 +1,179 @@
 import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.*;
 import java.util.*;
 import java.util.stream.Stream;
 
 /**
- * Runs a program once for each case, each time in a fresh class loader so that no static state survives.
+ * Runs a program once for each case, and lets no static state survive. It sets the static fields back and runs their
+ * initializers again, which keeps the compiled code, or else it takes a fresh class loader each time.
  * The arguments are its folder of classes or its jar, and its main class. exec/supervisor/host.rs has the protocol.
  */
 public final class PipefuzzHost {
-    /** These reach state that belongs to the JVM, which a fresh class loader does not reset. */
-    private static final List<String> SHARED_STATE = Arrays.asList(
-            "addShutdownHook", "halt", "exec", "java/lang/ProcessBuilder", "setProperty", "setProperties",
-            "getProperties", "clearProperty", "setDefault", "setDefaultUncaughtExceptionHandler",
-            "setSecurityManager", "setAccessible", "getSystemClassLoader");
+    private static final boolean IS_IN_PLACE = System.getenv("PIPEFUZZ_REUSE") != null;
+    /** Every initializer runs for every case, so a jar with a large library is better served by lazy loading. */
+    private static final int MOST_INITIALIZED = 100;
+    private static final InputStream STDIN = new FileInputStream(FileDescriptor.in) {
+        @Override
+        public void close() {}
+    };
+    private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
+    private static final PrintStream STDERR = System.err;
 
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static final Map<Field, Object> FIRST_VALUES = new HashMap<>();
+    private static final List<Method> INITIALIZERS = new ArrayList<>();
     private static ClassLoader library;
-    private static volatile Case current;
-
-    private static final ThreadGroup THREADS = new ThreadGroup("main") {
-        @Override
-        public void uncaughtException(Thread thread, Throwable error) {
-            if (!(error instanceof Exit)) System.err.println(error);
-        }
-    };
+    private static Method main;
+    private static volatile int status;
+    private static volatile boolean hasExited;
 
     public static void main(String[] args) throws Exception {
-        Path path = Paths.get(args[0]);
+        List<String> initialized = readClasses(Paths.get(args[0]));
+        if (IS_IN_PLACE) loadOnce(initialized, args[1]);
+        Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+            if (!(error instanceof Exit)) STDERR.println(error);
+        });
+        DataInputStream commands = new DataInputStream(new BufferedInputStream(new FileInputStream("/dev/fd/198")));
+        OutputStream reports = new FileOutputStream("/dev/fd/199");
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        reports.write(report(0, false));
+        while (commands.readLong() == 0) {
+            long started = threads.getTotalStartedThreadCount(), wall = System.nanoTime();
+            long cpu = threads.getCurrentThreadCpuTime();
+            run(args[1]);
+            // The CPU time of a thread that has ended cannot be read, so then the wall time stands in.
+            boolean wasAlone = started == threads.getTotalStartedThreadCount();
+            boolean hasLeftovers = !wasAlone && waitForThreads();
+            reports.write(report(wasAlone ? threads.getCurrentThreadCpuTime() - cpu : System.nanoTime() - wall, hasLeftovers));
+        }
+    }
+
+    /** Returns the names of the classes whose static state must be set back. */
+    private static List<String> readClasses(Path path) throws IOException {
         library = new URLClassLoader(new URL[] {path.toUri().toURL()});
         Path root = Files.isDirectory(path) ? path : FileSystems.newFileSystem(path, (ClassLoader) null).getPath("/");
+        List<String> initialized = new ArrayList<>();
         try (Stream<Path> files = Files.walk(root)) {
             for (Path file : (Iterable<Path>) files.filter(each -> each.toString().endsWith(".class"))::iterator) {
-                String name = root.relativize(file).toString().replaceAll("\\.class$", "").replace('/', '.');
-                if (!isShared(name)) CLASSES.put(name, redirectExit(Files.readAllBytes(file)));
+                String name = root.relativize(file).toString().replace('/', '.');
+                name = name.substring(0, name.length() - ".class".length());
+                if (isShared(name)) continue;
+                ClassFile patched = new ClassFile(Files.readAllBytes(file));
+                boolean isReset = IS_IN_PLACE && (!name.startsWith("kotlin.") || name.equals("kotlin.io.LineReader"));
+                if (isReset && patched.openStaticState()) initialized.add(name);
+                CLASSES.put(name, patched.bytes());
             }
         }
-        InputStream commands = new FileInputStream("/dev/fd/198");
-        OutputStream reports = new FileOutputStream("/dev/fd/199");
-        reports.write(report(0, 0, false));
-        while (commands.read() >= 0) {
-            long start = System.nanoTime();
-            current = new Case();
-            boolean leftovers = current.run(args[1]);
-            reports.write(report(current.status, System.nanoTime() - start, leftovers));
-        }
-        Runtime.getRuntime().halt(0);
+        return initialized;
     }
 
     /** Kotlin's library is loaded once, but for the package that buffers standard input. */
     private static boolean isShared(String name) {
-        return (name.startsWith("kotlin.") && !name.matches("kotlin\\.io\\.[^.]*")) || name.startsWith("META-INF.");
+        boolean isKotlins = name.startsWith("kotlin.") && !(name.startsWith("kotlin.io.") && name.lastIndexOf('.') == 9);
+        return isKotlins || Stream.of("META-INF.", "org.jetbrains.", "org.intellij.").anyMatch(name::startsWith);
+    }
+
+    /** A program that needs its initializers in another order than ours fails warm, and then gets fresh loaders. */
+    private static void loadOnce(List<String> initialized, String mainClass) throws ReflectiveOperationException {
+        if (initialized.size() > MOST_INITIALIZED) ClassFile.refuse("it has too many classes");
+        ClassLoader loader = new Loader();
+        main = mainMethod(mainClass, loader);
+        List<Class<?>> classes = new ArrayList<>();
+        for (String name : initialized) classes.add(Class.forName(name, false, loader));
+        classes.sort(Comparator.comparingInt(type -> type.isEnum() ? 0 : type.getName().equals(mainClass) ? 2 : 1));
+        for (Class<?> type : classes) {
+            for (Field field : type.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers()) || Modifier.isFinal(field.getModifiers())) continue;
+                field.setAccessible(true);
+                FIRST_VALUES.put(field, field.get(null));
+            }
+            for (Method method : type.getDeclaredMethods()) {
+                if (!method.getName().equals(ClassFile.INITIALIZER)) continue;
+                method.setAccessible(true);
+                INITIALIZERS.add(method);
+            }
+        }
+    }
+
+    private static Method mainMethod(String mainClass, ClassLoader loader) throws ReflectiveOperationException {
+        Thread.currentThread().setContextClassLoader(loader);
+        Method method = Class.forName(mainClass, false, loader).getMethod("main", String[].class);
+        method.setAccessible(true);
+        return method;
+    }
+
+    private static void run(String mainClass) {
+        status = 0;
+        hasExited = false;
+        System.setIn(new BufferedInputStream(STDIN));
+        System.setOut(printer(STDOUT));
+        System.setErr(printer(STDERR));
+        try {
+            for (Map.Entry<Field, Object> first : FIRST_VALUES.entrySet()) first.getKey().set(null, first.getValue());
+            for (Method initializer : INITIALIZERS) initializer.invoke(null);
+            (IS_IN_PLACE ? main : mainMethod(mainClass, new Loader())).invoke(null, (Object) new String[0]);
+        } catch (Throwable error) {
+            if (!hasExited) {
+                STDERR.println(error instanceof InvocationTargetException ? error.getCause() : error);
+                status = 1;
+            }
+        }
+        Thread.interrupted();
+    }
+
+    /** Waits as the JVM would, and returns whether any of the program's threads is still alive. */
+    private static boolean waitForThreads() throws InterruptedException {
+        for (Thread thread; !hasExited && (thread = otherThread(false)) != null; ) thread.join(10);
+        Thread straggler = otherThread(true);
+        if (straggler != null) straggler.join(20);
+        return otherThread(true) != null;
+    }
+
+    private static Thread otherThread(boolean daemonsToo) {
+        Thread[] threads = new Thread[Thread.activeCount() + 8];
+        for (int index = Thread.enumerate(threads) - 1; index >= 0; index--) {
+            Thread thread = threads[index];
+            if (thread != Thread.currentThread() && (daemonsToo || !thread.isDaemon())) return thread;
+        }
+        return null;
     }
 
     /** Stands in for System.exit, which would end the host. */
-    public static void exit(int status) {
-        synchronized (PipefuzzHost.class) {
-            if (!current.exited) current.status = status;
-            current.exited = true;
-        }
+    public static synchronized void exit(int code) {
+        if (!hasExited) status = code;
+        hasExited = true;
         throw new Exit();
     }
 
-    private static byte[] report(int status, long nanoseconds, boolean leftovers) {
-        ByteBuffer report = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
-        return report.putLong((status & 255) << 8).putLong(nanoseconds).putLong(0).putLong(leftovers ? 1 : 0).array();
+    private static byte[] report(long nanoseconds, boolean isSpent) {
+        ByteBuffer report = ByteBuffer.allocate(40).order(ByteOrder.nativeOrder());
+        return report.putLong((status & 255) << 8).putLong(nanoseconds).putLong(0).putLong(isSpent ? 1 : 0).array();
     }
 
-    /** Points the constant pool's reference to System.exit at this class. A SecurityManager would not outlive Java 23. */
-    private static byte[] redirectExit(byte[] original) throws IOException {
-        ByteBuffer in = ByteBuffer.wrap(original);
-        int count = in.getChar(8), end = 10;
-        int[] offsets = new int[count];
-        String[] texts = new String[count];
-        for (int index = 1; index < count; index++) {
-            int tag = original[end];
-            offsets[index] = end;
-            if (tag == 1) {
-                texts[index] = new String(original, end + 3, in.getChar(end + 1), StandardCharsets.UTF_8);
-                end += 3 + in.getChar(end + 1);
-            } else if (tag == 5 || tag == 6) {
-                end += 9;
-                index++;
-            } else {
-                end += tag == 15 ? 4 : tag == 7 || tag == 8 || tag == 16 || tag == 19 || tag == 20 ? 3 : 5;
+    /** Buffered as System.out is. It leaves the descriptor open, and is silent once the program has exited. */
+    private static PrintStream printer(OutputStream target) {
+        return new PrintStream(new BufferedOutputStream(new OutputStream() {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
             }
-        }
-        for (int offset : offsets) {
-            if (offset == 0 || original[offset] != 10) continue;
-            String owner = texts[in.getChar(offsets[in.getChar(offset + 1)] + 1)];
-            String method = texts[in.getChar(offsets[in.getChar(offset + 3)] + 1)];
-            if (owner.equals("java/lang/System") && method.equals("exit")) {
-                in.putChar(offset + 1, (char) (count + 1));
-            } else if (owner.startsWith("java/") && (SHARED_STATE.contains(method) || SHARED_STATE.contains(owner))) {
-                System.err.println("it calls " + owner.replace('/', '.') + "." + method + ", which outlasts a case");
-                System.exit(1);
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                if (!hasExited) target.write(bytes, offset, length);
             }
-        }
-        in.putChar(8, (char) (count + 2));
-        ByteArrayOutputStream patched = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(patched);
-        out.write(original, 0, end);
-        out.writeByte(1);
-        out.writeUTF(PipefuzzHost.class.getName());
-        out.writeByte(7);
-        out.writeChar(count);
-        out.write(original, end, original.length - end);
-        return patched.toByteArray();
+        }, 128), true);
     }
 
     private static final class Exit extends Error {
@@ -123,78 +184,113 @@ public final class PipefuzzHost {
         }
     }
 
-    private static final class Case extends ClassLoader {
-        private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
-        private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
-        private static final InputStream STDIN = new FileInputStream(FileDescriptor.in);
-
-        volatile int status;
-        volatile boolean exited;
-
-        Case() {
+    private static final class Loader extends ClassLoader {
+        Loader() {
             super(library);
         }
 
         @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
             byte[] bytes = CLASSES.get(name);
             if (bytes == null) return super.loadClass(name, resolve);
-            synchronized (this) {
-                Class<?> loaded = findLoadedClass(name);
-                return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
         }
+    }
 
-        /** Returns whether any of the program's threads is still alive. */
-        boolean run(String mainClass) throws InterruptedException {
-            System.setIn(new BufferedInputStream(new FilterInputStream(STDIN) {
-                @Override
-                public void close() {}
-            }));
-            System.setOut(printer(STDOUT));
-            System.setErr(printer(STDERR));
-            Thread main = new Thread(THREADS, () -> callMain(mainClass), "main");
-            main.setContextClassLoader(this);
-            main.start();
-            for (Thread thread = main; thread != null && !exited; thread = liveThread(false)) thread.join(10);
-            Thread straggler = liveThread(true);
-            if (straggler != null) straggler.join(20);
-            return liveThread(true) != null;
-        }
+    /** A class, with its calls of System.exit pointed at the host. A SecurityManager would not outlive Java 23. */
+    private static final class ClassFile {
+        static final String INITIALIZER = "pipefuzz$initialize";
+        private static final int ENUM = 0x4000;
+        /** These reach state that belongs to the JVM, which we cannot set back. */
+        private static final List<String> SHARED_STATE = Arrays.asList(
+                "addShutdownHook", "halt", "exec", "java/lang/ProcessBuilder", "setProperty", "setProperties",
+                "getProperties", "clearProperty", "setDefault", "setDefaultUncaughtExceptionHandler",
+                "setSecurityManager", "setAccessible", "getSystemClassLoader", "setName", "setUncaughtExceptionHandler");
 
-        private void callMain(String mainClass) {
-            try {
-                Method main = Class.forName(mainClass, true, this).getMethod("main", String[].class);
-                main.setAccessible(true);
-                main.invoke(null, (Object) new String[0]);
-            } catch (Throwable error) {
-                if (exited) return;
-                System.err.println(error instanceof InvocationTargetException ? error.getCause() : error);
-                status = 1;
-            }
-        }
+        private final byte[] original;
+        private final ByteBuffer in;
+        /** The constants by their numbers. Three of ours follow the last. */
+        private final String[] texts;
+        private int poolEnd = 10;
 
-        private static Thread liveThread(boolean daemonsToo) {
-            Thread[] threads = new Thread[THREADS.activeCount() + 8];
-            for (int index = THREADS.enumerate(threads) - 1; index >= 0; index--) {
-                if (daemonsToo || !threads[index].isDaemon()) return threads[index];
-            }
-            return null;
-        }
-
-        /** Buffered as System.out is. It leaves the descriptor open, and is silent once the program has exited. */
-        private PrintStream printer(OutputStream target) {
-            return new PrintStream(new BufferedOutputStream(new OutputStream() {
-                @Override
-                public void write(int value) throws IOException {
-                    write(new byte[] {(byte) value}, 0, 1);
+        ClassFile(byte[] bytes) {
+            original = bytes;
+            in = ByteBuffer.wrap(bytes);
+            texts = new String[in.getChar(8)];
+            int[] offsets = new int[texts.length];
+            for (int index = 1; index < texts.length; index++) {
+                int tag = bytes[poolEnd];
+                offsets[index] = poolEnd;
+                if (tag == 1) {
+                    texts[index] = new String(bytes, poolEnd + 3, in.getChar(poolEnd + 1), StandardCharsets.UTF_8);
+                    poolEnd += 3 + in.getChar(poolEnd + 1);
+                } else if (tag == 5 || tag == 6) {
+                    poolEnd += 9;
+                    index++;
+                } else {
+                    poolEnd += tag == 15 ? 4 : tag == 7 || tag == 8 || tag == 16 || tag == 19 || tag == 20 ? 3 : 5;
                 }
-
-                @Override
-                public void write(byte[] bytes, int offset, int length) throws IOException {
-                    if (!exited) target.write(bytes, offset, length);
+            }
+            for (int offset : offsets) {
+                if (offset == 0 || bytes[offset] != 10) continue;
+                String owner = texts[in.getChar(offsets[in.getChar(offset + 1)] + 1)];
+                String method = texts[in.getChar(offsets[in.getChar(offset + 3)] + 1)];
+                if (owner.equals("java/lang/System") && method.equals("exit")) {
+                    in.putChar(offset + 1, (char) (texts.length + 1));
+                } else if (owner.startsWith("java/") && (SHARED_STATE.contains(method) || SHARED_STATE.contains(owner))) {
+                    refuse("it calls " + owner.replace('/', '.') + "." + method + ", which outlasts a case");
                 }
-            }, 128), true);
+            }
+        }
+
+        static void refuse(String reason) {
+            STDERR.println(reason);
+            System.exit(1);
+        }
+
+        /** Lets the host assign the static fields and call their initializer. Returns whether there are any. */
+        boolean openStaticState() {
+            int classFlags = in.getChar(poolEnd), at = poolEnd + 8 + 2 * in.getChar(poolEnd + 6);
+            boolean hasState = false;
+            for (boolean isField : new boolean[] {true, false}) {
+                int count = in.getChar(at);
+                for (at += 2; count > 0; count--) {
+                    int member = at, flags = in.getChar(member);
+                    boolean isConstant = false;
+                    at += 8;
+                    for (int attributes = in.getChar(member + 6); attributes > 0; attributes--) {
+                        isConstant |= texts[in.getChar(at)].equals("ConstantValue") && Modifier.isFinal(flags);
+                        at += 6 + in.getInt(at + 2);
+                    }
+                    if (isField && Modifier.isStatic(flags) && !isConstant) {
+                        in.putChar(member, (char) (flags & ~Modifier.FINAL));
+                        hasState = true;
+                    } else if (isField && (classFlags & ENUM) != 0 && !Modifier.isFinal(flags)) {
+                        refuse("the JVM keeps the constants of an enum, and these can change");
+                    } else if (texts[in.getChar(member + 2)].equals("<clinit>")) {
+                        in.putChar(member + 2, (char) (texts.length + 2));
+                        hasState = true;
+                    }
+                }
+            }
+            if (hasState && Modifier.isInterface(classFlags)) refuse("the fields of an interface must stay final");
+            return hasState;
+        }
+
+        byte[] bytes() throws IOException {
+            in.putChar(8, (char) (texts.length + 3));
+            ByteArrayOutputStream patched = new ByteArrayOutputStream();
+            DataOutputStream out = new DataOutputStream(patched);
+            out.write(original, 0, poolEnd);
+            out.writeByte(1);
+            out.writeUTF(PipefuzzHost.class.getName());
+            out.writeByte(7);
+            out.writeChar(texts.length);
+            out.writeByte(1);
+            out.writeUTF(INITIALIZER);
+            out.write(original, poolEnd, original.length - poolEnd);
+            return patched.toByteArray();
         }
     }
 }

@@ -13,15 +13,15 @@ const
 
 procedure Serve;
 var
-  Report: array[0..3] of Int64 = (0, 0, 0, 0);
+  Report: array[0..4] of Int64 = (0, 0, 0, 0, 0);
   { Two times in seconds and microseconds, and then the peak memory. }
   Usage: array[0..17] of clong;
-  Command: Byte;
+  Command: Int64;
   Child: TPid;
   Status: cint;
 begin
   FpWrite(Reports, PChar(@Report), SizeOf(Report));
-  while FpRead(Commands, PChar(@Command), 1) = 1 do
+  while FpRead(Commands, PChar(@Command), SizeOf(Command)) = SizeOf(Command) do
   begin
     Child := FpFork;
     if Child = 0 then

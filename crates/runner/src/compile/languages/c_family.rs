@@ -96,7 +96,7 @@ fn build(
         return build_sanitized(source, tool, file, standards, options);
     }
     let stack = native::stack_flag(options.limits, false);
-    let ingredients = [&source.text, &tool.identity, file, native::FORK_SERVER, stack.as_deref().unwrap_or_default()];
+    let ingredients = [&source.text, &tool.identity, file, native::HOST, stack.as_deref().unwrap_or_default()];
     let folder = cache::built(options, &ingredients, |dir| {
         let (copy, object) = (write_source(dir, file, &source.text)?, dir.path("main.o"));
         let (command, message) = first_that_compiles(standards, |standard| {
@@ -127,8 +127,8 @@ fn build(
         let link =
             |objects: &[&Path], executable: &str| link(dir, tool, objects, stack.as_deref(), executable, &source.name);
         link(&[&object], &native::plain())?;
-        // The server comes first, since Apple's linker starts initializers in this order.
-        native::fork_server(tool, options)?.map_or(Ok(None), |server| optional(link(&[&server, &object], native::WARM)))
+        // The host comes first, since Apple's linker starts initializers in this order.
+        native::host(tool, options)?.map_or(Ok(None), |host| optional(link(&[&host, &object], native::WARM)))
     })?;
     Ok(Executable {
         launch: native::launch(&folder, options.limits),

@@ -23,7 +23,7 @@ static NODE: ToolSpec = ToolSpec {
     home: &[],
 };
 
-const HOST: &str = include_str!("../hosts/context_host.cjs");
+const HOST: &str = include_str!("../hosts/node_host.cjs");
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 0) };
 /// What Node.js itself keeps resident, with its young generation.
 const RUNTIME_MEMORY: u64 = 96 << 20;

@@ -51,7 +51,7 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
         let options: Vec<String> = fixed.iter().chain(extra).map(|&option| option.into()).chain(sizes).collect();
         java.invocation(&options, operands)
     };
-    // Each case's classes run once, so the optimizing compiler would only take a core from the host.
+    // The optimizing compiler takes a core for longer than most checks last.
     let warm = host.map(|host| {
         let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.clone().into()];
         start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)

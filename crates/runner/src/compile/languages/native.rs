@@ -8,14 +8,15 @@ use crate::compile::toolchain::Tool;
 use crate::compile::{BuildOptions, BuildResult, cache};
 use crate::exec::{Launch, Limits};
 
-pub(super) const FORK_SERVER: &str = include_str!("../hosts/fork_server.c");
+/// The sources of the host, as an ingredient of a build.
+pub(super) const HOST: &str = concat!(include_str!("../hosts/native_host.c"), include_str!("../hosts/native_reuse.h"));
 
 /// The file of the program as it is. It holds none of our code, since only it can fail the program.
 pub(super) fn plain() -> String {
     format!("main{EXE_SUFFIX}")
 }
 
-/// The file of the program with a fork server in it.
+/// The file of the program with the host in it.
 pub(super) const WARM: &str = "warm";
 
 pub(super) fn launch(folder: &Path, limits: Limits) -> Launch {
@@ -23,17 +24,18 @@ pub(super) fn launch(folder: &Path, limits: Limits) -> Launch {
     Launch { warm, ..Launch::cold(vec![folder.join(plain()).into()], limits) }
 }
 
-/// The object file of the fork server, unless this system or this C compiler cannot have one.
-pub(super) fn fork_server(compiler: &Tool, options: &BuildOptions) -> BuildResult<Option<PathBuf>> {
+/// The object file of the host, unless this system or this C compiler cannot have one.
+pub(super) fn host(compiler: &Tool, options: &BuildOptions) -> BuildResult<Option<PathBuf>> {
     if !cfg!(unix) {
         return Ok(None);
     }
-    let folder = cache::built(options, &[FORK_SERVER, &compiler.identity], |dir| {
-        let (copy, mut command) = (dir.write("fork_server.c", FORK_SERVER)?, compiler.command());
-        command.args(["-O2", "-w", "-fPIC", "-x", "c", "-c"]).arg(&copy).arg("-o").arg(dir.path("fork_server.o"));
-        dir.compile(&mut command, &copy, "the fork server")
+    let folder = cache::built(options, &[HOST, &compiler.identity], |dir| {
+        dir.write("native_reuse.h", include_str!("../hosts/native_reuse.h"))?;
+        let (copy, mut command) = (dir.write("host.c", include_str!("../hosts/native_host.c"))?, compiler.command());
+        command.args(["-O2", "-w", "-fPIC", "-x", "c", "-c"]).arg(&copy).arg("-o").arg(dir.path("host.o"));
+        dir.compile(&mut command, &copy, "the host")
     });
-    optional(folder.map(|folder| folder.join("fork_server.o")))
+    optional(folder.map(|folder| folder.join("host.o")))
 }
 
 /// The linker's flag for the size of the stack, on the systems where no limit at run time can raise it.

@@ -29,7 +29,7 @@ static INTERPRETER: ToolSpec = ToolSpec {
 
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 32) };
 const PYPY_ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 128) };
-const FORK_SERVER: &str = include_str!("../hosts/fork_server.py");
+const HOST: &str = include_str!("../hosts/python_host.py");
 const SYNTAX_CHECK: &str =
     "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
@@ -37,9 +37,9 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let python = interpreter(source, &options.tools)?;
     let allowance = if python.identity.contains("PyPy") { PYPY_ALLOWANCE } else { ALLOWANCE };
     let is_python_2 = python.identity.lines().nth(1).is_some_and(|version| version.starts_with("2."));
-    let folder = cache::built(options, &[&source.text, &python.identity, FORK_SERVER], |dir| {
+    let folder = cache::built(options, &[&source.text, &python.identity, HOST], |dir| {
         let copy = dir.write("main.py", without_encoding_line(&source.text))?;
-        dir.write("pipefuzz_host.py", FORK_SERVER)?;
+        dir.write("pipefuzz_host.py", HOST)?;
         dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
     })?;
 

@@ -29,7 +29,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let rustc = options.tools.find(&RUSTC)?;
     let limits = ALLOWANCE.limits(options);
     let stack = native::stack_flag(limits, rustc.identity.contains("-msvc")).map(|flag| format!("-Clink-arg={flag}"));
-    let ingredients = [&source.text, &rustc.identity, native::FORK_SERVER, stack.as_deref().unwrap_or_default()];
+    let ingredients = [&source.text, &rustc.identity, native::HOST, stack.as_deref().unwrap_or_default()];
     // Rust links with the C compiler. Without one the program runs cold.
     let cc = options.tools.find(&CC).ok();
     let folder = cache::built(options, &ingredients, |dir| {
@@ -49,10 +49,10 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let edition = first_that_compiles(["2021", "2024", "2018", "2015"], |edition| {
             compile(edition, &[], &native::plain()).map(|_| edition)
         })?;
-        let Some(server) = cc.map(|cc| native::fork_server(&cc, options)).transpose()?.flatten() else {
+        let Some(host) = cc.map(|cc| native::host(&cc, options)).transpose()?.flatten() else {
             return Ok(None);
         };
-        let flags = [format!("-Clink-arg={}", server.display()), "-Ctarget-feature=+crt-static".into()];
+        let flags = [format!("-Clink-arg={}", host.display()), "-Ctarget-feature=+crt-static".into()];
         // A static executable has fewer pages to copy at each fork.
         optional(first_that_compiles([&flags[..], &flags[..1]], |flags| compile(edition, flags, native::WARM)))
     })?;

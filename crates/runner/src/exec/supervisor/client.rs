@@ -1,17 +1,17 @@
-//! The executor that hands each case to a supervisor process.
+//! The executor that hands cases to a supervisor process.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use pipefuzz_common::interrupt::{self, Interrupted};
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::protocol::{Reply, SUPERVISOR_COMMAND};
+use super::protocol::{self, Reply, SUPERVISOR_COMMAND};
 use crate::exec::{Attempt, Executor, Launch, Request, scratch};
 
 const KILLED: &str = "the process that ran it was killed";
@@ -49,10 +49,8 @@ pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
 
 impl Supervised {
     fn send(&mut self, message: &impl Serialize) -> Result<()> {
-        let mut line = serde_json::to_vec(message)?;
-        line.push(b'\n');
         let requests = self.process.stdin.as_mut().context("the supervisor has no input")?;
-        requests.write_all(&line).context(KILLED)
+        protocol::send(requests, message).context(KILLED)
     }
 }
 
@@ -60,14 +58,12 @@ impl Executor for Supervised {
     fn run(&mut self, request: &Request, cancel: &AtomicBool) -> Result<Attempt> {
         self.send(request)?;
         loop {
-            let mut line = String::new();
-            let length = self.replies.read_line(&mut line);
+            let reply = protocol::receive(&mut self.replies);
             // The signal may have reached the program too, and then its result means nothing.
             if interrupt::requested() || cancel.load(Ordering::Relaxed) {
                 bail!(Interrupted);
             }
-            ensure!(length? > 0, KILLED);
-            match serde_json::from_str(&line)? {
+            match postcard::from_bytes(&reply.ok().context(KILLED)?)? {
                 Reply::Working => {}
                 Reply::Done(attempt, idle_memory) => {
                     self.idle_memory = idle_memory;

@@ -1,10 +1,14 @@
-//! A host: a process that stays up, and runs the program afresh for each case.
+//! A host: a process that stays up, and runs the program for each case. The hosts' sources are in `compile/hosts`.
 //!
-//! It reads one byte from descriptor 198 for each case. On descriptor 199 it writes one report when it is ready and
-//! one after each case: the wait status, nanoseconds, `ru_maxrss`, and whether the case left something running,
-//! each a native 64-bit integer. The hosts' sources are in `compile/hosts`.
+//! With `PIPEFUZZ_REUSE` set it runs the program in place, or exits if it cannot. It writes reports to descriptor 199,
+//! each of five native 64-bit integers: the wait status, nanoseconds, `ru_maxrss`, its [`State`], and the length of
+//! standard output. The first report says that it is ready, and has the status 1 if it takes batches.
+//!
+//! It reads commands from descriptor 198: a length, as such an integer, and that many bytes of inputs that each end in
+//! NUL. It runs the case that is in standard input, and may go on to these, putting each there itself. It stops after a
+//! case that does not exit with 0, and writes the reports of all its cases together.
 
-use std::io::{PipeReader, PipeWriter, Read, Write, pipe};
+use std::io::{BufReader, PipeReader, PipeWriter, Read, Write, pipe};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
@@ -12,21 +16,60 @@ use anyhow::{Context, Result};
 
 use super::{Setting, monitor};
 use crate::exec::meter::{Meter, Usage};
-use crate::exec::{End, Limits, unix};
+use crate::exec::{End, Limits, Way, unix};
 
 const COMMAND_DESCRIPTOR: i32 = 198;
 const REPORT_DESCRIPTOR: i32 = 199;
+const REUSE: &str = "PIPEFUZZ_REUSE";
 const USUAL_MEMORY: u64 = 48 << 20;
 const START_TIME: Duration = Duration::from_secs(5);
 
 /// A host has one hash seed and one layout of memory, so it is replaced after this many times what it took to start.
 const LIFE_PER_START_TIME: u32 = 100;
 
+/// A pipe takes this much without waiting for its reader, and the hosts have room for no more.
+const BATCH_BYTES: usize = 16 << 10;
+const BATCH_CASES: usize = 256;
+/// A batch that takes this long is given up. Its cases then run one at a time, each under the program's own limits.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+
 pub(super) struct Host {
+    pub(super) way: Way,
     pid: u32,
     commands: PipeWriter,
-    reports: PipeReader,
+    reports: BufReader<PipeReader>,
+    takes_batches: bool,
     renew_at: Instant,
+}
+
+/// What a host can do after a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Waiting,
+    /// The case left something running, or the host has grown.
+    Spent,
+    /// The case did something that the host cannot undo or allow.
+    Unsuited,
+    /// Another report follows.
+    GoingOn,
+}
+
+struct Report {
+    usage: Usage,
+    state: State,
+    printed: u64,
+}
+
+pub(super) enum Served {
+    /// `earlier` are the cases before the last, each with the length that standard output had after it.
+    Ran {
+        earlier: Vec<(Usage, u64)>,
+        breach: Option<End>,
+        last: Usage,
+    },
+    Unsuited,
+    /// One case of the batch stopped the host, and we cannot tell which.
+    Lost,
 }
 
 pub(super) enum HostStart {
@@ -36,18 +79,24 @@ pub(super) enum HostStart {
 }
 
 impl Host {
-    pub(super) fn start(setting: &Setting) -> Result<HostStart> {
+    pub(super) fn start(setting: &Setting, way: Way) -> Result<HostStart> {
         let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
-        let command =
+        let mut command =
             setting.command(setting.launch.warm.as_ref().context("this program has no host")?, unix::Start::Host)?;
+        command.env_remove(REUSE).envs((way == Way::InPlace).then_some((REUSE, "1")));
         let began = Instant::now();
         let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
         let mut host = match unix::spawn_with(command, pipes) {
-            Ok(pid) => Host { pid, commands, reports, renew_at: began },
+            Ok(pid) => {
+                Host { way, pid, commands, reports: BufReader::new(reports), takes_batches: false, renew_at: began }
+            }
             Err(error) => return Ok(HostStart::Failed(format!("its host did not start ({error})"))),
         };
         let breach = host.wait(setting, Limits { time: START_TIME, ..setting.launch.limits })?;
-        if breach.is_none() && host.report().is_some() {
+        if breach.is_none()
+            && let Some(ready) = host.report()
+        {
+            host.takes_batches = ready.usage.end != End::Exit(0);
             host.renew_at += began.elapsed() * LIFE_PER_START_TIME;
             return Ok(HostStart::Ready(host));
         }
@@ -70,31 +119,54 @@ impl Host {
         self.pid
     }
 
-    /// The limit that the case broke, if any, and what it used.
-    pub(super) fn run(&mut self, setting: &Setting) -> Result<(Option<End>, Usage)> {
-        // A host that has died shows as a missing report.
-        drop(self.commands.write_all(b"g"));
-        let breach = self.wait(setting, setting.launch.limits)?;
-        let report = if breach.is_none() { self.report() } else { None };
-        // A case that is killed with its host is never measured.
-        let killed = Usage { end: End::Signal(libc::SIGKILL), cpu: Duration::ZERO, memory: 0 };
-        let (usage, is_clean) = report.unwrap_or((killed, false));
-        if !is_clean {
-            self.renew_at = Instant::now();
+    /// Runs the case that is in standard input, and perhaps some that follow it.
+    pub(super) fn run(&mut self, setting: &Setting, following: &[&str]) -> Result<Served> {
+        let mut command = vec![0; 8];
+        for input in following.iter().take(if self.takes_batches { BATCH_CASES - 1 } else { 0 }) {
+            if command.len() + input.len() >= BATCH_BYTES || input.contains('\0') {
+                break;
+            }
+            command.extend_from_slice(input.as_bytes());
+            command.push(0);
         }
-        Ok((breach, usage))
+        let (length, limits) = (command.len() as u64 - 8, setting.launch.limits);
+        command[..8].copy_from_slice(&length.to_ne_bytes());
+        // A host that has died shows as a missing report.
+        drop(self.commands.write_all(&command));
+        let breach = self.wait(setting, if length > 0 { Limits { time: BATCH_TIME, ..limits } } else { limits })?;
+        let mut earlier = Vec::new();
+        while let Some(Report { usage, state, printed }) = breach.is_none().then(|| self.report()).flatten() {
+            match state {
+                State::GoingOn if length > 0 && earlier.len() < following.len() => {
+                    earlier.push((usage, printed));
+                    continue;
+                }
+                State::Waiting => {}
+                _ => self.renew_at = Instant::now(),
+            }
+            return Ok(if state == State::Unsuited {
+                Served::Unsuited
+            } else {
+                Served::Ran { earlier, breach, last: usage }
+            });
+        }
+        self.renew_at = Instant::now();
+        // A case that is killed with its host is never measured.
+        let last = Usage { end: End::Signal(libc::SIGKILL), cpu: Duration::ZERO, memory: 0 };
+        Ok(if length > 0 { Served::Lost } else { Served::Ran { earlier, breach, last } })
     }
 
     fn wait(&self, setting: &Setting, limits: Limits) -> Result<Option<End>> {
         let sampler = setting.tracker.sampler(self.pid, None);
-        monitor::wait(self.reports.as_fd(), Meter::new(limits, true), sampler, &setting.scratch)
+        monitor::wait(self.reports.get_ref().as_fd(), Meter::new(limits, true), sampler, &setting.scratch)
     }
 
-    fn report(&mut self) -> Option<(Usage, bool)> {
-        let mut fields = [[0; 8]; 4];
+    fn report(&mut self) -> Option<Report> {
+        let mut fields = [[0; 8]; 5];
         self.reports.read_exact(fields.as_flattened_mut()).ok()?;
-        let [status, nanos, peak_memory, leftovers] = fields.map(u64::from_ne_bytes);
-        Some((unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory), leftovers == 0))
+        let [status, nanos, peak_memory, state, printed] = fields.map(u64::from_ne_bytes);
+        let state = *[State::Waiting, State::Spent, State::Unsuited, State::GoingOn].get(state as usize)?;
+        Some(Report { usage: unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory), state, printed })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The supervisor: a small copy of pipefuzz that runs one program's cases, one at a time.
+//! The supervisor: a small copy of pipefuzz that runs one program's cases, one after another.
 //!
 //! A child's peak memory starts from that of its parent, so the parent must be small. The supervisor also
 //! cleans up when its input closes, which happens even if pipefuzz is killed outright.
@@ -8,21 +8,25 @@ mod host;
 mod monitor;
 mod protocol;
 
-use std::io::{self, BufRead, Write};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 pub use client::start;
-use host::{Host, HostStart};
+use host::{Host, HostStart, Served};
 use pipefuzz_common::interrupt;
 use protocol::{Reply, SUPERVISOR_COMMAND};
 
 use super::meter::Meter;
 use super::scratch::{self, Scratch};
 use super::unix::{self, Portable, Start, Tracker};
-use super::{Attempt, End, Launch, Request, Run};
+use super::{Attempt, End, Launch, Request, Run, Way};
+
+/// After this long, the rest of a request is left for the caller to ask for again, or to drop.
+const REQUEST_TIME: Duration = Duration::from_millis(50);
 
 /// Does the work of a supervisor, if this process was started as one.
 pub fn serve_if_helper() -> Option<Result<()>> {
@@ -32,12 +36,10 @@ pub fn serve_if_helper() -> Option<Result<()>> {
 fn serve() -> Result<()> {
     // A scheduler may signal every process of a job. Pipefuzz then closes our input, and we leave in good order.
     interrupt::only_set_flag()?;
-    let mut lines = io::stdin().lock().lines();
-    let Some(first) = lines.next() else { return Ok(()) };
-    let launch: Launch = serde_json::from_str(&first?)?;
-    let mut supervisor = Supervisor::new(launch);
-    for line in lines {
-        let request = serde_json::from_str(&line?)?;
+    let Ok(launch) = protocol::receive(io::stdin()) else { return Ok(()) };
+    let mut supervisor = Supervisor::new(postcard::from_bytes(&launch)?);
+    while let Ok(request) = protocol::receive(io::stdin()) {
+        let request = postcard::from_bytes(&request)?;
         let reply = match &mut supervisor {
             Ok(supervisor) => match supervisor.run(&request) {
                 Ok(attempt) => Reply::Done(attempt, supervisor.host.as_ref().map_or(0, Host::memory)),
@@ -53,9 +55,7 @@ fn serve() -> Result<()> {
 }
 
 fn send(reply: &Reply) -> Result<()> {
-    let mut line = serde_json::to_vec(reply)?;
-    line.push(b'\n');
-    Ok(io::stdout().write_all(&line)?)
+    protocol::send(io::stdout(), reply)
 }
 
 fn tracker(launch: &Launch) -> Result<Box<dyn Tracker>> {
@@ -85,30 +85,36 @@ impl Setting {
 struct Supervisor {
     setting: Setting,
     host: Option<Host>,
+    /// This many of the next warm cases are not batched, since a batch that held them was lost.
+    unbatched: usize,
 }
 
 impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
         unix::set_inherited_limits(unix::hard_limits().stack_for(launch.limits), scratch::LARGEST_FILE)?;
         let setting = Setting { scratch: Scratch::new(&launch)?, tracker: tracker(&launch)?, launch };
-        Ok(Supervisor { setting, host: None })
+        Ok(Supervisor { setting, host: None, unbatched: 0 })
     }
 
     fn run(&mut self, request: &Request) -> Result<Attempt> {
+        if request.way != Way::Spawned {
+            return self.run_warm(&request.inputs, request.way);
+        }
+        let attempt = self.spawn(request.inputs[0], Start::Case)?;
+        // A judge counts only memory that is touched, so the kernel's limit on what is mapped must fail nobody.
+        match &attempt {
+            Attempt::Ran(runs) if self.may_have_lacked_room(&runs[0]) => {
+                self.spawn(request.inputs[0], Start::RoomyCase)
+            }
+            _ => Ok(attempt),
+        }
+    }
+
+    fn reset(&mut self, input: &str) -> Result<()> {
         if self.setting.scratch.is_dirty() {
             self.end_all();
         }
-        self.setting.scratch.reset(&request.input)?;
-        if request.warm {
-            return self.run_warm();
-        }
-        let attempt = self.spawn(Start::Case)?;
-        // A judge counts only memory that is touched, so the kernel's limit on what is mapped must fail nobody.
-        if !matches!(&attempt, Attempt::Ran(run) if self.may_have_lacked_room(run)) {
-            return Ok(attempt);
-        }
-        self.setting.scratch.reset(&request.input)?;
-        self.spawn(Start::RoomyCase)
+        self.setting.scratch.reset(input)
     }
 
     fn may_have_lacked_room(&self, run: &Run) -> bool {
@@ -117,7 +123,8 @@ impl Supervisor {
         cfg!(target_os = "linux") && has_died && run.memory <= self.setting.launch.limits.memory
     }
 
-    fn spawn(&mut self, start: Start) -> Result<Attempt> {
+    fn spawn(&mut self, input: &str, start: Start) -> Result<Attempt> {
+        self.reset(input)?;
         let child = match self.setting.command(&self.setting.launch.plain, start)?.spawn() {
             Ok(child) => child.id(),
             Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
@@ -128,26 +135,44 @@ impl Supervisor {
         });
         let usage = unix::kill_and_reap(child)?;
         tracker.end_leftovers(spared);
-        scratch.collect(breach?, usage).map(Attempt::Ran)
+        scratch.collect(breach?, usage).map(|run| Attempt::Ran(vec![run]))
     }
 
-    fn run_warm(&mut self) -> Result<Attempt> {
-        let mut host = match self.host.take() {
-            Some(host) => host,
-            None => match Host::start(&self.setting)? {
-                HostStart::Ready(host) => host,
-                HostStart::Failed(reason) => {
-                    self.setting.tracker.end_leftovers(None);
-                    return Ok(Attempt::NoHost(reason));
+    fn run_warm(&mut self, inputs: &[&str], way: Way) -> Result<Attempt> {
+        let (mut runs, mut first_done) = (Vec::new(), None::<Instant>);
+        while let Some((input, following)) = inputs[runs.len()..].split_first()
+            && first_done.is_none_or(|time| time.elapsed() < REQUEST_TIME)
+        {
+            self.reset(input)?;
+            let kept = self.host.take().filter(|host| host.way == way);
+            let mut host =
+                match kept.map_or_else(|| Host::start(&self.setting, way), |host| Ok(HostStart::Ready(host)))? {
+                    HostStart::Ready(host) => host,
+                    HostStart::Failed(reason) => {
+                        self.setting.tracker.end_leftovers(None);
+                        return Ok(Attempt::NoHost(reason));
+                    }
+                };
+            let served = host.run(&self.setting, if self.unbatched > 0 { &[] } else { following })?;
+            self.unbatched = self.unbatched.saturating_sub(1);
+            self.host = Some(host).filter(Host::is_reusable);
+            if self.host.is_none() {
+                self.setting.tracker.end_leftovers(None);
+            }
+            match served {
+                Served::Ran { earlier, breach, last } => {
+                    runs.extend(self.setting.scratch.collect_batch(earlier, breach, last)?);
+                    first_done.get_or_insert_with(Instant::now);
                 }
-            },
-        };
-        let (breach, usage) = host.run(&self.setting)?;
-        self.host = Some(host).filter(Host::is_reusable);
-        if self.host.is_none() {
-            self.setting.tracker.end_leftovers(None);
+                Served::Unsuited => return Ok(Attempt::NoHost("it changes more than its host can put back".into())),
+                Served::Lost => self.unbatched = following.len() + 1,
+            }
+            // A case that met a limit took long, and the caller may want no more like it.
+            if runs.last().is_some_and(|run: &Run| !matches!(run.end, End::Exit(_) | End::Signal(_))) {
+                break;
+            }
         }
-        self.setting.scratch.collect(breach, usage).map(Attempt::Ran)
+        Ok(Attempt::Ran(runs))
     }
 
     fn end_all(&mut self) {

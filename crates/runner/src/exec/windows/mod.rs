@@ -16,7 +16,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 use self::raw::Job;
 use super::meter::{Activity, Meter, Reading, TICK, Usage};
 use super::scratch::Scratch;
-use super::{Attempt, End, Executor, HardLimits, Launch, Request};
+use super::{Attempt, End, Executor, HardLimits, Launch, Request, Way};
 
 /// Set for a program whose `COMSPEC` is pipefuzz.
 const AS_SHELL: &str = "PIPEFUZZ_AS_SHELL";
@@ -56,10 +56,10 @@ struct Jobs {
 
 impl Executor for Jobs {
     fn run(&mut self, request: &Request, cancel: &AtomicBool) -> Result<Attempt> {
-        if request.warm {
+        if request.way != Way::Spawned {
             return Ok(Attempt::NoHost("Windows has no warm running".into()));
         }
-        self.scratch.reset(&request.input)?;
+        self.scratch.reset(request.inputs[0])?;
         let mut command = self.scratch.command(&self.launch.plain)?;
         let is_batch_file = |end: &str| self.launch.plain[0].to_string_lossy().to_lowercase().ends_with(end);
         if self.launch.tool_folder.is_none() && ![".bat", ".cmd"].into_iter().any(is_batch_file) {
@@ -76,7 +76,7 @@ impl Executor for Jobs {
         drop(child.kill());
         let end = End::Exit(child.wait()?.code().unwrap_or(-1));
         let usage = Usage { end, cpu: job.cpu()?, memory: raw::memory(child.as_handle()).peak };
-        self.scratch.collect(breach?, usage).map(Attempt::Ran)
+        self.scratch.collect(breach?, usage).map(|run| Attempt::Ran(vec![run]))
     }
 }
 

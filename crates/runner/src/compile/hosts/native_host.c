@@ -1,0 +1,70 @@
+/* Linked into a C, C++ or Rust program, it takes over before any of the program's own code has run. For each case it
+ * lets the program start: in this process with its memory put back, or else in a fork.
+ * exec/supervisor/host.rs has the protocol. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* It calls as few functions as it can, since a program may have its own `read` or `write`. */
+#ifdef __linux__
+#include <sys/syscall.h>
+#define CALL(name, ...) syscall(SYS_##name, __VA_ARGS__)
+#else
+#define CALL(name, ...) name(__VA_ARGS__)
+#endif
+
+enum { COMMANDS = 198, REPORTS = 199 };
+enum { WAITING, SPENT, UNSUITED, GOING_ON };
+
+struct report {
+    int64_t status, nanoseconds, peak_memory, state, printed;
+};
+
+static int64_t cpu_time(const struct rusage *usage) {
+    int64_t seconds = usage->ru_utime.tv_sec + usage->ru_stime.tv_sec;
+    return seconds * 1000000000 + (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * INT64_C(1000);
+}
+
+/* Returns in each child, and never in the host. */
+static void serve_by_forking(void) {
+    struct report report = {0, 0, 0, WAITING, 0};
+    int64_t command;
+    CALL(write, REPORTS, &report, sizeof report);
+    while (CALL(read, COMMANDS, &command, sizeof command) == sizeof command) {
+        struct rusage usage;
+        int status;
+        long child = fork();
+        if (child == 0) {
+            CALL(close, COMMANDS);
+            CALL(close, REPORTS);
+            return;
+        }
+        if (child < 0 || CALL(wait4, child, &status, 0, &usage) != child) break;
+        report.status = status;
+        report.nanoseconds = cpu_time(&usage);
+        report.peak_memory = usage.ru_maxrss;
+        report.state = CALL(wait4, -1L, NULL, WNOHANG, NULL) == -1 ? WAITING : SPENT;
+        CALL(write, REPORTS, &report, sizeof report);
+    }
+    _exit(0);
+}
+
+#if defined(__GLIBC__) && defined(__x86_64__)
+#include "native_reuse.h"
+#else
+static void serve_in_place(void) { _exit(1); }
+#endif
+
+/* 101 is the earliest priority open to programs, so this comes before initializers that read input. */
+__attribute__((constructor(101))) static void pipefuzz_serve(void) {
+    if (getenv("PIPEFUZZ_REUSE")) {
+        serve_in_place();
+    } else {
+        serve_by_forking();
+    }
+}

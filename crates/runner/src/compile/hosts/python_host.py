@@ -1,0 +1,224 @@
+"""Compiles a program once, and runs it for each case. exec/supervisor/host.rs has the protocol.
+
+A program that can change nothing outside its own globals runs in this process, with fresh globals and streams. Any other
+is forked. Either way it must start and end as `python program.py` would, at a fraction of the cost.
+"""
+
+# Running a program and catching whatever it raises is the whole job.
+# ruff: noqa: S102, BLE001
+
+import atexit
+import builtins
+import gc
+import io
+import os
+import sys
+import time
+
+COMMANDS = 198
+REPORTS = 199
+WAITING, SPENT, UNSUITED, GOING_ON = range(4)
+BATCH_NANOSECONDS = 20_000_000
+
+# These keep nothing from one case to the next, and importing them takes longer than solving a puzzle.
+STATELESS = {
+    "__future__", "array", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq", "io",
+    "itertools", "math", "operator", "pprint", "queue", "re", "string", "sys", "typing",
+}  # fmt: skip
+# These reach what the bytecode does not show, or run at a time that depends on the collector.
+INDIRECT = {
+    "__builtins__", "__del__", "__import__", "attrgetter", "breakpoint", "delattr", "eval", "exec", "getattr", "help",
+    "locals", "methodcaller", "setattr", "update_wrapper", "vars",
+}  # fmt: skip
+STREAMS = {"stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"}
+HARMLESS = STREAMS | {"exit", "maxsize", "getrecursionlimit", "setrecursionlimit", "__init__", "__name__"}
+
+PROBE = """
+def depth():
+    try:
+        return 1 + depth()
+    except RecursionError:
+        return 0
+room = depth()
+"""
+
+
+def report(*fields: int) -> bytes:
+    return b"".join([field.to_bytes(8, sys.byteorder) for field in fields])
+
+
+def read_command(size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        data += os.read(COMMANDS, size - len(data)) or os._exit(0)
+    return data
+
+
+def wait_for_batch(reports: bytes) -> "list[bytes]":
+    """Returns the inputs that follow the one in standard input."""
+    os.write(REPORTS, reports)
+    return read_command(int.from_bytes(read_command(8), sys.byteorder)).split(b"\0")[:-1]
+
+
+def can_run_in_place() -> bool:
+    import dis
+
+    bodies = [code]
+    for body in bodies:
+        bodies.extend(constant for constant in body.co_consts if isinstance(constant, type(code)))
+        names.update(body.co_names)
+    steps = [step for body in bodies for step in dis.get_instructions(body) if step.opname != "EXTENDED_ARG"]
+
+    def named(*operations: str) -> "set[str]":
+        return {step.argval for step in steps if step.opname in operations}
+
+    imports = named("IMPORT_NAME")
+    if not imports <= STATELESS or names & INDIRECT or "PyPy" in sys.version:
+        return False
+    for name in imports:
+        __import__(name)
+    pairs = list(zip(steps, steps[1:]))
+    own = {step.argval for last, step in pairs if step.opname == "STORE_ATTR" and last.argval == "self"}
+    taken = named("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM") - HARMLESS - own
+    if any(last.argval == "sys" and "IMPORT_STAR" in step.opname + step.argrepr for last, step in pairs):
+        taken |= names - HARMLESS
+    shared = (set(sys.modules) - STATELESS) | set(vars(sys))
+    reaches_out = any(name.startswith("_") or name in shared for name in taken)
+    return not reaches_out and named("STORE_ATTR", "DELETE_ATTR") <= own | STREAMS
+
+
+def depth() -> int:
+    try:
+        return 1 + depth()
+    except RecursionError:
+        return 0
+
+
+def hide_frames() -> None:
+    """Gives the program back the room for recursion that `exec` and three frames of ours take."""
+    probed: "dict[str, int]" = {}
+    exec(PROBE, probed)
+    count = depth() - probed["room"] + 2
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + count)
+    vars(sys)["getrecursionlimit"] = lambda: get_limit() - count
+    vars(sys)["setrecursionlimit"] = lambda limit: set_limit(limit + count if 0 < limit < 2**31 - count else limit)
+
+
+def flush() -> bool:
+    try:
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+    except (OSError, ValueError, AttributeError):
+        return False
+    return True
+
+
+def run(is_forked: bool) -> int:
+    """Runs the program, and then the steps of the interpreter's shutdown that can produce output."""
+    program = sys.modules["__main__"] = type(sys)("__main__")
+    vars(program).update(__file__=sys.argv[0], __builtins__=builtins, __annotations__={})
+    status = 0
+    try:
+        exec(code, vars(program))
+    except SystemExit as request:
+        status = request.code & 255 if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException as error:
+        # A plain spawn follows every failure and prints the traceback. The name is enough to tell the verdict.
+        os.write(2, f"{type(error).__name__}\n".encode())
+        status = 1
+    if is_forked:
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+    flushed = flush()
+    # Closes files such as an `open(1, "w")` that was never flushed.
+    vars(program).clear()
+    if is_forked or opens_files:
+        gc.collect()
+        flush()
+    return status if flushed else 120
+
+
+def has_children() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def serve_by_forking() -> None:
+    last = report(0, 0, 0, WAITING, 0)
+    while True:
+        wait_for_batch(last)
+        child = os.fork()
+        if child == 0:
+            os.close(COMMANDS)
+            os.close(REPORTS)
+            os._exit(run(is_forked=True))
+        _, status, usage = os.wait4(child, 0)
+        nanoseconds = int((usage.ru_utime + usage.ru_stime) * 1e9)
+        last = report(status, nanoseconds, usage.ru_maxrss, SPENT if has_children() else WAITING, 0)
+
+
+def fresh_output(descriptor: int, errors: str) -> "io.TextIOWrapper":
+    return io.TextIOWrapper(io.BufferedWriter(io.FileIO(descriptor, "w", False)), "utf-8", errors, "\n")
+
+
+def serve_in_place() -> None:
+    from resource import RUSAGE_SELF, getrusage
+    from struct import Struct
+
+    pack, system, limit = Struct("5q").pack, vars(sys), sys.getrecursionlimit()
+    copies = [os.dup(descriptor) for descriptor in range(3)]
+    # A program that opens files may leave some, and only the supervisor can clear them away.
+    reports = [report(not opens_files, 0, 0, WAITING, 0)]
+    while True:
+        inputs, reports, spent = wait_for_batch(b"".join(reports))[::-1], [], 0
+        while True:
+            reader = io.TextIOWrapper(io.BufferedReader(io.FileIO(0, "r", False)), "utf-8", "surrogateescape", "\n")
+            system["stdin"] = system["__stdin__"] = reader
+            system["stdout"] = system["__stdout__"] = fresh_output(1, "surrogateescape")
+            if names & {"stderr", "__stderr__"}:
+                system["stderr"] = system["__stderr__"] = fresh_output(2, "backslashreplace")
+            began = time.process_time_ns()
+            status = run(is_forked=False)
+            took = time.process_time_ns() - began
+            spent += took
+            sys.setrecursionlimit(limit)
+            if opens_files:
+                for descriptor, copy in enumerate(copies):
+                    os.dup2(copy, descriptor)
+            state = GOING_ON if inputs and status == 0 and spent < BATCH_NANOSECONDS else WAITING
+            peak = getrusage(RUSAGE_SELF).ru_maxrss
+            reports.append(pack(status << 8, took, peak, state, os.lseek(1, 0, os.SEEK_END)))
+            if state == WAITING:
+                break
+            os.ftruncate(0, os.pwrite(0, inputs.pop(), 0))
+            os.lseek(0, 0, os.SEEK_SET)
+
+
+sys.argv = sys.argv[1:]
+with open(sys.argv[0], "rb") as source:
+    code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
+names = set(code.co_names)
+is_in_place = os.environ.pop("PIPEFUZZ_REUSE", None) is not None
+if is_in_place and not can_run_in_place():
+    sys.exit("it can change what outlasts its globals")
+opens_files = bool(names & {"open", "FileIO", "open_code"})
+for name in names & (STATELESS | {"threading"}):
+    __import__(name)
+hide_frames()
+
+# Held, so that our own globals outlive the swap.
+host = sys.modules["__main__"]
+
+# Keeps the collector from going through the host's objects, which in a child would also copy their pages.
+gc.collect()
+if hasattr(gc, "freeze"):
+    gc.freeze()
+if is_in_place:
+    serve_in_place()
+serve_by_forking()

@@ -1,0 +1,4 @@
+from sys import *
+before = "seen" in path
+path.append("seen")
+print(int(before), stdin.read().split()[2].index(".") + 1, "-")
