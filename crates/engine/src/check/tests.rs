@@ -35,7 +35,7 @@ fn a_counterexample_is_proved_by_all_the_puzzles_with_fewer_cells() {
 
 #[test]
 fn a_proof_starts_again_when_a_warm_pass_turns_out_false() {
-    // The host hides both faults. The large one is seen, since each longest route that passes warm is spawned.
+    // The host hides both faults. The large one is seen, since long routes that pass warm are spot-checked.
     let hidden = |puzzle: &Puzzle| puzzle.grid().to_string() == "5 1\nM\n|\n.\n|\nZ\n";
     let spawned_anyway = required::required(Profile::Statement);
     let is_large = move |puzzle: &Puzzle| puzzle.steps() > 100 && !spawned_anyway.contains(puzzle);

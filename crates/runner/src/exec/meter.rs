@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::{End, Limits};
 
-pub(super) const TICK: Duration = Duration::from_millis(10);
+/// A sample reads a file for each process, so a shorter tick would take a good part of a core.
+pub(super) const TICK: Duration = Duration::from_millis(30);
 /// Time asleep may exceed the time limit by this much. Time spent waiting for a core counts as neither.
 const IDLE_GRACE: Duration = Duration::from_secs(1);
 /// The last resort, for a program that is stuck in the kernel: this many times the time allowed asleep.

@@ -103,7 +103,13 @@ impl Session<'_> {
             let is_cold = mode == RunMode::Spawned || self.runner.launch.warm.is_none();
             let way = if is_cold { Way::Spawned } else { self.runner.warm_state().way };
             let flow = match way {
-                Way::Spawned => take(self.spawn(first, false)?).map_continue(|()| 1),
+                Way::Spawned => {
+                    let outcome = self.spawn(first, false)?;
+                    if outcome.verdict == Verdict::Ok {
+                        self.runner.warm_state().spawn_passed(first.work);
+                    }
+                    take(outcome).map_continue(|()| 1)
+                }
                 _ => self.run_warm(cases, way, mode, take)?,
             };
             let ControlFlow::Continue(done) = flow else { break };

@@ -54,6 +54,11 @@ impl WarmState {
         self.check_time[self.budget_for(steps)] * SPOT_CHECK_SHARE < self.warm_time
     }
 
+    /// Notes a pass in a process of its own, after which no shorter route sets a record.
+    pub(super) fn spawn_passed(&mut self, steps: usize) {
+        self.longest_route = self.longest_route.max(steps);
+    }
+
     pub(super) fn spot_checked(&mut self, steps: usize, took: Duration) {
         self.check_time[self.budget_for(steps)] += took;
     }

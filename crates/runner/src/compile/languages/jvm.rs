@@ -26,6 +26,9 @@ pub(super) static RUNTIME: ToolSpec = ToolSpec {
 };
 
 const HOST: &str = include_str!("../hosts/PipefuzzHost.java");
+/// Moving its shared classes to a random address takes the JVM a third of its start. Older ones lack the option.
+const QUICK_START: [&str; 3] =
+    ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"];
 const ALLOWANCE: Allowance = Allowance { time: (2, 1), memory: (2, 16) };
 /// What the JVM keeps resident outside its heap and the program's stack.
 const RUNTIME_MEMORY: u64 = 128 << 20;
@@ -48,7 +51,8 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
     let start = |extra: &[&str], operands: &[OsString]| {
         let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1"];
         let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
-        let options: Vec<String> = fixed.iter().chain(extra).map(|&option| option.into()).chain(sizes).collect();
+        let options: Vec<String> =
+            QUICK_START.iter().chain(&fixed).chain(extra).map(|&option| option.into()).chain(sizes).collect();
         java.invocation(&options, operands)
     };
     // The optimizing compiler takes a core for longer than most checks last.
