@@ -1,4 +1,4 @@
-//! Pipefuzz beside other ways of doing the same work, and beside release 0.1: `cargo bench --bench ratios`.
+//! Pipefuzz beside other ways of doing the same work, and beside release 2825632: `cargo bench --bench ratios`.
 //!
 //! An argument, as in `-- neighbors.js`, keeps only the rows that hold it.
 

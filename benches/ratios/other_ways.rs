@@ -37,9 +37,9 @@ pub(crate) fn rows() -> Result<()> {
         .output()?
         .stdout;
     let programs = [
-        ("trace.cpp", 15_000, vec!["./trace".into()], 1000, 5.0),
-        ("neighbors.py", 4000, vec![String::from_utf8(python)?, example("neighbors.py")], 100, 15.0),
-        ("Right.java", 6000, ["java", "-cp", ".", "Right"].map(String::from).to_vec(), 30, 20.0),
+        ("trace.cpp", 100_000, vec!["./trace".into()], 1000, 5.0),
+        ("neighbors.py", 20_000, vec![String::from_utf8(python)?, example("neighbors.py")], 100, 15.0),
+        ("Right.java", 30_000, ["java", "-cp", ".", "Right"].map(String::from).to_vec(), 30, 20.0),
     ];
     for (name, cases, command, spawns, goal) in programs {
         let (label, warm) = (format!("`fuzz {name}`"), || fuzz(PIPEFUZZ, cases, &[&example(name), "--jobs", "2"]));

@@ -1,4 +1,4 @@
-//! Beside release 0.1, which is built from this repository's history, and with the sandbox beside without it.
+//! Beside release 2825632, which is built from this repository's history, and with the sandbox beside without it.
 //!
 //! It needs git and the toolchain of each language.
 
@@ -11,8 +11,8 @@ use anyhow::Result;
 use crate::table::{FULL_BOARDS, fuzz, rate, row, run, run_to_exit};
 use crate::{PIPEFUZZ, PROJECT, example};
 
-const COMMIT: &str = "08c2ed3";
-const RELEASE: &str = "release 0.1";
+const COMMIT: &str = "2825632";
+const RELEASE: &str = "release 2825632";
 const TESTS: u32 = 50;
 /// Sources, and how many copies of each make a class. Its languages are mixed as in published solutions, and as there
 /// about half are wrong.
@@ -38,22 +38,23 @@ const CLASS: [(&str, u32); 16] = [
 pub(crate) fn rows() -> Result<()> {
     let released = &build_release()?;
     let built_in = |binary: &str| fuzz(binary, 1_000_000, &FULL_BOARDS);
-    row("`fuzz` at 25×25", &|| built_in(PIPEFUZZ), RELEASE, &|| built_in(released), Some(1.0))?;
+    row("`fuzz` at 25×25", &|| built_in(PIPEFUZZ), RELEASE, &|| built_in(released), Some(1.4))?;
 
     run(Command::new("javac").args(["-d", "classes", &example("Right.java")]))?;
     run(Command::new("jar").args(["cfe", "right.jar", "Right", "-C", "classes", "."]))?;
-    run(Command::new("fpc").args(["-O2", "-FE.", "-opascal", &example("neighbors.pas")]))?;
-    let [javascript, rust, pascal] = ["neighbors.js", "neighbors.rs", "neighbors.pas"].map(example);
-    // The release takes a jar only as a command, and Pascal only once it is compiled.
-    let programs: [(&str, u32, &[&str], u32, f64); 4] = [
-        (&javascript, 4000, &[&javascript], 150, 15.0),
-        (&rust, 15_000, &[&rust], 5000, 2.0),
-        (&pascal, 15_000, &["pascal"], 5000, 2.0),
-        ("right.jar", 6000, &["--command", "java -jar right.jar"], 80, 20.0),
+    let programs = [
+        (example("trace.cpp"), 15_000, 10.0),
+        (example("neighbors.c"), 15_000, 10.0),
+        (example("neighbors.py"), 3000, 8.0),
+        (example("Right.java"), 6000, 5.0),
+        (example("neighbors.kt"), 6000, 5.0),
+        ("right.jar".into(), 6000, 5.0),
+        (example("neighbors.js"), 3000, 3.0),
     ];
-    for (path, cases, old_flags, old_cases, goal) in programs {
-        let name = format!("`fuzz {}`", path.rsplit('/').next().unwrap_or(path));
-        let (ours, old) = (|| fuzz(PIPEFUZZ, cases, &[path]), || fuzz(released, old_cases, old_flags));
+    for (path, cases, goal) in programs {
+        let name = format!("`fuzz {}`", path.rsplit('/').next().unwrap_or(&path));
+        // Both then run for about as long, so that starting up weighs the same.
+        let (ours, old) = (|| fuzz(PIPEFUZZ, cases * goal as u32, &[&path]), || fuzz(released, cases, &[&path]));
         row(&name, &ours, RELEASE, &old, Some(goal))?;
     }
 
@@ -63,9 +64,9 @@ pub(crate) fn rows() -> Result<()> {
         rate(programs * TESTS, || run_to_exit(Command::new(binary).args(["fuzz", "class", "--corpus", "tests"]), 1))
     };
     let name = format!("{programs} programs on {TESTS} tests");
-    row(&name, &|| class(PIPEFUZZ), RELEASE, &|| class(released), Some(3.0))?;
+    row(&name, &|| class(PIPEFUZZ), RELEASE, &|| class(released), Some(1.0))?;
 
-    for (name, cases) in [("trace.cpp", 15_000), ("neighbors.py", 4000), ("Right.java", 6000)] {
+    for (name, cases) in [("trace.cpp", 100_000), ("neighbors.py", 20_000), ("Right.java", 30_000)] {
         let path = &example(name);
         let (confined, free) = (|| fuzz(PIPEFUZZ, cases, &[path, "--sandbox"]), || fuzz(PIPEFUZZ, cases, &[path]));
         row(&format!("`fuzz {name} --sandbox`"), &confined, "no sandbox", &free, Some(0.85))?;

@@ -8,7 +8,7 @@ use clap::ArgMatches;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::check::{Checker, Groups};
-use pipefuzz_generator::{Generator, Profile};
+use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_selection::Bounds;
 
 use super::Exit;
@@ -17,11 +17,11 @@ use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs};
-use crate::files;
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::class;
+use crate::{files, test_data};
 
-/// Say whether each program is wrong, and show its smallest counterexample
+/// Say whether each program is wrong, and why, with its smallest counterexample
 ///
 /// Programs run with your own rights. With --sandbox they are confined.
 #[derive(clap::Args)]
@@ -41,6 +41,9 @@ pub(super) struct Check {
     /// The seed of the random cases
     #[arg(long, value_name = "S", default_value_t = FIXED_SEED)]
     seed: u64,
+    /// Run these puzzles first, and say whether each passes: a file, a folder of tests, or an earlier --out. Repeatable
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
     /// Print a line of JSON for each program
     #[arg(long)]
     json: bool,
@@ -66,16 +69,17 @@ impl Check {
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
         Generator::new(bounds.options(0))?;
+        let corpus = read_corpus(&self.corpus, bounds)?;
         let contestants = self.solvers.submissions_or_solutions(matches, &task)?;
         ensure!(!contestants.is_empty(), "name a program to check, or use --solver or --command");
         let checker = Checker::new(task.seed, bounds, self.time);
-        let (mut results, mut groups) = (Vec::new(), Groups::new(task.seed, bounds)?);
+        let (mut results, mut groups) = (Vec::new(), Groups::default());
         for contestant in &contestants {
             let status = StatusLine::new();
             status.step(&format!("Checking {} ({} of {})", contestant.name(), results.len() + 1, contestants.len()));
-            let mut result = checker.check(contestant)?;
+            let mut result = checker.check_after(&corpus, contestant)?;
             if contestants.len() > 1 {
-                result.group = groups.place(contestant, &result)?;
+                groups.place(&mut result);
             }
             drop(status);
             if self.json {
@@ -96,4 +100,29 @@ impl Check {
         }
         Ok(Exit::of_checks(&results, |result| !result.is_ok()))
     }
+}
+
+/// Each distinct puzzle, with the name of the first file that holds it.
+fn read_corpus(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)>> {
+    let (mut corpus, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    for path in paths {
+        test_data::read_corpus(path, |test| {
+            let (puzzle, name) = (files::parse_puzzle(&test.input, &test.name)?, test.name);
+            ensure!(
+                puzzle.profile() <= bounds.profile,
+                "{name} is not {}: it has {}; give --profile {}",
+                bounds.profile,
+                puzzle.traits(),
+                puzzle.profile()
+            );
+            ensure!(
+                bounds.admits(&puzzle),
+                "{name} has a side over {} or a crossing that the task forbids; see --max-side and --task",
+                bounds.max_side
+            );
+            corpus.extend(seen.insert(puzzle.clone()).then_some((name, puzzle)));
+            Ok(())
+        })?;
+    }
+    Ok(corpus)
 }

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
+use pipefuzz_engine::campaign::Failure;
 use pipefuzz_engine::check::{
-    CheckResult, Conclusion, Condition, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Reruns, by_group,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, Symptom, by_group,
 };
+use pipefuzz_generator::Trait;
 use pipefuzz_generator::internal::JUDGE_SIDE;
-use pipefuzz_generator::{Profile, Trait};
 use pipefuzz_selection::Bounds;
 use serde::Serialize;
 
@@ -19,16 +20,23 @@ const SKIPPED: &str = "skipped";
 
 pub(crate) fn for_person(result: &CheckResult) -> String {
     let mut lines = vec![format!("{}: {}", paint(STRONG, &result.name), painted_verdict(result))];
+    lines.extend(result.corpus.iter().map(|(name, verdict)| match verdict {
+        Verdict::Ok => format!("{name}: passes now"),
+        _ => format!("{name}: fails ({verdict})"),
+    }));
     match &result.conclusion {
         Conclusion::Fails(finding) => lines.extend(describe(finding, result)),
         Conclusion::DoesNotCompile(message) => lines.push(indented(message)),
         _ => lines.push(summary(result)),
     }
-    lines.extend(result.finding().and_then(|finding| finding.fails_when.as_ref()).map(fails_when));
-    lines.extend(
-        result.hints.iter().cloned().chain(result.warnings.iter().map(warnings::sentence)).chain(notes(result)),
-    );
+    lines.extend(remarks(result).into_iter().chain(notes(result)));
     lines.join("\n")
+}
+
+/// The hints that no cause has given already, and the warnings.
+pub(super) fn remarks(result: &CheckResult) -> Vec<String> {
+    let is_new = |hint: &&String| !result.causes().iter().any(|cause| cause.message().contains(*hint));
+    result.hints.iter().filter(is_new).cloned().chain(result.warnings.iter().map(warnings::sentence)).collect()
 }
 
 /// The conclusion in one sentence or a few.
@@ -39,10 +47,9 @@ pub(super) fn summary(result: &CheckResult) -> String {
             [passed].into_iter().chain(cut_short(result)).collect::<Vec<_>>().join(" ")
         }
         Conclusion::Fails(finding) => {
-            let condition = finding.fails_when.as_ref().map(|condition| format!("It fails when {}.", condition.words));
-            let ending = Some(&finding.failure.evidence.ending).filter(|ending| !ending.is_empty());
-            let sentences = condition.into_iter().chain(ending.map(|ending| format!("It {ending}.")));
-            sentences.chain(result.hints.first().cloned()).collect::<Vec<_>>().join(" ")
+            let told = |cause: &Cause| format!("{} {}", cause.symptom_sentence(), cause.trigger_sentence());
+            let of_source = result.hints.iter().filter(|hint| remarks(result).contains(hint)).take(1).cloned();
+            finding.causes.iter().take(1).map(told).chain(of_source).collect::<Vec<_>>().join(" ")
         }
         Conclusion::DoesNotCompile(message) => {
             let error = message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next());
@@ -73,16 +80,24 @@ pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
     result.verdict().map_or(SKIPPED, Verdict::name)
 }
 
-/// It takes the first condition that was learnt for any member.
-pub(super) fn group_headline(members: &[&CheckResult]) -> String {
+/// The member with the smallest puzzle, which stands for the group.
+pub(super) fn plainest<'a>(members: &[(&CheckResult, &'a Cause)]) -> &'a Cause {
+    let causes = members.iter().map(|&(_, cause)| cause);
+    causes.min_by_key(|cause| (Plan::of(&cause.example).is_none(), cause.example.size())).unwrap_or(members[0].1)
+}
+
+pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
     let (count, verb) =
         (units::counted(members.len() as u64, "program"), if members.len() == 1 { "fails" } else { "fail" });
-    let condition = members.iter().find_map(|member| member.finding()?.fails_when.as_ref());
-    let how = match (condition, summary(members[0])) {
-        (Some(condition), _) => format!("when {}.", condition.words),
-        (None, summary) => format!("with {}. {summary}", verdict_name(members[0])).trim_end().into(),
+    let cause = plainest(members);
+    let how = match cause.mistake {
+        Some(mistake) => format!("{}.", mistake.situation()),
+        None if cause.symptom == Symptom::Crash || !cause.is_sharp() => {
+            format!("like this: {}", cause.symptom_sentence())
+        }
+        None => format!("when {}.", cause.when_words),
     };
-    format!("Group {}: {count} {verb} {how}", members[0].group.unwrap_or_default())
+    format!("Group {}: {count} {verb} {how}", cause.group.unwrap_or_default())
 }
 
 pub(super) fn passed(results: &[CheckResult]) -> String {
@@ -98,13 +113,6 @@ fn painted_verdict(result: &CheckResult) -> String {
     result.verdict().map_or_else(|| paint(STRONG, SKIPPED), painted) + caveat
 }
 
-fn fails_when(Condition { words, meeting, failing, both }: &Condition) -> String {
-    let [meeting, both, others] = [*meeting, *both, failing - both].map(units::count);
-    format!(
-        "It fails when {words}. On fresh puzzles, it failed {both} of the {meeting} like that, and {others} others."
-    )
-}
-
 /// What is said about the check itself, and has no field in JSON.
 pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
     let overrun = result.overrun.map(|(budget, took)| {
@@ -117,21 +125,39 @@ pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
     result.fallback_note.clone().into_iter().chain(overrun)
 }
 
+/// Whether the counterexample is the smallest that there is.
+pub(super) fn smallness(finding: &Finding, result: &CheckResult) -> String {
+    let (profile, within) = (result.bounds.profile, within(result.bounds));
+    let board = words::board(&finding.failure.puzzle);
+    if finding.is_proved {
+        return format!(
+            "The smallest counterexample is {board}. Proved: it passes every {profile} puzzle with fewer cells{within}."
+        );
+    }
+    format!("The smallest counterexample found is {board}. A smaller one may exist.")
+}
+
+/// Whether a cause shows this puzzle already.
+pub(super) fn is_shown(finding: &Finding, failure: &Failure) -> bool {
+    finding.causes.iter().any(|cause| cause.example.puzzle == failure.puzzle)
+}
+
 fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
-    let (measures, profile, within) =
-        (words::measures(&finding.failure.puzzle), result.bounds.profile, within(result.bounds));
-    let size = if finding.is_proved {
-        format!(
-            "The smallest counterexample ({measures}). Proved: it passes every {profile} puzzle with fewer cells{within}."
-        )
-    } else {
-        let passed = result
-            .covered
-            .all_up_to_cells
-            .map(|cells| format!(" It passes every {profile} puzzle with up to {cells} cells{within}."));
-        format!("A counterexample ({measures}), shrunk but not proved smallest.{}", passed.unwrap_or_default())
-    };
-    let mut lines = vec![size, String::new(), shown(&finding.failure)];
+    let mut lines = Vec::new();
+    for (number, cause) in (1..).zip(&finding.causes) {
+        lines.extend(
+            (finding.causes.len() > 1).then(|| paint(STRONG, format!("\nCause {number} of {}", finding.causes.len()))),
+        );
+        lines.extend(
+            [cause.symptom_sentence(), cause.trigger_sentence()].into_iter().chain(cause.advice().map(String::from)),
+        );
+        lines.push(format!("\n{}", shown(&cause.example)));
+        lines.extend(cause.nearest_pass.as_ref().map(|near| {
+            format!("\nIt passes this puzzle, which is nearly the same:\n\n{}", near.grid().to_string().trim_end())
+        }));
+    }
+    lines.push(format!("\n{}", smallness(finding, result)));
+    lines.extend((!is_shown(finding, &finding.failure)).then(|| format!("\n{}", shown(&finding.failure))));
     let Reruns { count, passes, other_results } = &finding.reruns;
     if !finding.reruns.are_alike() {
         let others = if other_results.is_empty() {
@@ -144,17 +170,12 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
         ));
     }
     match &finding.on_strict {
+        OnStrict::Passes(_) => lines.push(words::passes_strict(&finding.failure.puzzle).into()),
+        OnStrict::Fails(failure) if !is_shown(finding, failure) => {
+            lines.push(format!("\nIt also fails this one. {}\n\n{}", words::WRONG_ON_STRICT, shown(failure)))
+        }
+        OnStrict::Fails(_) => lines.push(words::ALSO_ON_STRICT.into()),
         OnStrict::Same => lines.push(words::WRONG_ON_STRICT.into()),
-        OnStrict::Passes(covered) => lines.push(format!(
-            "{}\nTried {}.",
-            words::PASSES_STRICT,
-            coverage(covered, Bounds { profile: Profile::Strict, ..result.bounds })
-        )),
-        OnStrict::Fails(failure) => lines.push(format!(
-            "\nIt also fails on a strict puzzle ({}), so it is wrong under every reading of the task:\n\n{}",
-            failure.verdict,
-            shown(failure)
-        )),
     }
     lines
 }
@@ -189,7 +210,7 @@ pub(crate) fn overview(results: &[CheckResult]) -> String {
                 words::board(puzzle),
                 smallest(finding).into(),
                 strict.into(),
-                result.group.map(|group| group.to_string()).unwrap_or_default(),
+                result.group().map(|group| group.to_string()).unwrap_or_default(),
                 puzzle.traits().to_string(),
             ]
         }));
@@ -223,6 +244,41 @@ struct JsonResult<'a> {
     fails_when: Option<&'a str>,
     group: Option<usize>,
     thorough: Option<bool>,
+    causes: Vec<JsonCause<'a>>,
+    corpus: Vec<JsonTest<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonCause<'a> {
+    symptom: &'static str,
+    when: &'a [String],
+    message: String,
+    share: f64,
+    line: Option<usize>,
+    input: String,
+    expected: String,
+    got: &'a str,
+    group: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct JsonTest<'a> {
+    name: &'a str,
+    verdict: Verdict,
+}
+
+fn json_cause(cause: &Cause) -> JsonCause<'_> {
+    JsonCause {
+        symptom: cause.symptom.into(),
+        when: &cause.when,
+        message: cause.message(),
+        share: (10_000.0 * cause.share.0 as f64 / cause.share.1.max(1) as f64).round() / 10_000.0,
+        line: cause.line,
+        input: cause.example.puzzle.grid().to_string(),
+        expected: cause.example.puzzle.answer().to_string(),
+        got: &cause.example.evidence.got,
+        group: cause.group,
+    }
 }
 
 #[derive(Serialize)]
@@ -259,9 +315,11 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
                 input: warning.input.clone(),
             })
             .collect(),
-        fails_when: finding.and_then(|finding| Some(finding.fails_when.as_ref()?.words.as_str())),
-        group: result.group,
+        fails_when: finding.and_then(|finding| finding.fails_when.as_deref()),
+        group: result.group(),
         thorough: result.thorough(),
+        causes: result.causes().iter().map(json_cause).collect(),
+        corpus: result.corpus.iter().map(|(name, verdict)| JsonTest { name, verdict: *verdict }).collect(),
     };
     let mut line = Vec::new();
     pipefuzz_common::escape::json_line(&fields, &mut line)?;

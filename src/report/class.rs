@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
-use pipefuzz_engine::check::{CheckResult, OnStrict};
+use pipefuzz_engine::check::{Cause, CheckResult, OnStrict};
 
 use super::check::{reason, smallest, verdict_name};
 use super::{file_names, html};
@@ -15,7 +15,7 @@ use crate::run_folder::MOST_CELLS_LISTED;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const COLUMNS: &str =
-    "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,thorough";
+    "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,thorough,cause";
 
 pub(crate) fn write(out: &Path, results: &[CheckResult]) -> Result<()> {
     let folders = folder_names(results);
@@ -27,6 +27,11 @@ pub(crate) fn write(out: &Path, results: &[CheckResult]) -> Result<()> {
             files::write(&folder.join("feedback.html"), html::class::feedback(result))?;
             let Some(finding) = result.finding() else { continue };
             files::write_test(&folder.join("counterexample.in"), &finding.failure.puzzle)?;
+            for (number, cause) in
+                (1..).zip(&finding.causes).filter(|(_, cause)| cause.example.puzzle != finding.failure.puzzle)
+            {
+                files::write_test(&folder.join(format!("cause-{number}.in")), &cause.example.puzzle)?;
+            }
             if let OnStrict::Fails(failure) = &finding.on_strict {
                 files::write_test(&folder.join("strict.in"), &failure.puzzle)?;
             }
@@ -50,9 +55,10 @@ fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     table.write_record(COLUMNS.split(','))?;
     for (result, folder) in results.iter().zip(folders) {
-        let fails_when = result.finding().and_then(|finding| Some(finding.fails_when.as_ref()?.words.clone()));
-        let group = result.group.map(|number| number.to_string()).unwrap_or_default();
+        let fails_when = result.finding().and_then(|finding| finding.fails_when.clone());
+        let group = result.group().map(|number| number.to_string()).unwrap_or_default();
         let thorough = result.thorough().map(|thorough| thorough.to_string()).unwrap_or_default();
+        let cause = result.causes().first().map(Cause::message).unwrap_or_default();
         let outcome = [result.name.clone(), verdict_name(result).into(), group, reason(result)];
         let counterexample = result.finding().map_or_else(Default::default, |finding| {
             let (puzzle, got) = (&finding.failure.puzzle, finding.failure.evidence.got.clone());
@@ -62,7 +68,7 @@ fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
         });
         let fields = outcome.into_iter().chain([fails_when.unwrap_or_default(), result.cases().to_string()]);
         table.write_record(
-            fields.chain(counterexample).chain([folder.clone(), thorough]).map(|field| csv_text(&field)),
+            fields.chain(counterexample).chain([folder.clone(), thorough, cause]).map(|field| csv_text(&field)),
         )?;
     }
     Ok(table.into_inner()?)

@@ -2,9 +2,9 @@
 
 use pipefuzz_engine::campaign::Failure;
 
-use super::drawing::{draw, trait_meanings};
+use super::drawing::compare;
 use super::style::{BAD, GOOD, indented, paint};
-use super::window::{LARGEST_DRAWN, is_drawn_whole};
+use super::window::is_drawn_whole;
 
 /// The input comes unindented, so that it can be pasted.
 pub(super) fn shown(failure: &Failure) -> String {
@@ -14,7 +14,7 @@ pub(super) fn shown(failure: &Failure) -> String {
     let got = if evidence.got.is_empty() { "(nothing)" } else { &evidence.got };
     let mut lines = vec![
         input,
-        indented(&draw(puzzle, LARGEST_DRAWN)),
+        indented(&compare(failure)),
         String::new(),
         format!("expected  {}", paint(GOOD, puzzle.answer())),
         format!("got       {}", paint(BAD, got)),
@@ -25,6 +25,5 @@ pub(super) fn shown(failure: &Failure) -> String {
     if !evidence.stderr.is_empty() {
         lines.push(format!("From its standard error:\n{}", indented(&evidence.stderr)));
     }
-    lines.extend(trait_meanings(puzzle));
     lines.join("\n")
 }

@@ -1,6 +1,7 @@
 //! A puzzle drawn as pipes.
 
 use maud::{Markup, PreEscaped, html};
+use pipefuzz_engine::check::Plan;
 use pipefuzz_generator::{Answer, Block, Cell, Puzzle, Side};
 
 use super::window::Window;
@@ -12,19 +13,22 @@ const HALF: usize = CELL / 2;
 
 /// A file of its own, with the whole board.
 pub(crate) fn document(puzzle: &Puzzle) -> String {
-    picture(puzzle, "", usize::MAX, html! { style { (PreEscaped(STYLE)) } }).into_string()
+    picture(puzzle, None, usize::MAX, html! { style { (PreEscaped(STYLE)) } }).into_string()
 }
 
-/// Up to `side` rows and columns, with the right block in the gap, and `got` marked too if it is an answer.
-pub(super) fn picture(puzzle: &Puzzle, got: &str, side: usize, head: Markup) -> Markup {
+/// Up to `side` rows and columns, with the right block in the gap, or else with what a program put there.
+pub(super) fn picture(puzzle: &Puzzle, got: Option<&Plan>, side: usize, head: Markup) -> Markup {
     let (window, answer) = (Window::around_gap(puzzle, side), puzzle.answer());
     let canvas = Canvas { top: *window.rows.start(), left: *window.cols.start() };
     let (width, height) = (window.cols.clone().count() * CELL, window.rows.clone().count() * CELL);
     let cells = || window.rows.clone().flat_map(|row| window.cols.clone().map(move |col| (row, col)));
-    let (mut pipes, mut bridges) = (String::new(), String::new());
+    let (mut pipes, mut bridges, mut unused) = (String::new(), String::new(), String::new());
     for (row, col) in cells() {
         if let Some(Cell::Block(block)) = puzzle.grid().cell(row, col) {
             pipes += &canvas.pipe(Answer { row, col, block });
+            if got.is_some_and(|plan| plan.unused.contains(&(row, col))) {
+                unused += &canvas.pipe(Answer { row, col, block });
+            }
             if block == Block::Cross {
                 let (x, y) = canvas.center(row, col);
                 bridges += &format!("M{} {y}h{CELL}", x - HALF);
@@ -34,7 +38,8 @@ pub(super) fn picture(puzzle: &Puzzle, got: &str, side: usize, head: Markup) -> 
     let across = (CELL..=height + CELL).step_by(CELL).map(|y| format!("M{CELL} {y}h{width}"));
     let rules: String =
         across.chain((CELL..=width + CELL).step_by(CELL).map(|x| format!("M{x} {CELL}v{height}"))).collect();
-    let wrong = parse(got).filter(|got| window.rows.contains(&got.row) && window.cols.contains(&got.col));
+    let wrong =
+        got.map(|plan| plan.answer).filter(|got| window.rows.contains(&got.row) && window.cols.contains(&got.col));
     let (outer_width, outer_height) = (width + CELL + 2, height + CELL + 2);
     html! {
         svg.pipes xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (outer_width) " " (outer_height) }
@@ -49,7 +54,7 @@ pub(super) fn picture(puzzle: &Puzzle, got: &str, side: usize, head: Markup) -> 
             path.pipe d=(pipes) {}
             path.bridge d=(bridges) {}
             path.pipe d=(bridges) {}
-            path.right d=(canvas.pipe(answer)) {}
+            @if got.is_none() { path.right d=(canvas.pipe(answer)) {} } @else { path.unused d=(unused) {} }
             @for (row, col) in cells() {
                 @if let Some(city @ (Cell::M | Cell::Z)) = puzzle.grid().cell(row, col) {
                     @let (x, y) = canvas.center(row, col);
@@ -60,15 +65,13 @@ pub(super) fn picture(puzzle: &Puzzle, got: &str, side: usize, head: Markup) -> 
             @if let Some(wrong) = wrong {
                 (canvas.square("wrong-cell", wrong, 1))
                 path.wrong d=(canvas.pipe(wrong)) {}
+                @for &side in got.iter().flat_map(|plan| &plan.leaks) {
+                    @let (x, y) = canvas.mouth(wrong, side);
+                    circle.leak cx=(x) cy=(y) r="3.5" {}
+                }
             }
         }
     }
-}
-
-fn parse(got: &str) -> Option<Answer> {
-    let [row, col, symbol] = got.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let block = Block::ALL.into_iter().find(|block| block.to_string() == symbol)?;
-    Some(Answer { row: row.parse().ok()?, col: col.parse().ok()?, block })
 }
 
 struct Canvas {
@@ -86,12 +89,16 @@ impl Canvas {
         html! { rect class=(class) x=(x - side / 2) y=(y - side / 2) width=(side) height=(side) {} }
     }
 
+    fn mouth(&self, at: Answer, side: Side) -> (usize, usize) {
+        let (x, y) = self.center(at.row, at.col);
+        [(x, y - HALF), (x + HALF, y), (x, y + HALF), (x - HALF, y)][side as usize]
+    }
+
     /// A curve between each pair of openings, through the center.
     fn pipe(&self, at: Answer) -> String {
         let (x, y) = self.center(at.row, at.col);
-        let mouths =
-            [(Side::Up, x, y - HALF), (Side::Down, x, y + HALF), (Side::Left, x - HALF, y), (Side::Right, x + HALF, y)];
-        let open: Vec<_> = mouths.into_iter().filter(|&(side, ..)| at.block.opens(side)).collect();
-        open.chunks(2).map(|pair| format!("M{} {}Q{x} {y} {} {}", pair[0].1, pair[0].2, pair[1].1, pair[1].2)).collect()
+        let sides = [Side::Up, Side::Down, Side::Left, Side::Right].into_iter().filter(|&side| at.block.opens(side));
+        let open: Vec<_> = sides.map(|side| self.mouth(at, side)).collect();
+        open.chunks(2).map(|pair| format!("M{} {}Q{x} {y} {} {}", pair[0].0, pair[0].1, pair[1].0, pair[1].1)).collect()
     }
 }

@@ -5,13 +5,24 @@ use std::time::Duration;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 use pipefuzz_engine::campaign::{SIZE_CLASSES, SolverStats};
-use pipefuzz_generator::{Puzzle, Trait};
+use pipefuzz_generator::{Profile, Puzzle, Trait};
 
 use crate::run_folder::{MOST_CELLS_LISTED, Shard, State};
 
-pub(super) const WRONG_ON_STRICT: &str = "This puzzle is strict, so it is wrong under every reading of the task.";
-pub(super) const PASSES_STRICT: &str =
-    "It failed on no strict puzzle, so it may be right if the task rules this situation out.";
+pub(super) const WRONG_ON_STRICT: &str =
+    "Any judge may give such a puzzle, so the program is wrong under every reading of the task.";
+
+pub(super) const ALSO_ON_STRICT: &str =
+    "Any judge may give one of these puzzles, so the program is wrong under every reading of the task.";
+
+/// What it means for a student that a program fails only outside `strict`.
+pub(super) fn passes_strict(puzzle: &Puzzle) -> &'static str {
+    if puzzle.profile() == Profile::Loose {
+        "The task promises that no input is like this, so this matters only on a judge that breaks the promise."
+    } else {
+        "The task allows such a puzzle, so the program should be fixed, although a judge whose tests have none like it would accept it."
+    }
+}
 
 pub(super) fn meaning(member: Trait) -> &'static str {
     match member {

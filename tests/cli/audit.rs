@@ -1,6 +1,6 @@
 //! `audit`.
 
-use crate::workspace::Workspace;
+use crate::workspace::{SOLVE, Workspace};
 
 #[test]
 #[ignore = "takes a minute"]
@@ -89,7 +89,7 @@ fn each_fault_is_named_with_its_file() {
 fn holes_are_named_and_the_tests_written_close_them() {
     let workspace = Workspace::new();
     workspace.shell("mkdir data && cp cases/valid/{one-row,u-turn}.* data").exits(0);
-    workspace.write_script("sly.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
+    workspace.write_script("sly.sh", &format!("tee input | {SOLVE}; grep -q '^Z-.-M$' input && echo more; true"));
     let output = workspace.run("audit data sly.sh --command 'echo 1 3 -' --out data/more").exits(1);
     let output = output.says("answer and direction: 1 of 16").says("faulty/never-plus: ");
     output.says("sly.sh passes every test, and is wrong").says("echo 1 3 - fails u-turn.in");

@@ -64,7 +64,7 @@ fn json_has_the_promised_fields_in_the_order_given() {
 #[test]
 fn it_says_whether_a_strict_puzzle_fails_too() {
     let workspace = Workspace::new();
-    workspace.run("check --solver faulty/counts-cities --time 1s").exits(1).says("It failed on no strict puzzle");
+    workspace.run("check --solver faulty/counts-cities --time 1s").exits(1).says("so the program should be fixed");
     workspace.run(&format!("check --solver faulty/any-block-opens {AMPLE}")).exits(1).says("wrong under every reading");
 }
 

@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::workspace::{Row, Workspace};
+use crate::workspace::{Row, SOLVE, Workspace};
 
 fn zip<N: AsRef<str>, C: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
@@ -99,7 +99,7 @@ fn a_stray_file_is_named_and_leaves_the_exit_code_as_it_is() {
     let workspace = Workspace::new();
     workspace.write("class/notes.pdf", "");
     workspace.run("check class").exits(2).says("holds no executable").says("only notes.pdf");
-    workspace.write_script("class/right.sh", "exec pipefuzz solve");
+    workspace.write_script("class/right.sh", &format!("exec {SOLVE}"));
     workspace.run("check class --time 1ms").exits(0).says("1 of 2 passed, and 1 could not be run");
     workspace.run("fuzz class --cases 2").exits(0).says("class/notes.pdf is skipped");
 }
@@ -113,7 +113,7 @@ fn results(workspace: &Workspace) -> Vec<Row> {
 fn each_gets_feedback_that_names_nobody_else_and_keeps_text_as_text() {
     let workspace = Workspace::new();
     for (name, filter) in [("=<i>kim", "tr + -"), ("lee", "tr + '|'"), ("park", "sed 's/^/<b> /'"), ("yoon", "cat")] {
-        workspace.write_script(&format!("{name}.sh"), &format!("pipefuzz solve | {filter}"));
+        workspace.write_script(&format!("{name}.sh"), &format!("{SOLVE} | {filter}"));
     }
     let command = "pipefuzz check ?*kim.sh lee.sh park.sh yoon.sh --time 1s --out out";
     workspace.shell(command).exits(1).says("Group 1: 2 programs fail");
@@ -129,6 +129,17 @@ fn each_gets_feedback_that_names_nobody_else_and_keeps_text_as_text() {
     }
     assert!(workspace.read("out/report.html").contains(r#"href="./lee.sh/feedback.html""#));
     workspace.shell("pipefuzz solve out/lee.sh/counterexample.in | cmp - out/lee.sh/counterexample.out").exits(0);
+    assert!(rows[1]["cause"].contains("It fails only when the answer is +, on every such puzzle."));
+    workspace
+        .run("check lee.sh --corpus out --time 1ms")
+        .exits(1)
+        .says("counterexample.in: fails (wrong-answer)")
+        .says("counterexample.in: passes now");
+    let line =
+        &workspace.run("check --solver brute-force --corpus out/lee.sh --time 1ms --json").exits(0).json_lines()[0];
+    assert_eq!(line["corpus"], serde_json::json!([{"name": "out/lee.sh/counterexample.in", "verdict": "ok"}]));
+    workspace.write("loose.in", "1 4\nM.-Z\n");
+    workspace.run("check lee.sh --corpus loose.in").exits(2).says("loose.in is not statement").says("--profile loose");
     workspace.run("fuzz lee.sh --corpus out/lee.sh").exits(1);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::workspace::Workspace;
+use crate::workspace::{SOLVE, Workspace};
 
 #[test]
 fn the_usual_slips_are_named() {
@@ -11,43 +11,56 @@ fn the_usual_slips_are_named() {
         ("{ print $1 - 1, $2 - 1, $3 }", "It counts rows and columns from 0"),
         ("{ print $2, $1, $3 }", "It prints the column first"),
         ("{ for (i = 0; i < 99; i++) print \"debug\"; print }", "It prints something before the right answer"),
-        ("{ print $1, $2, \"+\" }", "It finds the right cell, and names the wrong block"),
+        ("{ print \"(\" $1 \",\", $2 \",\", $3 \")\" }", "It prints a tuple"),
     ] {
-        workspace.write_script("a.sh", &format!("pipefuzz solve | awk '{filter}'"));
+        workspace.write_script("a.sh", &format!("{SOLVE} | awk '{filter}'"));
         let hints = &workspace.run("check a.sh --json --time 500ms").exits(1).json_lines()[0]["hints"];
         assert!(hints[0].as_str().unwrap().starts_with(hint), "{hints}");
     }
 }
 
 #[test]
-fn a_condition_comes_with_its_counts_and_a_right_solver_has_none() {
+fn a_cause_is_drawn_with_a_puzzle_that_passes_and_a_right_solver_has_none() {
     let workspace = Workspace::new();
-    workspace
-        .run("check --solver faulty/never-plus --time 60s")
-        .exits(1)
-        .says("It fails when the answer is +. On fresh puzzles, it failed");
+    let output = workspace.run("check --solver faulty/first-to-reach-z --time 1ms").exits(1);
+    output
+        .says("sends the gas straight into Z")
+        .says("It fails only when the gap is beside Z")
+        .says("double lines: never used")
+        .says("It passes this puzzle");
+    let causes = |flags: &str| {
+        workspace.run(&format!("check --solver faulty/counts-cities --json {flags}")).json_lines()[0]["causes"].clone()
+    };
+    assert!(
+        causes("--time 1ms --jobs 1") == causes("--time 2s --jobs 3 --seed 9")
+            && causes("")[0]["when"][0] == "gap-beside-city"
+    );
     let line = &workspace.run("check --solver brute-force --json --time 1ms").exits(0).json_lines()[0];
-    assert_eq!([&line["hints"], &line["warnings"], &line["fails_when"]], [&json!([]), &json!([]), &json!(null)]);
+    assert_eq!([&line["hints"], &line["causes"], &line["fails_when"]], [&json!([]), &json!([]), &json!(null)]);
 }
 
 #[test]
 fn an_answer_on_two_lines_passes_with_a_warning() {
     let workspace = Workspace::new();
-    workspace.write_script("a.sh", "pipefuzz solve | tr ' ' '\\n'");
+    workspace.write_script("a.sh", &SOLVE.replace("awk", "exec awk -v 'OFS=\\n'"));
     let line = &workspace.run("check a.sh --json --time 1ms").exits(0).json_lines()[0];
     assert_eq!(line["warnings"][0]["kind"], "answer-layout");
 }
 
 #[test]
-#[ignore = "needs gcc"]
-fn a_program_that_fails_as_a_faulty_solver_does_is_told_so() {
+#[ignore = "needs python3 and g++"]
+fn each_crash_has_its_exception_its_line_and_its_own_group() {
     let workspace = Workspace::new();
-    workspace.write_changed("a.c", "neighbors.c", "4..+", "4..|");
-    workspace
-        .run("check a.c --time 60s")
-        .exits(1)
-        .says("It fails when the answer is +.")
-        .says("the same puzzles as faulty/never-plus");
+    workspace.write("a.py", "x = {}\nx[input()]");
+    workspace.write("b.py", "input()\n\n[][0]");
+    workspace.write("c.cpp", "#include <cstdio>\nint f() { getchar(); }\nint main() { f(); }");
+    let output = workspace.run("check a.py b.py c.cpp --json --time 1ms --time-limit 200ms").exits(1);
+    let lines = output
+        .says("It crashes with KeyError at line 2. It fails every puzzle.")
+        .says("IndexError at line 3")
+        .says("The likely cause is at line 2")
+        .json_lines();
+    assert_eq!(lines.iter().map(|line| &line["group"]).collect::<Vec<_>>(), [1, 2, 3]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use pipefuzz::{Cell, Generator, Grid, Options, Profile, validate};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use crate::workspace::Workspace;
+use crate::workspace::{SOLVE, Workspace};
 
 #[test]
 fn each_profile_gets_distinct_valid_ordered_tests_that_fail_every_faulty_solver_several_times() {
@@ -103,8 +103,8 @@ fn a_package_keeps_strict_tests_apart_and_claims_only_the_rights_given() {
 #[test]
 fn a_program_to_kill_gets_its_own_test_or_an_honest_word() {
     let workspace = Workspace::new();
-    workspace.write_script("right.sh", "exec pipefuzz solve");
-    workspace.write_script("wrong.sh", "tee input | pipefuzz solve; grep -q '^Z-.-M$' input && echo more; true");
+    workspace.write_script("right.sh", &format!("exec {SOLVE}"));
+    workspace.write_script("wrong.sh", &format!("tee input | {SOLVE}; grep -q '^Z-.-M$' input && echo more; true"));
     let output =
         workspace.run("export --format plain --cases 5 --kill wrong.sh --kill right.sh --time 2s --out tests").exits(0);
     output.says("wrong.sh: fails 1 test").says("right.sh: found no test that it fails");

@@ -1,6 +1,6 @@
 //! `init` and `--task`.
 
-use crate::workspace::Workspace;
+use crate::workspace::{SOLVE, Workspace};
 
 /// Selection 1 is quick to choose with, and these tests are about the task around it.
 const TWO_SUBTASKS: &str = "version = 1\nname = \"pipes\"\ntime_limit = \"1500ms\"\n\n\
@@ -84,8 +84,8 @@ fn solutions_are_scored_and_filed_and_a_test_is_found_for_one_that_passes_too_mu
     let workspace = with_task(
         "[[solutions]]\npath = \"right.sh\"\n[[solutions]]\npath = \"sly.sh\"\nexpect = \"wrong\"\npasses = [\"small\"]\n",
     );
-    workspace.write_script("right.sh", "exec pipefuzz solve");
-    workspace.write_script("sly.sh", "tee input | pipefuzz solve; grep -q '^Z-.--M$' input && echo more; true");
+    workspace.write_script("right.sh", &format!("exec {SOLVE}"));
+    workspace.write_script("sly.sh", &format!("tee input | {SOLVE}; grep -q '^Z-.--M$' input && echo more; true"));
     let output = workspace.run("export --task task.toml --format kattis --out pipes --time 60s").exits(0);
     assert!(
         output
@@ -99,7 +99,7 @@ fn solutions_are_scored_and_filed_and_a_test_is_found_for_one_that_passes_too_mu
         workspace.path("pipes/submissions/accepted/right.sh").exists()
             && workspace.path("pipes/submissions/partially_accepted/sly.sh").exists()
     );
-    workspace.run("check --task task.toml --time 1ms").exits(0).says("69 required").says("2 of 2 passed");
+    workspace.run("check --task task.toml --time 1ms").exits(1).says("69 required").says("1 of 2 passed");
 
     workspace.write_script("right.sh", "echo 1 1 1");
     workspace.write_script("sly.sh", "exec pipefuzz solve");

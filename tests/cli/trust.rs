@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::workspace::{PROJECT, Workspace};
+use crate::workspace::{PROJECT, SOLVE, Workspace};
 
 #[test]
 fn with_no_time_every_faulty_solver_is_still_found() {
@@ -14,8 +14,8 @@ fn with_no_time_every_faulty_solver_is_still_found() {
 #[test]
 fn a_budget_that_was_overrun_is_named() {
     let workspace = Workspace::new();
-    workspace.write_script("slow.sh", "sleep 0.02; pipefuzz solve | tr + -");
-    workspace.run("check slow.sh --time 1ms --jobs 2").exits(1).says("--time was 1 ms");
+    workspace.write_script("slow.sh", "sleep 0.002; echo 1 3 -");
+    workspace.run("check slow.sh --time 1ms --jobs 8").exits(1).says("--time was 1 ms");
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_proof_names_its_bounds() {
     let workspace = Workspace::new();
     workspace.write_script(
         "a.sh",
-        "read rows cols; [ $cols -lt 5 ] && [ $((rows * cols)) -lt 8 ] && (echo $rows $cols; cat) | pipefuzz solve",
+        &format!("read rows cols; [ $cols -lt 5 ] && [ $((rows * cols)) -lt 8 ] && (echo; cat) | {SOLVE}"),
     );
     workspace.run("check a.sh --max-side 4 --time 2s").exits(1).says("puzzle with fewer cells and no side over 4.");
 }

@@ -13,6 +13,12 @@ use tempfile::TempDir;
 pub(crate) const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
 pub(crate) const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// A shell command that is right on `statement`. It starts far sooner than `pipefuzz solve`, and `ok` takes thousands of starts.
+pub(crate) const SOLVE: &str = r#"awk 'function at(r, c, set) { return c > 0 && r > 1 && index(set, substr(b[r] "@", c, 1)) > 0 }
+{ b[NR] = $0 "@" } END { for (r = 2; r <= NR; r++) for (c = 1; c < length(b[r]); c++) if (at(r, c, ".")) {
+n = at(r - 1, c, "|+14") + 2 * at(r, c + 1, "-+34") + 4 * (r < NR && at(r + 1, c, "|+23")) + 8 * at(r, c - 1, "-+12")
+if (n) { print r - 1, c, substr("..2.|1..3-.4..+", n, 1); exit } } }'"#;
+
 pub(crate) type Row = HashMap<String, String>;
 
 pub(crate) struct Workspace {

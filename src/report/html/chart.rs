@@ -20,6 +20,7 @@ pub(super) fn section(state: &State) -> Markup {
     let axis = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
     html! {
         h2 { "Time against size" }
+        (medians(state, &classes))
         p.faint {
             "The median time for a case by the cells on its board, with the 99th percentile dashed. All charts have one scale. "
             (words::clock_note(state).unwrap_or_default())
@@ -30,6 +31,23 @@ pub(super) fn section(state: &State) -> Markup {
             }
         }
     }
+}
+
+/// The slowest on the largest boards comes first.
+fn medians(state: &State, classes: &[usize]) -> Markup {
+    let median = |stats: &SolverStats, class: usize| {
+        Some(&stats.timings[class]).filter(|timing| timing.cases() > 0).map(|timing| timing.quantile_ns(0.5))
+    };
+    let mut solvers: Vec<&SolverStats> = state.tally.solvers.iter().collect();
+    solvers.sort_by_key(|stats| std::cmp::Reverse(classes.last().and_then(|&class| median(stats, class))));
+    let label = |class: usize| format!("up to {} cells", short(SIZE_CLASSES[class]));
+    html! { div.scroll { table #medians {
+        thead { tr { th { "median time, slowest first" } @for &class in classes { th { (label(class)) } } } }
+        tbody { @for stats in solvers { tr {
+            th scope="row" { (breakable(&stats.name)) }
+            @for &class in classes { td data-label=(label(class)) { (median(stats, class).map(units::nanos).unwrap_or_default()) } }
+        } } }
+    } } }
 }
 
 /// The time axis is logarithmic, and spans these powers of ten.

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use pipefuzz_engine::campaign::Failure;
+use pipefuzz_engine::check::Plan;
 
 use crate::report::window::{LARGEST_DRAWN, Window, is_drawn_whole};
 use crate::report::{svg, words};
@@ -11,8 +12,8 @@ const SMALLEST_CELL: usize = 18;
 
 pub(super) fn key() -> Markup {
     html! { p.faint {
-        "The shaded cell is the gap, with " span.good { "the right block" } " in it. "
-        span.bad { "The solver's answer" } " is dashed."
+        "The shaded cell is the gap. One board has " span.good { "the right block" } ", and the other "
+        span.bad { "the program's" } ". A ring marks a leak, and blocks that the gas never passes are striped."
     } }
 }
 
@@ -28,11 +29,15 @@ pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
     let (puzzle, evidence) = (&failure.puzzle, &failure.evidence);
     let width = (puzzle.grid().cols().min(LARGEST_DRAWN) + 1) * SMALLEST_CELL;
     let cols = Window::around_gap(puzzle, LARGEST_DRAWN).cols;
+    let plan = Plan::of(failure).filter(|plan| puzzle.grid().cell(plan.answer.row, plan.answer.col).is_some());
     let gap_is_on_the_right = 2 * puzzle.answer().col > cols.start() + cols.end();
     html! {
         div.failure {
-            figure.scroll.from-right[gap_is_on_the_right] style={ "--width:" (width) "px" } {
-                (svg::picture(puzzle, &evidence.got, LARGEST_DRAWN, html! {}))
+            @for shown in [None].into_iter().chain(plan.as_ref().map(Some)) {
+                figure.scroll.from-right[gap_is_on_the_right] style={ "--width:" (width) "px" } {
+                    (svg::picture(puzzle, shown, LARGEST_DRAWN, html! {}))
+                    figcaption.faint { @if shown.is_some() { "got" } @else { "expected" } }
+                }
             }
             div {
                 @if is_drawn_whole(puzzle) { pre { (puzzle.grid()) } } @else { p { "Drawn in part. The input is in " (file) "." } }

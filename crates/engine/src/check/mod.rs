@@ -1,13 +1,11 @@
 //! Finding one solver's smallest counterexample, and saying why it fails.
 
-mod answer_format;
-mod condition;
+mod cause;
 mod floor;
 mod groups;
 mod required;
 mod rerun;
 mod result;
-mod sample;
 mod sanitize;
 mod search;
 mod shrink;
@@ -15,7 +13,7 @@ mod shrink;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-pub use condition::Condition;
+pub use cause::{Cause, Mistake, Plan, Symptom};
 pub use floor::FLOOR_CPU_TIME;
 pub use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
@@ -23,7 +21,6 @@ use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_selection::Bounds;
 pub use rerun::Reruns;
 pub use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
-use sample::Sample;
 pub use search::Covered;
 use search::{Deadlines, Search};
 use shrink::shrink;
@@ -33,9 +30,8 @@ use crate::campaign::{Contestant, Failure};
 
 /// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
 const SEARCH_SHARE: f64 = 0.9;
-/// The most of the budget that goes to asking whether it also fails on a strict puzzle, and to learning when it fails.
+/// The most of the budget that goes to asking whether it also fails on a strict puzzle.
 const STRICT_SHARE: f64 = 0.2;
-const EXPLAINING_SHARE: f64 = 0.3;
 /// A program that is known to be wrong gets this much CPU time for the floor of strict puzzles.
 const STRICT_FLOOR_TIME: Duration = Duration::from_secs(2);
 /// A check that takes this much longer than its budget says so.
@@ -78,6 +74,11 @@ impl Checker {
     }
 
     pub fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
+        self.check_after(&[], contestant)
+    }
+
+    /// Runs some named puzzles first, which must be within the bounds.
+    pub fn check_after(&self, corpus: &[(String, Puzzle)], contestant: &Contestant) -> Result<CheckResult> {
         let mut result = CheckResult {
             name: contestant.name().into(),
             bounds: self.bounds,
@@ -87,13 +88,13 @@ impl Checker {
             warnings: Vec::new(),
             fallback_note: None,
             overrun: None,
-            group: None,
+            corpus: Vec::new(),
         };
         result.conclusion = match (contestant.compile_error(), contestant.why_no_program()) {
             (Some(message), _) => Conclusion::DoesNotCompile(message.into()),
             (_, Some(reason)) => Conclusion::NoProgram(reason.into()),
             _ => self
-                .conclude(contestant, &mut result)
+                .conclude(corpus, contestant, &mut result)
                 .or_else(|error| error.downcast().map(|SetupFault(reason)| Conclusion::Skipped(reason)))?,
         };
         contestant.stop_processes();
@@ -104,39 +105,56 @@ impl Checker {
             result.warnings = program.warnings(!result.is_ok());
             result.fallback_note = program.fallback_note();
             if result.verdict() != Some(Verdict::CompileError) {
-                result.warnings.extend(sanitize::undefined_behavior(program, self.bounds.small())?);
+                result
+                    .warnings
+                    .extend(sanitize::sanitizer_report(program, required::required_within(self.bounds.small()))?);
             }
         }
         Ok(result)
     }
 
     /// Also notes in `result` how far the search came, and what the failures suggest.
-    fn conclude(&self, contestant: &Contestant, result: &mut CheckResult) -> Result<Conclusion> {
+    fn conclude(
+        &self,
+        corpus: &[(String, Puzzle)],
+        contestant: &Contestant,
+        result: &mut CheckResult,
+    ) -> Result<Conclusion> {
+        let mut known: Option<Failure> = None;
+        for (name, puzzle) in corpus {
+            let outcome = contestant.spawn(puzzle)?;
+            result.corpus.push((name.clone(), outcome.verdict));
+            known = known.into_iter().chain(Failure::new(puzzle, &outcome)).min_by_key(Failure::size);
+        }
         let (mut search, began) = (
             Search::new(contestant, self.seed, self.bounds)?.spawning_the_required().with_floor(FLOOR_CPU_TIME)?,
             Instant::now(),
         );
         let end = began + self.budget;
-        let found = search.smallest_failure(Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end })?;
+        let found =
+            search.smallest_failure(known, Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end })?;
         result.covered = search.covered();
         let mut conclusion = Conclusion::Passes;
-        if let Some((failure, is_proved)) = found {
+        if let Some((mut failure, mut is_proved)) = found {
+            let cause::Explanation { causes, fails_when } = cause::explain(contestant, &failure, self.bounds)?;
+            // One puzzle then serves as both the counterexample and the picture of a cause.
+            let smallest = causes.iter().map(|cause| &cause.example).min_by_key(|example| example.size());
+            if let Some(example) = smallest.filter(|example| example.size() <= failure.size()) {
+                is_proved &= example.puzzle.cells() == failure.puzzle.cells();
+                failure = example.clone();
+            }
             let reruns = Reruns::of(contestant, &failure)?;
-            let on_strict = self.on_strict(contestant, &failure, search.strict_failure.take(), end)?;
-            let sample = if failure.verdict == Verdict::TimeLimit {
-                Sample::default()
-            } else {
-                Sample::draw(contestant, self.seed, self.bounds, self.share_from_now(EXPLAINING_SHARE, end))?
-            };
-            result.hints.extend(answer_format::mistake(&failure, &sample.failures).map(String::from));
-            let like = contestant.program().and_then(|_| sample.likeness(self.bounds.profile));
-            result.hints.extend(
-                like.map(|solver| format!("It fails the same puzzles as {}, which {}.", solver.name, solver.about)),
-            );
+            let strict =
+                causes.iter().map(|cause| &cause.example).find(|example| example.puzzle.profile() == Profile::Strict);
+            let on_strict =
+                self.on_strict(contestant, &failure, strict.cloned().or(search.strict_failure.take()), end)?;
+            result.hints.extend(causes.iter().filter_map(Cause::hint));
+            result.hints.dedup();
             // A program that passes by chance may have passed the smaller puzzles by chance too.
-            let (is_proved, fails_when) = (is_proved && reruns.passes == 0, condition::learn(&sample.cases));
-            result.covered.all_up_to_cells.take_if(|_| reruns.passes > 0);
-            conclusion = Conclusion::Fails(Finding { failure, is_proved, reruns, on_strict, fails_when }.into());
+            let is_proved = is_proved && reruns.passes == 0;
+            result.covered.all_up_to_cells.take_if(|&mut cells| reruns.passes > 0 || cells >= failure.puzzle.cells());
+            conclusion =
+                Conclusion::Fails(Finding { failure, is_proved, reruns, on_strict, causes, fails_when }.into());
         }
         result.overrun =
             Some((self.budget, began.elapsed())).filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
@@ -181,7 +199,7 @@ impl Checker {
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
     pub fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
         let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
-        let found = search.smallest_failure(Deadlines { search: end, end })?.map(|(failure, _)| failure);
+        let found = search.smallest_failure(None, Deadlines { search: end, end })?.map(|(failure, _)| failure);
         let passes = found
             .as_ref()
             .map_or(Ok(0), |failure| Reruns::counted(contestant, failure, STEADY_RERUNS).map(|reruns| reruns.passes))?;

@@ -7,7 +7,7 @@ use pipefuzz_generator::Profile;
 use pipefuzz_runner::program::Warning;
 use pipefuzz_selection::{Bounds, Test};
 
-use super::{Condition, Covered, Reruns};
+use super::{Cause, Covered, Reruns};
 use crate::campaign::Failure;
 
 pub struct CheckResult {
@@ -22,8 +22,8 @@ pub struct CheckResult {
     pub fallback_note: Option<String>,
     /// The budget and the time taken, if the work that is never skipped took clearly longer.
     pub overrun: Option<(Duration, Duration)>,
-    /// Programs with the same bug have the same number.
-    pub group: Option<usize>,
+    /// The puzzles that the user gave, by name, and how it fared on each.
+    pub corpus: Vec<(String, Verdict)>,
 }
 
 pub enum Conclusion {
@@ -44,7 +44,10 @@ pub struct Finding {
     pub is_proved: bool,
     pub reruns: Reruns,
     pub on_strict: OnStrict,
-    pub fails_when: Option<Condition>,
+    /// The commonest first. There is at least one.
+    pub causes: Vec<Cause>,
+    /// It completes "It fails when", and holds for the puzzles that fail and for hardly any other.
+    pub fails_when: Option<String>,
 }
 
 pub enum OnStrict {
@@ -72,6 +75,15 @@ impl CheckResult {
     /// For a program that passes, whether it was given the whole floor.
     pub fn thorough(&self) -> Option<bool> {
         self.is_ok().then_some(self.covered.is_thorough)
+    }
+
+    pub fn causes(&self) -> &[Cause] {
+        self.finding().map_or(&[], |finding| &finding.causes)
+    }
+
+    /// The group of its first cause.
+    pub fn group(&self) -> Option<usize> {
+        self.causes().first()?.group
     }
 
     pub fn finding(&self) -> Option<&Finding> {

@@ -2,24 +2,23 @@
 
 use std::ops::ControlFlow;
 use std::slice;
+use std::sync::Arc;
 
 use anyhow::Result;
 use pipefuzz_common::outcome::SetupFault;
+use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{Program, Warning, WarningKind};
-use pipefuzz_selection::Bounds;
 
-use super::required::required_within;
 use crate::campaign::{Cases, Contestant, Failure, Job};
 
-/// What the sanitizers find on the first required puzzle that gives them anything.
-pub(super) fn undefined_behavior(program: &Program, bounds: Bounds) -> Result<Option<Warning>> {
+/// What the sanitizers find on the first of these puzzles that gives them anything.
+pub(super) fn sanitizer_report(program: &Program, puzzles: Arc<[Puzzle]>) -> Result<Option<Warning>> {
     let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else { return Ok(None) };
     let mut warning = None;
-    let ran =
-        Job::new(&Cases::Listed(required_within(bounds)), slice::from_ref(&sanitized)).run_until_slow(|_, failure| {
-            warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
-            if warning.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+    let ran = Job::new(&Cases::Listed(puzzles), slice::from_ref(&sanitized)).run_until_slow(|_, failure| {
+        warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
+        if warning.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
     match ran {
         // Sanitizers that cannot run here have found nothing.
         Err(error) if !error.is::<SetupFault>() => Err(error),

@@ -123,9 +123,15 @@ impl<'a> Search<'a> {
         Covered { enumerated, required, random: fixed + random, is_thorough, all_up_to_cells }
     }
 
-    /// A failure made as small as time allows, and whether it is proved smallest.
-    pub(super) fn smallest_failure(&mut self, deadlines: Deadlines) -> Result<Option<(Failure, bool)>> {
-        let Some(first) = self.first_failure(deadlines.search)? else { return Ok(None) };
+    /// A failure made as small as time allows, and whether it is proved smallest. With a `known` one, none is looked for.
+    pub(super) fn smallest_failure(
+        &mut self,
+        known: Option<Failure>,
+        deadlines: Deadlines,
+    ) -> Result<Option<(Failure, bool)>> {
+        let Some(first) = known.map_or_else(|| self.first_failure(deadlines.search), |known| Ok(Some(known)))? else {
+            return Ok(None);
+        };
         let mut failure = self.try_smallest(first, deadlines.end)?;
         // Shrinking may take half of what is left. A proof may then use what the search did not.
         let shrink_deadline = Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;

@@ -28,14 +28,25 @@ pub(super) fn shrink(
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
+    shrink_keeping(failure, contestant, &keep, &|smaller| smaller.verdict == failure.verdict, Some(deadline))
+}
+
+/// As `shrink`, among the failures that `is_alike` accepts. With no deadline it does just the fixed amount of work.
+pub(super) fn shrink_keeping(
+    failure: &Failure,
+    contestant: &Contestant,
+    keep: &dyn Fn(&Puzzle) -> bool,
+    is_alike: &dyn Fn(&Failure) -> bool,
+    deadline: Option<Instant>,
+) -> Result<Failure> {
     // Most tries fail, and spawning each of them would take most of the time. Only the result must be sure.
-    let warm = shrink_in(RunMode::Unconfirmed, failure, contestant, &keep, deadline)?;
+    let warm = shrink_in(RunMode::Unconfirmed, failure, contestant, keep, is_alike, deadline)?;
     if warm.puzzle == failure.puzzle {
         return Ok(failure.clone());
     }
     match Failure::new(&warm.puzzle, &contestant.spawn(&warm.puzzle)?) {
-        Some(confirmed) if confirmed.verdict == failure.verdict => Ok(confirmed),
-        _ => shrink_in(RunMode::Confirmed, failure, contestant, &keep, deadline),
+        Some(confirmed) if is_alike(&confirmed) => Ok(confirmed),
+        _ => shrink_in(RunMode::Confirmed, failure, contestant, keep, is_alike, deadline),
     }
 }
 
@@ -43,8 +54,9 @@ fn shrink_in(
     mode: RunMode,
     failure: &Failure,
     contestant: &Contestant,
-    keep: impl Fn(&Puzzle) -> bool,
-    deadline: Instant,
+    keep: &dyn Fn(&Puzzle) -> bool,
+    is_alike: &dyn Fn(&Failure) -> bool,
+    deadline: Option<Instant>,
 ) -> Result<Failure> {
     let run = |puzzle: &Puzzle| contestant.run_in(mode, puzzle);
     let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
@@ -59,14 +71,17 @@ fn shrink_in(
                 },
         );
         match tried {
-            Some(Ok(Some(smaller))) if smaller.verdict == failure.verdict => *best.borrow_mut() = Ok(smaller),
+            Some(Ok(Some(smaller))) if is_alike(&smaller) => *best.borrow_mut() = Ok(smaller),
             Some(Err(error)) => *best.borrow_mut() = Err(error),
             _ => return false,
         }
         true
     };
-    let go_on =
-        || best.borrow().is_ok() && (work.get() < LEAST_WORK || Instant::now() < deadline) && !interrupt::requested();
+    let go_on = || {
+        best.borrow().is_ok()
+            && (work.get() < LEAST_WORK || deadline.is_some_and(|deadline| Instant::now() < deadline))
+            && !interrupt::requested()
+    };
 
     // One of the small required puzzles often fails too, which saves most of the cutting.
     let mut small = required(Profile::Statement).to_vec();

@@ -16,8 +16,8 @@ pub(super) fn excerpt(stderr: &str, source: Option<&str>) -> String {
     let names_error =
         |line: &&str| !line.starts_with([' ', '\t']) && ERROR_WORDS.iter().any(|word| line.contains(word));
     let first_error = lines.iter().position(names_error);
-    let own_frame =
-        (first_error.unwrap_or(0)..lines.len()).find(|&at| source.is_some_and(|source| lines[at].contains(source)));
+    let own_frame = (first_error.unwrap_or(0)..lines.len())
+        .find(|&at| source.map_or_else(|| is_own_jvm_frame(lines[at]), |source| lines[at].contains(source)));
     let mut kept: BTreeSet<usize> = (lines.len().saturating_sub(LINES_KEPT)..lines.len()).collect();
     kept.extend(
         first_error
@@ -39,6 +39,11 @@ pub(super) fn excerpt(stderr: &str, source: Option<&str>) -> String {
         });
     }
     shown.join("\n")
+}
+
+fn is_own_jvm_frame(line: &str) -> bool {
+    line.strip_prefix("\tat ")
+        .is_some_and(|frame| !["java.", "jdk.", "kotlin."].iter().any(|library| frame.starts_with(library)))
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ impl Executor for Fake {
 /// Executors that all answer by `respond`.
 pub fn executors(respond: impl Respond) -> StartExecutor {
     let respond = Arc::new(respond);
-    Box::new(move |_| Ok(Box::new(Fake(respond.clone()))))
+    Arc::new(move |_| Ok(Box::new(Fake(respond.clone()))))
 }
 
 /// A run that printed these tokens and ended well, at no cost.

@@ -14,6 +14,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
@@ -38,7 +39,7 @@ pub trait Executor: Send {
 }
 
 /// Makes an executor for each thread that runs a program.
-pub type StartExecutor = Box<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
+pub type StartExecutor = Arc<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
 
 /// Fails, and says what is missing, unless this system can confine programs in full.
 pub fn ensure_sandbox() -> Result<()> {

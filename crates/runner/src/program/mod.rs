@@ -134,7 +134,7 @@ impl Program {
             let mut launch = runner.launch.clone();
             launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
             launch.limits.time = launch.limits.time.min(time);
-            Program::new(name.clone(), Vec::new(), String::new(), Built::ready(&name, launch, runner.siblings.clone()))
+            Program::new(name.clone(), Vec::new(), String::new(), Built::Ready(runner.variant(&name, launch).into()))
         }))
     }
 

@@ -36,7 +36,7 @@ fn argument(path: &str) -> String {
 
 impl Built {
     pub(super) fn ready(name: &str, launch: Launch, siblings: Vec<String>) -> Built {
-        Built::Ready(Runner::new(name, launch, Box::new(exec::start), siblings).into())
+        Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start), siblings).into())
     }
 }
 

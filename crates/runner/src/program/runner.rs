@@ -38,7 +38,7 @@ pub(super) struct Runner {
     idle_executors: IdleExecutors,
     warm_state: Mutex<WarmState>,
     /// The other sources in its folder.
-    pub(super) siblings: Vec<String>,
+    siblings: Vec<String>,
     pub(super) missing_sibling: OnceLock<String>,
     unconfirmed_failure: OnceLock<Warning>,
     split_answer: OnceLock<Warning>,
@@ -67,6 +67,13 @@ impl Runner {
             unconfirmed_failure: OnceLock::new(),
             split_answer: OnceLock::new(),
         }
+    }
+
+    /// The same program, started another way. It does not try again a way of running that this one gave up.
+    pub(super) fn variant(&self, name: &str, launch: Launch) -> Runner {
+        let variant = Runner::new(name, launch, self.start_executor.clone(), self.siblings.clone());
+        variant.warm_state().way = self.warm_state().way;
+        variant
     }
 
     pub(super) fn run(&self, cases: &[Case], mode: RunMode, cancel: &AtomicBool, take: TakeOutcome) -> Result<()> {

@@ -30,7 +30,12 @@ const REQUEST_TIME: Duration = Duration::from_millis(50);
 
 /// Does the work of a supervisor, if this process was started as one.
 pub fn serve_if_helper() -> Option<Result<()>> {
-    std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISOR_COMMAND).then(serve)
+    std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISOR_COMMAND).then(|| {
+        let served = serve();
+        // Pipefuzz made this folder for us, and cannot remove it if it was killed.
+        drop(std::fs::remove_dir(std::env::temp_dir()));
+        served
+    })
 }
 
 fn serve() -> Result<()> {

@@ -1,0 +1,94 @@
+//! A wrong program's passes and failures on the floor's puzzles, which its causes are learnt from.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::slice;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::internal::Enumerator;
+use pipefuzz_runner::program::RunMode;
+use pipefuzz_selection::Bounds;
+
+use super::trigger::Table;
+use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
+use crate::check::required::required_within;
+
+/// A program gets an eighth of the puzzles, and twice as many each time that it has used less CPU time than this.
+const CPU_TIME_TO_GO_ON: Duration = Duration::from_secs(3);
+const FIRST_SHARE: usize = 8;
+/// Waiting for the real limit would take too long. What is shown is confirmed under that limit.
+const TIME_LIMIT: Duration = Duration::from_millis(500);
+const TIME_LIMITS_RUN: usize = 3;
+/// The puzzles are dealt out with this stride, so that each start of the list has some of every kind.
+const STRIDE: usize = 15;
+
+/// The puzzles, and which terms hold for each.
+pub(super) struct Common {
+    pub(super) puzzles: Arc<[Puzzle]>,
+    pub(super) table: Table,
+}
+
+pub(super) struct Sample {
+    pub(super) common: Arc<Common>,
+    /// For each of the first puzzles, how the program failed it, if it did.
+    pub(super) failures: Vec<Option<Failure>>,
+}
+
+impl Common {
+    /// A class shares them, so they are made once.
+    fn of(bounds: Bounds) -> Result<Arc<Common>> {
+        static MADE: LazyLock<Mutex<HashMap<Bounds, Arc<Common>>>> = LazyLock::new(Mutex::default);
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(common) = made.get(&bounds) {
+            return Ok(Arc::clone(common));
+        }
+        let mut all = Enumerator::new(bounds.options(0))?;
+        let smallest =
+            (0..).map_while(|case| all.case(case).filter(|puzzle| puzzle.cells() <= ALL_UP_TO_CELLS).cloned());
+        let rest: Vec<Puzzle> =
+            smallest.filter(|puzzle| bounds.admits(puzzle)).chain(random_puzzles(bounds)?.iter().cloned()).collect();
+        let dealt = (0..STRIDE).flat_map(|first| rest.iter().skip(first).step_by(STRIDE));
+        let puzzles: Arc<[Puzzle]> = required_within(bounds).iter().chain(dealt).cloned().collect();
+        let common = Arc::new(Common { table: Table::of(&puzzles), puzzles });
+        Ok(Arc::clone(made.entry(bounds).or_insert(common)))
+    }
+}
+
+impl Sample {
+    pub(super) fn draw(contestant: &Contestant, bounds: Bounds) -> Result<Sample> {
+        let common = Common::of(bounds.small())?;
+        let hurried = contestant.program().map(|program| program.variant(program.name.clone(), &[], TIME_LIMIT));
+        let hurried = hurried.transpose()?.flatten().map(Contestant::from_program);
+        let (cases, count) = (Cases::Listed(Arc::clone(&common.puzzles)), common.puzzles.len());
+        let (mut failures, mut cpu_time, mut time_limits) = (Vec::new(), Duration::ZERO, 0);
+        let mut checkpoint = count.div_ceil(FIRST_SHARE);
+        let job = Job {
+            mode: RunMode::Unconfirmed,
+            ..Job::new(&cases, slice::from_ref(hurried.as_ref().unwrap_or(contestant)))
+        };
+        job.run(&mut |batch| {
+            Ok(batch.cases().try_for_each(|case| {
+                let failure = case.failure();
+                time_limits +=
+                    usize::from(failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit));
+                cpu_time +=
+                    case.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos));
+                failures.push(failure);
+                if failures.len() == checkpoint && cpu_time < CPU_TIME_TO_GO_ON {
+                    checkpoint *= 2;
+                }
+                if failures.len() == checkpoint || time_limits == TIME_LIMITS_RUN {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            }))
+        })?;
+        Ok(Sample { common, failures })
+    }
+}
