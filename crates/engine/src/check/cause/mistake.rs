@@ -32,7 +32,8 @@ impl Mistake {
             (_, "cities-touch") => Mistake::StartsIntoCity,
             (_, "block-beside-city") => Mistake::StartsIntoBlock,
             (Symptom::ReachesZEarly, _) if main == "gap-beside-z" || alike > 50 => Mistake::StopsAtZ,
-            (_, "gap-beside-z" | "gap-beside-m" | "gap-beside-city") => Mistake::CountsCity,
+            (Symptom::WrongCell, "empty-cell-between-cities") => Mistake::StopsAtZ,
+            (_, "gap-beside-z" | "gap-beside-m" | "gap-beside-city" | "empty-cell-between-cities") => Mistake::CountsCity,
             (_, "answer-is-plus") if symptom == Symptom::MissingPlus || failing > 90 => Mistake::ForgetsPlus,
             (_, "closed-block-beside-gap") if failing > 90 => Mistake::CountsClosedBlock,
             (_, "answer-is-plus" | "has-crossing" | "passes-plus-before-gap" | "crosses-before-gap") => {
@@ -47,7 +48,7 @@ impl Mistake {
         match self {
             Mistake::StopsAtZ => "when a wrong block would send the gas into Z too early",
             Mistake::StartsIntoCity => "when M is beside Z",
-            Mistake::CountsCity => "when the gap is beside a city",
+            Mistake::CountsCity => "when the gap or another empty cell is beside a city",
             Mistake::StartsIntoBlock => "when a block passes by a city",
             Mistake::ForgetsPlus => "when the answer is +",
             Mistake::CountsClosedBlock => "when a block beside the gap does not open onto it",

@@ -78,6 +78,10 @@ impl Sample {
                     usize::from(failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit));
                 cpu_time +=
                     case.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos));
+                // A run that is stopped for its memory is never timed.
+                if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::MemoryLimit) {
+                    cpu_time += TIME_LIMIT;
+                }
                 failures.push(failure);
                 if failures.len() == checkpoint && cpu_time < CPU_TIME_TO_GO_ON {
                     checkpoint *= 2;
