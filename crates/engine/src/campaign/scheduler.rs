@@ -237,7 +237,7 @@ mod tests {
         let scheduler =
             Scheduler { slots: 0..u64::MAX, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) };
         let worker =
-            |slots: Range<u64>, _: &mut ()| if slots.start == 5 { panic!("on purpose") } else { Ok(Filled::All) };
+            |slots: Range<u64>, _: &mut ()| if slots.contains(&5) { panic!("on purpose") } else { Ok(Filled::All) };
         assert!(std::panic::catch_unwind(|| scheduler.run(|| worker, |_| Ok(ControlFlow::Continue(())))).is_err());
     }
 }

@@ -33,7 +33,9 @@ impl Mistake {
             (_, "block-beside-city") => Mistake::StartsIntoBlock,
             (Symptom::ReachesZEarly, _) if main == "gap-beside-z" || alike > 50 => Mistake::StopsAtZ,
             (Symptom::WrongCell, "empty-cell-between-cities") => Mistake::StopsAtZ,
-            (_, "gap-beside-z" | "gap-beside-m" | "gap-beside-city" | "empty-cell-between-cities") => Mistake::CountsCity,
+            (_, "gap-beside-z" | "gap-beside-m" | "gap-beside-city" | "empty-cell-between-cities") => {
+                Mistake::CountsCity
+            }
             (_, "answer-is-plus") if symptom == Symptom::MissingPlus || failing > 90 => Mistake::ForgetsPlus,
             (_, "closed-block-beside-gap") if failing > 90 => Mistake::CountsClosedBlock,
             (_, "answer-is-plus" | "has-crossing" | "passes-plus-before-gap" | "crosses-before-gap") => {

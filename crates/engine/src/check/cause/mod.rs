@@ -16,6 +16,7 @@ pub use mistake::Mistake;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::internal::Layout;
 use pipefuzz_selection::Bounds;
 use sample::Sample;
 use symptom::MISPRINTS;
@@ -220,7 +221,15 @@ impl Explainer<'_> {
         let alike =
             (0..self.kinds.len()).filter(|&index| part.failed.has(index) && self.kinds[index].as_ref() == Some(usual));
         let mut alike: Vec<&Failure> = alike.flat_map(|index| &self.sample.failures[index]).collect();
-        alike.sort_by_key(|failure| (failure.size(), failure.puzzle.profile()));
+        // Of equal sizes, one that is flat and starts at the top left is the easiest to read.
+        alike.sort_by_key(|failure| {
+            (
+                failure.size(),
+                failure.puzzle.profile(),
+                failure.puzzle.grid().rows(),
+                Layout::of(failure.puzzle.grid()).m,
+            )
+        });
         let is_alike = |failure: &Failure| Symptom::of(failure, self.misprint) == usual.0;
         let keep = |puzzle: &Puzzle| {
             self.bounds.admits(puzzle) && part.trigger.as_ref().is_none_or(|trigger| trigger.holds(puzzle))
