@@ -5,7 +5,7 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 use pipefuzz_engine::campaign::Failure;
 use pipefuzz_engine::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, Symptom, by_group,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, by_group,
 };
 use pipefuzz_generator::Trait;
 use pipefuzz_generator::internal::JUDGE_SIDE;
@@ -92,7 +92,7 @@ pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
     let cause = plainest(members);
     let how = match cause.mistake {
         Some(mistake) => format!("{}.", mistake.situation()),
-        None if cause.symptom == Symptom::Crash || !cause.is_sharp() => {
+        None if !cause.is_sharp() => {
             format!("like this: {}", cause.symptom_sentence())
         }
         None => format!("when {}.", cause.when_words),

@@ -9,7 +9,7 @@ use super::{Cause, CheckResult, Conclusion, Mistake, Symptom};
 enum Bond {
     /// One mistake may crash in one language and print nonsense in another.
     Mistake(Mistake),
-    /// With the exception of a crash.
+    /// If the trigger alone does not tell the bug, a crash has its exception too.
     Trigger(Vec<String>, Option<String>),
     Symptom(Symptom),
     /// Two crashes with no trigger have nothing to do with each other.
@@ -26,9 +26,9 @@ impl Groups {
         for cause in &mut finding.causes {
             let bond = match cause.mistake {
                 Some(mistake) => Bond::Mistake(mistake),
+                None if cause.is_sharp() => Bond::Trigger(cause.when.clone(), None),
                 None if cause.symptom == Symptom::Crash && cause.when.is_empty() => Bond::Alone(self.0.len()),
                 None if cause.symptom == Symptom::Crash => Bond::Trigger(cause.when.clone(), cause.exception.clone()),
-                None if cause.is_sharp() => Bond::Trigger(cause.when.clone(), None),
                 None => Bond::Symptom(cause.symptom),
             };
             let known = self.0.iter().position(|other| *other == bond);

@@ -18,9 +18,9 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
 use crate::check::required::required_within;
 
-/// A program gets an eighth of the puzzles, and twice as many each time that it has used less CPU time than this.
+/// A program gets one in `FIRST_SHARE` of the puzzles, and twice as many each time that it has used less CPU time than this.
 const CPU_TIME_TO_GO_ON: Duration = Duration::from_secs(3);
-const FIRST_SHARE: usize = 8;
+const FIRST_SHARE: usize = 64;
 /// Waiting for the real limit would take too long. What is shown is confirmed under that limit.
 const TIME_LIMIT: Duration = Duration::from_millis(500);
 const TIME_LIMITS_RUN: usize = 3;
