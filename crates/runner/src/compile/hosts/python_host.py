@@ -77,7 +77,7 @@ def can_run_in_place() -> bool:
         return False
     for name in imports:
         __import__(name)
-    pairs = list(zip(steps, steps[1:]))
+    pairs = [(steps[index - 1], step) for index, step in enumerate(steps)]
     own = {step.argval for last, step in pairs if step.opname == "STORE_ATTR" and last.argval == "self"}
     taken = named("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM") - HARMLESS - own
     if any(last.argval == "sys" and "IMPORT_STAR" in step.opname + step.argrepr for last, step in pairs):
@@ -96,7 +96,7 @@ def depth() -> int:
 
 def hide_frames() -> None:
     """Gives the program back the room for recursion that `exec` and three frames of ours take."""
-    probed: "dict[str, int]" = {}
+    probed: dict[str, int] = {}
     exec(PROBE, probed)
     count = depth() - probed["room"] + 2
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
