@@ -33,10 +33,14 @@ pub(crate) fn for_person(result: &CheckResult) -> String {
     lines.join("\n")
 }
 
-/// The hints that no cause has given already, and the warnings.
+/// The hints that no cause has given already.
+fn new_hints(result: &CheckResult) -> impl Iterator<Item = &String> {
+    result.hints.iter().filter(|hint| !result.causes().iter().any(|cause| cause.message().contains(*hint)))
+}
+
+/// The new hints, and the warnings.
 pub(super) fn remarks(result: &CheckResult) -> Vec<String> {
-    let is_new = |hint: &&String| !result.causes().iter().any(|cause| cause.message().contains(*hint));
-    result.hints.iter().filter(is_new).cloned().chain(result.warnings.iter().map(warnings::sentence)).collect()
+    new_hints(result).cloned().chain(result.warnings.iter().map(warnings::sentence)).collect()
 }
 
 /// The conclusion in one sentence or a few.
@@ -48,7 +52,7 @@ pub(super) fn summary(result: &CheckResult) -> String {
         }
         Conclusion::Fails(finding) => {
             let told = |cause: &Cause| format!("{} {}", cause.symptom_sentence(), cause.trigger_sentence());
-            let of_source = result.hints.iter().filter(|hint| remarks(result).contains(hint)).take(1).cloned();
+            let of_source = new_hints(result).take(1).cloned();
             finding.causes.iter().take(1).map(told).chain(of_source).collect::<Vec<_>>().join(" ")
         }
         Conclusion::DoesNotCompile(message) => {

@@ -34,8 +34,7 @@ fn draw(puzzle: &Puzzle, side: usize) -> String {
 pub(super) fn compare(failure: &Failure) -> String {
     let puzzle = &failure.puzzle;
     let window = Window::around_gap(puzzle, WIDEST_COMPARED);
-    let plan = Plan::of(failure)
-        .filter(|plan| window.rows.contains(&plan.answer.row) && window.cols.contains(&plan.answer.col));
+    let plan = Plan::of(failure).filter(|plan| window.shows(plan.answer));
     let right = Plan { answer: puzzle.answer(), leaks: Vec::new(), unused: Vec::new() };
     let (titles, got) =
         (["expected".to_owned(), "got".to_owned()], plan.map(|plan| lines(puzzle, WIDEST_COMPARED, Some(&plan))));

@@ -38,8 +38,7 @@ pub(super) fn picture(puzzle: &Puzzle, got: Option<&Plan>, side: usize, head: Ma
     let across = (CELL..=height + CELL).step_by(CELL).map(|y| format!("M{CELL} {y}h{width}"));
     let rules: String =
         across.chain((CELL..=width + CELL).step_by(CELL).map(|x| format!("M{x} {CELL}v{height}"))).collect();
-    let wrong =
-        got.map(|plan| plan.answer).filter(|got| window.rows.contains(&got.row) && window.cols.contains(&got.col));
+    let wrong = got.map(|plan| plan.answer).filter(|&got| window.shows(got));
     let (outer_width, outer_height) = (width + CELL + 2, height + CELL + 2);
     html! {
         svg.pipes xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (outer_width) " " (outer_height) }

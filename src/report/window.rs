@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::{Answer, Puzzle};
 
 /// Reports draw larger boards only around the gap, and leave their input to a file.
 pub(super) const LARGEST_DRAWN: usize = 40;
@@ -20,6 +20,10 @@ impl Window {
         };
         let (grid, gap) = (puzzle.grid(), puzzle.answer());
         Window { rows: around(gap.row, grid.rows()), cols: around(gap.col, grid.cols()) }
+    }
+
+    pub(super) fn shows(&self, answer: Answer) -> bool {
+        self.rows.contains(&answer.row) && self.cols.contains(&answer.col)
     }
 }
 

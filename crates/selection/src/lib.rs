@@ -18,5 +18,5 @@ pub use chooser::{Chooser, Selection, puzzles};
 pub use large::largest_puzzles;
 pub use set_cover::fewest;
 pub use test_set::{Goal, GoalCounts, Test, TestSet};
-pub use v1::{Feature, Pool, beside};
+pub use v1::{Feature, Pool, beside, side_toward};
 pub use v2::{KindScore, Optimizer};

@@ -51,6 +51,11 @@ impl CaseResult<'_> {
     pub(crate) fn failure(&self) -> Option<Failure> {
         Failure::new(self.failed?, self.outcomes[0].as_ref()?)
     }
+
+    /// What the first contestant spent on it.
+    pub(crate) fn cpu_time(&self) -> Duration {
+        self.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos))
+    }
 }
 
 impl Batch {

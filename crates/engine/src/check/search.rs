@@ -73,6 +73,8 @@ pub(super) struct Search<'a> {
     streams: [(Cases, u64); 4],
     /// The floor is run until the passes have taken this much CPU time.
     floor_time: Duration,
+    /// How many of the smallest puzzles the floor takes.
+    floor_enumerated: u64,
     cpu_time: Duration,
     began: Instant,
     has_started_over: bool,
@@ -92,6 +94,7 @@ impl<'a> Search<'a> {
             bounds,
             required_mode: RunMode::Confirmed,
             floor_time: Duration::ZERO,
+            floor_enumerated: 0,
             cpu_time: Duration::ZERO,
             streams,
             began: Instant::now(),
@@ -102,12 +105,12 @@ impl<'a> Search<'a> {
 
     /// It also runs the floor, whatever the deadline, unless the program uses up this much CPU time.
     pub(super) fn with_floor(mut self, floor_time: Duration) -> Result<Self> {
-        let puzzles = [&floor::random_puzzles(self.bounds)?[..], &floor::oblong_puzzles(self.bounds)].concat();
+        let (large, small) = (floor::oblong_puzzles(self.bounds), floor::random_puzzles(self.bounds)?);
         // The few large boards go first, so that a slow program meets them too.
-        let (large, small): (Vec<_>, Vec<_>) =
-            puzzles.into_iter().partition(|puzzle| !self.bounds.small().admits(puzzle));
-        self.streams[Stream::Floor as usize].0 = Cases::Listed(large.into_iter().chain(small).collect());
-        Ok(Search { floor_time, ..self })
+        self.streams[Stream::Floor as usize].0 =
+            Cases::Listed(large.into_iter().chain(small.iter().cloned()).collect());
+        let floor_enumerated = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
+        Ok(Search { floor_time, floor_enumerated, ..self })
     }
 
     /// A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
@@ -214,9 +217,8 @@ impl<'a> Search<'a> {
 
     /// How many more cases of each stream the floor takes.
     fn rest_of_floor(&self) -> [(Stream, u64); 2] {
-        let smallest = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
         let fixed = self.streams[Stream::Floor as usize].0.count_up_to(u64::MAX);
-        [(Stream::Enumerated, smallest), (Stream::Floor, fixed)]
+        [(Stream::Enumerated, self.floor_enumerated), (Stream::Floor, fixed)]
             .map(|(stream, count)| (stream, count.saturating_sub(self.passed(stream))))
     }
 
@@ -278,8 +280,7 @@ impl<'a> Search<'a> {
                     return ControlFlow::Break(());
                 }
                 *passed += 1;
-                self.cpu_time +=
-                    case.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos));
+                self.cpu_time += case.cpu_time();
                 if is_floor && self.cpu_time >= self.floor_time {
                     ControlFlow::Break(())
                 } else {

@@ -36,7 +36,7 @@ pub fn beside((row, col): Place, side: Side) -> Place {
     [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
 }
 
-fn side_toward(from: Place, to: Place) -> Side {
+pub fn side_toward(from: Place, to: Place) -> Side {
     Side::ALL.into_iter().find(|&side| beside(from, side) == to).unwrap_or(Side::Up)
 }
 

@@ -7,8 +7,8 @@ mod feature;
 mod pool;
 
 use anyhow::Result;
-pub use coverage::beside;
 pub(super) use coverage::features;
+pub use coverage::{beside, side_toward};
 pub use feature::Feature;
 use feature::Subject;
 use pipefuzz_common::outcome::Verdict;

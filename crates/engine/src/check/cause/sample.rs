@@ -76,8 +76,7 @@ impl Sample {
                 let failure = case.failure();
                 time_limits +=
                     usize::from(failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit));
-                cpu_time +=
-                    case.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos));
+                cpu_time += case.cpu_time();
                 // A run that is stopped for its memory is never timed.
                 if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::MemoryLimit) {
                     cpu_time += TIME_LIMIT;

@@ -6,7 +6,7 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Answer, Block, Cell, Puzzle, Side};
-use pipefuzz_selection::beside;
+use pipefuzz_selection::{beside, side_toward};
 
 use super::crash;
 use crate::campaign::Failure;
@@ -69,7 +69,7 @@ impl Plan {
 fn unused_blocks(puzzle: &Puzzle, block: Block) -> Option<(Vec<Place>, (Place, Side))> {
     let (route, gap) = (route(puzzle), (puzzle.answer().row, puzzle.answer().col));
     let (mut at, mut passed) = (route[0], HashSet::new());
-    let mut heading = Side::ALL.into_iter().find(|&side| beside(at, side) == route[1])?;
+    let mut heading = side_toward(at, route[1]);
     // The gas cannot go round in a ring, since it could not have entered one.
     loop {
         let next = beside(at, heading);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Block, Cell, Puzzle, Side, Trait};
-use pipefuzz_selection::beside;
+use pipefuzz_selection::{beside, side_toward};
 
 /// A puzzle with its route.
 pub(super) struct View<'a> {
@@ -104,7 +104,7 @@ impl<'a> View<'a> {
     }
 
     fn heading(&self) -> Side {
-        Side::ALL.into_iter().find(|&side| beside(self.route[self.arrival - 1], side) == self.gap()).unwrap_or(Side::Up)
+        side_toward(self.route[self.arrival - 1], self.gap())
     }
 
     fn beside_gap(&self, side: Side) -> Option<Cell> {
