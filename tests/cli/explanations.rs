@@ -37,6 +37,7 @@ fn a_cause_is_drawn_with_a_puzzle_that_passes_and_a_right_solver_has_none() {
     );
     let line = &workspace.run("check --solver brute-force --json --time 1ms").exits(0).json_lines()[0];
     assert_eq!([&line["hints"], &line["causes"], &line["fails_when"]], [&json!([]), &json!([]), &json!(null)]);
+    assert_eq!(line["warnings"], json!([]));
 }
 
 #[test]

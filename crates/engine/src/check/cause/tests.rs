@@ -79,7 +79,7 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
             continue;
         }
         let mut fresh = Generator::new(Options::new(77).profile(profile)).unwrap();
-        let fresh: Vec<_> = (0..8000)
+        let fresh: Vec<_> = (0..40_000)
             .map(|case| fresh.case(case).clone())
             .map(|puzzle| (causes.iter().any(|cause| meets(cause, &puzzle)), fails(&puzzle)))
             .collect();
@@ -125,6 +125,17 @@ fn failures_that_share_nothing_get_their_share_and_no_trigger() {
         "{}",
         some.causes[0].message()
     );
+}
+
+#[test]
+fn failures_that_follow_no_property_get_no_trigger() {
+    let mut cases = Generator::new(Options::new(1)).unwrap();
+    let puzzles: Vec<Puzzle> = (0..3000).map(|case| cases.case(case).clone()).collect();
+    let (table, run) = (trigger::Table::of(&puzzles), Bits::of(puzzles.iter().map(|_| true)));
+    for one_in in [3, 7, 51] {
+        let failed = Bits::of((0..puzzles.len()).map(|case| case % one_in == 0));
+        assert!(table.learn(&failed, &run).is_empty(), "one in {one_in}");
+    }
 }
 
 #[test]
