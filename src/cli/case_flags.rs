@@ -25,7 +25,7 @@ pub(super) struct CaseFlags {
     /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
     pub(super) profile: Profile,
-    /// One family of routes [default: a mix of all]
+    /// One family of routes [default: a mix of all but zigzag]
     #[arg(long, value_name = "NAME", value_parser = values::shape())]
     pub(super) shape: Option<Shape>,
     /// Every puzzle of those sizes, once each and smallest first, in place of random ones
