@@ -11,6 +11,7 @@ mod fuzz;
 mod generate;
 mod inputs;
 mod mutants;
+mod other_machines;
 #[path = "../../benches/ratios/process_group.rs"]
 mod process_group;
 mod programs;

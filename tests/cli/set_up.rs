@@ -86,8 +86,10 @@ fn unusual_limits_fail_no_right_program() {
     workspace.run(&format!("fuzz {programs} --memory-limit 16G")).exits(0);
     workspace.shell(&format!("ulimit -s 8192; pipefuzz fuzz {programs}")).exits(0);
     workspace.shell(&format!("ulimit -v 3000000; pipefuzz fuzz {programs}")).exits(0);
+    workspace.shell(&format!("ulimit -s 8192; pipefuzz fuzz programs/ok/deep_stack.c {ONE_CASE}")).exits(0);
+    // A ready executable cannot be given a stack of its own.
     workspace
-        .shell(&format!("ulimit -s 8192; pipefuzz fuzz programs/ok/deep_stack.c {ONE_CASE}"))
+        .shell(&format!("gcc programs/ok/deep_stack.c; ulimit -s 8192; pipefuzz fuzz a.out {ONE_CASE}"))
         .exits(2)
         .says("ulimit -Hs");
 }

@@ -124,7 +124,11 @@ fn a_failure_that_only_a_host_shows_is_a_warning_with_its_input() {
         "print(",
         "print(*['warm'] * ('pipefuzz_host' in open('/proc/self/cmdline').read()), ",
     );
-    workspace.run("check a.py --time 2s").exits(0).says("memory that it never set").says("Input: 1 5/");
+    assert!(!workspace.run("fuzz a.py --cases 9").exits(0).out.contains("never set"));
+    let tells = "char line[999] = {0}; fread(line, 1, 998, fopen(\"/proc/self/cmdline\", \"r\"));
+        for (int at = 0; at < 990; at++) if (!strncmp(line + at, \"/warm\", 5)) return 0; int rows";
+    workspace.write_changed("a.c", "neighbors.c", "int rows", tells);
+    workspace.run("check a.c --time 2s").exits(0).says("memory that it never set").says("Input: 1 5/");
     workspace.run("fuzz programs/compile-error/typo.py --cases 0").exits(1).says("1 of 1 solver failed");
 }
 

@@ -80,6 +80,8 @@ impl Workspace {
             .env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .env_remove("CLICOLOR_FORCE")
             .env_remove("PYTHON");
+        let usual_tools = std::env::home_dir().unwrap_or_default().join(".cache/pipefuzz-ci");
+        command.env("PIPEFUZZ_TOOLS", std::env::var_os("PIPEFUZZ_TOOLS").unwrap_or(usual_tools.into()));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

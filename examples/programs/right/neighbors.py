@@ -1,5 +1,7 @@
 """Finds the empty cell that a pipe opens onto, and reads the block off its neighbors. Right on `statement`."""
 
+from __future__ import annotations
+
 import sys
 
 STEPS = {"U": (-1, 0), "R": (0, 1), "D": (1, 0), "L": (0, -1)}

@@ -8,8 +8,10 @@ use super::BuildOptions;
 use crate::exec::{Access, Launch};
 
 /// What belongs to a toolchain in the folder above its `bin`. That folder may be someone's home, so the rest is closed.
-const TOOLCHAIN_PARTS: [&str; 9] =
-    ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "build.txt", "release"];
+const TOOLCHAIN_PARTS: [&str; 10] =
+    ["bin", "lib", "lib64", "libexec", "include", "conf", "jre", "pyvenv.cfg", "build.txt", "release"];
+/// A Node.js from conda-forge does not start without this. Keys may lie beside it.
+const OPENSSL_SETTINGS: &str = "ssl/openssl.cnf";
 
 /// The parts of the installation that an executable belongs to, both where it was found and where its links lead.
 pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
@@ -20,7 +22,8 @@ pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
         let is_part = |name: &str| TOOLCHAIN_PARTS.contains(&name) || name.contains("-linux-");
         let entries = above.and_then(|above| fs::read_dir(above).ok()).into_iter().flatten().flatten();
         let parts = entries.filter(move |entry| is_part(&entry.file_name().to_string_lossy()));
-        parts.map(|entry| entry.path()).chain([place])
+        let settings = above.map(|above| above.join(OPENSSL_SETTINGS));
+        parts.map(|entry| entry.path()).chain(settings).chain([place])
     };
     places.flat_map(around).collect()
 }

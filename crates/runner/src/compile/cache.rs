@@ -14,10 +14,11 @@ use pipefuzz_common::files::{self, cannot};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{BuildError, BuildOptions, BuildResult, access, toolchain};
+use super::toolchain::{self, Tool};
+use super::{BuildError, BuildOptions, BuildResult, access};
 
 /// Raise it with any change to how programs are built, so that older builds are not reused.
-const RECIPE: &str = "3";
+const RECIPE: &str = "4";
 const CONTENTS_FILE: &str = "contents.json";
 /// After a failed compilation, a disk that cannot take this many more bytes is held to be the cause.
 const ROOM_NEEDED: usize = 4 << 20;
@@ -65,6 +66,24 @@ impl BuildDir<'_> {
         self.path.join(name)
     }
 
+    /// MinGW cannot open a path with letters outside the system's code page, such as a user's name in Hangul.
+    fn is_hard_to_name(&self) -> bool {
+        cfg!(windows) && !self.path.as_os_str().is_ascii()
+    }
+
+    /// Starts a tool so that it can open what [`argument`](Self::argument) names.
+    pub(super) fn command(&self, tool: &Tool) -> Command {
+        let mut command = tool.command();
+        if self.is_hard_to_name() {
+            command.current_dir(self.path).envs([("TMP", "."), ("TEMP", ".")]);
+        }
+        command
+    }
+
+    pub(super) fn argument(&self, name: &str) -> PathBuf {
+        if self.is_hard_to_name() { name.into() } else { self.path(name) }
+    }
+
     /// A folder beside all builds, for a compiler's own cache.
     pub(super) fn shared_folder(&self, name: &str) -> BuildResult<PathBuf> {
         let folder = self.path.with_file_name(name);
@@ -81,7 +100,10 @@ impl BuildDir<'_> {
     pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<String> {
         let named = access::named_in(command.get_args().map(Into::into));
         let access = self.options.access(named, [&[self.path.into()], &self.shared.borrow()[..]].concat());
-        let ran = toolchain::run(command.env("TMPDIR", self.path), access)?;
+        let ran = toolchain::run(
+            command.env("TMPDIR", if self.is_hard_to_name() { Path::new(".") } else { self.path }),
+            access,
+        )?;
         if ran.succeeded {
             return Ok(ran.message);
         }

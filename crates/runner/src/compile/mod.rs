@@ -37,13 +37,15 @@ pub struct BuildOptions {
 pub struct Executable {
     pub launch: Launch,
     pub warnings: Vec<CompilerWarning>,
+    /// Says which `main` runs, if the source has several.
+    pub chosen_main: Option<String>,
     /// The source without what its preprocessor left out, where that differs and matters.
     pub compiled_text: Option<String>,
 }
 
 impl From<Launch> for Executable {
     fn from(launch: Launch) -> Executable {
-        Executable { launch, warnings: Vec::new(), compiled_text: None }
+        Executable { launch, warnings: Vec::new(), chosen_main: None, compiled_text: None }
     }
 }
 

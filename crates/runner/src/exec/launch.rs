@@ -23,6 +23,8 @@ pub struct Launch {
     pub limits: Limits,
     /// Variables to set for it.
     pub env: Vec<(String, String)>,
+    /// It is the user's own command, so outside the sandbox it also gets their variables.
+    pub inherits_env: bool,
     /// What its scratch folder holds a link to, under the same name.
     pub links: Vec<PathBuf>,
     /// It is a compiler or the like: it runs in this folder, and all that it prints comes back as standard error.
@@ -32,6 +34,12 @@ pub struct Launch {
     pub sandbox: Option<Access>,
     /// It maps terabytes that it never touches, as a sanitizer does, so the kernel cannot limit its memory.
     pub maps_all_memory: bool,
+    /// Its language lets it read memory that it never set.
+    pub has_raw_memory: bool,
+    /// It was linked with a stack, so the system's limit on stacks does not bind it.
+    pub has_own_stack: bool,
+    /// The bytes that its runtime may allocate, if that is bounded apart from the process.
+    pub heap: Option<u64>,
 }
 
 /// What a program in the sandbox may use, beside the system's libraries and its scratch folder.
@@ -51,11 +59,15 @@ impl Launch {
             warm: None,
             limits,
             env: Vec::new(),
+            inherits_env: false,
             links,
             tool_folder: None,
             source_copy: None,
             sandbox: None,
             maps_all_memory: false,
+            has_raw_memory: false,
+            has_own_stack: false,
+            heap: None,
         }
     }
 }

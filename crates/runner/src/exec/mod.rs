@@ -1,5 +1,6 @@
 //! Running one process under limits. All that depends on the system is here.
 
+mod environment;
 mod excerpt;
 pub mod fake;
 mod launch;

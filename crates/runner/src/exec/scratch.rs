@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 use super::excerpt::excerpt;
 use super::meter::Usage;
-use super::{End, Launch, Run};
+use super::{End, Launch, Run, environment};
 
 const LARGEST_OUTPUT: u64 = 1 << 20;
 /// Judges ignore standard error, so a right program may print a lot there.
@@ -22,9 +22,6 @@ pub(super) const LARGEST_FILE: u64 = 64 << 20;
 const TOKEN_BYTES_KEPT: usize = 120;
 /// This much of the start of standard error is read, and as much of its end.
 const STDERR_BYTES_READ: u64 = 32 << 10;
-
-/// What a program in the sandbox has for `PATH`, after the folder that it was started from.
-const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub(super) struct Scratch {
     launch: Launch,
@@ -79,17 +76,7 @@ impl Scratch {
     pub(super) fn command(&self, words: &[OsString]) -> Result<Command> {
         let (mut command, folder) = (Command::new(&words[0]), self.folder.path());
         command.args(&words[1..]).current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
-        if self.launch.sandbox.is_some() {
-            let beside = Path::new(&words[0]).parent().unwrap_or(folder).display();
-            command.env_clear().env("PATH", format!("{beside}:{SYSTEM_PATH}")).env("HOME", folder);
-        }
-        let temporary: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
-        command.envs(temporary.iter().map(|name| (name, folder))).env("LC_ALL", "C.UTF-8");
-        // Loading these certificates can triple the time that Node.js takes to start.
-        command.env_remove("NODE_EXTRA_CA_CERTS");
-        // A judge draws a new hash seed for each run, and so must we.
-        command.env_remove("PYTHONHASHSEED");
-        command.envs(self.launch.env.iter().cloned());
+        environment::set(&mut command, &self.launch, folder);
         let stdout = if self.launch.tool_folder.is_some() { &self.stderr } else { &self.stdout };
         command.stdin(self.stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(self.stderr.try_clone()?);
         Ok(command)

@@ -1,5 +1,6 @@
 //! A user's program: having it built, and running it on cases.
 
+mod dialects;
 pub mod hints;
 mod pool;
 mod prepare;
@@ -66,6 +67,7 @@ struct Origin {
     /// What in its source would explain a failure.
     hints: Vec<String>,
     warnings: Vec<CompilerWarning>,
+    chosen_main: Option<String>,
     /// It was built here, as the cache had no room.
     _spare_cache: Option<TempDir>,
 }
@@ -178,7 +180,9 @@ impl Program {
             line: Some(warning.line),
             input: None,
         };
-        compiled.map(warning).chain(seen).collect()
+        let chosen_main = self.origin.iter().filter_map(|origin| origin.chosen_main.clone());
+        let several = |message| Warning { kind: WarningKind::SeveralMains, message, line: None, input: None };
+        compiled.map(warning).chain(chosen_main.map(several)).chain(seen).collect()
     }
 
     /// Ends the processes that are kept ready for it. They start again when needed.
@@ -189,8 +193,9 @@ impl Program {
     /// A program with a host, whose every run `respond` answers. It is for tests.
     pub fn fake(respond: impl exec::fake::Respond) -> Program {
         let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
-        let launch = exec::Launch { warm: Some(Vec::new()), ..exec::Launch::cold(Vec::new(), limits) };
-        let runner = Runner::new("fake", launch, exec::fake::executors(respond), Vec::new());
+        let launch =
+            exec::Launch { warm: Some(Vec::new()), has_raw_memory: true, ..exec::Launch::cold(Vec::new(), limits) };
+        let runner = Runner::new("fake", launch, exec::fake::executors(respond), hints::Clues::default());
         Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))
     }
 }

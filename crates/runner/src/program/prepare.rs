@@ -9,8 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use pipefuzz_common::escape::{visible, visible_path, with_slashes};
 use pipefuzz_common::{files, interrupt};
 
+use super::hints::{self, Clues};
 use super::runner::Runner;
-use super::{Built, Origin, Program, hints};
+use super::{Built, Origin, Program, dialects};
 use crate::compile::{BuildError, BuildOptions, Executable, Language, Source, extensions, words};
 use crate::exec::{self, Launch};
 
@@ -35,8 +36,8 @@ fn argument(path: &str) -> String {
 }
 
 impl Built {
-    pub(super) fn ready(name: &str, launch: Launch, siblings: Vec<String>) -> Built {
-        Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start), siblings).into())
+    pub(super) fn ready(name: &str, launch: Launch, clues: Clues) -> Built {
+        Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start), clues).into())
     }
 }
 
@@ -76,26 +77,28 @@ impl Program {
             spare_cache = Some(folder);
         }
         interrupt::check()?;
-        let (state, hints, warnings) = match built {
-            Ok(Executable { launch, warnings, compiled_text }) => {
-                let hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
-                (Built::ready(&source.name, launch, siblings), hints, warnings)
-            }
-            Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
-                let hints = hints::missing_sibling(&message, &siblings).into_iter().collect();
-                (Built::Rejected(message), hints, Vec::new())
-            }
-            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => {
-                (Built::Unrunnable(format!("{error:#}")), Vec::new(), Vec::new())
-            }
-        };
-        let origin = Origin {
+        let mut origin = Origin {
             source: source.clone(),
             language,
             options: options.clone(),
-            hints,
-            warnings,
+            hints: Vec::new(),
+            warnings: Vec::new(),
+            chosen_main: None,
             _spare_cache: spare_cache,
+        };
+        let state = match built {
+            Ok(Executable { launch, warnings, chosen_main, compiled_text }) => {
+                origin.hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
+                (origin.warnings, origin.chosen_main) = (warnings, chosen_main);
+                let closed_to_it = hints::closed_by_the_sandbox(&source.text, language.line_comment);
+                Built::ready(&source.name, launch, Clues { siblings, closed_to_it })
+            }
+            Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
+                origin.hints.extend(hints::missing_sibling(&message, &siblings));
+                origin.hints.extend(dialects::hint(source, language, &message));
+                Built::Rejected(message)
+            }
+            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => Built::Unrunnable(format!("{error:#}")),
         };
         Ok(Program {
             origin: Some(origin),
@@ -129,7 +132,7 @@ impl Program {
             Built::ready(
                 &name,
                 options.confined_executable(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
-                Vec::new(),
+                Clues::default(),
             )
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
@@ -156,9 +159,9 @@ impl Program {
             files::digest(own_files.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()));
         let plain = resolved.into_iter().map(OsString::from).collect();
         let name = visible(line.as_bytes(), false);
-        let mut launch = Launch::cold(plain, options.limits);
+        let mut launch = Launch { inherits_env: true, ..Launch::cold(plain, options.limits) };
         launch.links.splice(..0, links);
-        let state = Built::ready(&name, options.confined(launch), Vec::new());
+        let state = Built::ready(&name, options.confined(launch), Clues::default());
         Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
     }
 }

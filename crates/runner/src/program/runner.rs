@@ -9,10 +9,11 @@ use anyhow::{Result, bail};
 use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
 
+use super::Case;
+use super::hints::{self, Clues};
 use super::pool::IdleExecutors;
 use super::spot_check::WarmState;
-use super::verdict::{outcome, setup_fault};
-use super::{Case, hints};
+use super::verdict::{outcome, sandbox_refusal, setup_fault};
 use crate::exec::{self, Attempt, End, Executor, Launch, Request, Run, StartExecutor, Way};
 use crate::program::{Warning, WarningKind};
 
@@ -37,8 +38,7 @@ pub(super) struct Runner {
     start_executor: StartExecutor,
     idle_executors: IdleExecutors,
     warm_state: Mutex<WarmState>,
-    /// The other sources in its folder.
-    siblings: Vec<String>,
+    clues: Clues,
     pub(super) missing_sibling: OnceLock<String>,
     unconfirmed_failure: OnceLock<Warning>,
     split_answer: OnceLock<Warning>,
@@ -55,14 +55,14 @@ struct Session<'a> {
 }
 
 impl Runner {
-    pub(super) fn new(name: &str, launch: Launch, start_executor: StartExecutor, siblings: Vec<String>) -> Runner {
+    pub(super) fn new(name: &str, launch: Launch, start_executor: StartExecutor, clues: Clues) -> Runner {
         Runner {
             name: name.into(),
             launch,
             start_executor,
             idle_executors: IdleExecutors::new(),
             warm_state: Mutex::default(),
-            siblings,
+            clues,
             missing_sibling: OnceLock::new(),
             unconfirmed_failure: OnceLock::new(),
             split_answer: OnceLock::new(),
@@ -71,7 +71,7 @@ impl Runner {
 
     /// The same program, started another way. It does not try again a way of running that this one gave up.
     pub(super) fn variant(&self, name: &str, launch: Launch) -> Runner {
-        let variant = Runner::new(name, launch, self.start_executor.clone(), self.siblings.clone());
+        let variant = Runner::new(name, launch, self.start_executor.clone(), self.clues.clone());
         variant.warm_state().way = self.warm_state().way;
         variant
     }
@@ -196,12 +196,15 @@ impl Session<'_> {
             if way == Way::InPlace {
                 return Ok(None);
             }
-            let message = format!(
-                "It gave {} on one input when it was forked from a process that had run before, and passed that input in a process of its own. \
- The likely cause is reading memory that it never set, such as an uninitialized array, and a judge may see either result.",
-                warm.verdict
-            );
-            runner.unconfirmed_failure.get_or_init(|| warning(WarningKind::UnconfirmedFailure, message, case));
+            // In any other language the difference is the host's doing, and says nothing about the program.
+            if runner.launch.has_raw_memory {
+                let message = format!(
+                    "It gave {} on one input when it ran warm, and passed that input when it was started anew. Perhaps \
+                    running warm misled it. Or it reads memory that it never set, and then a judge may see either result.",
+                    warm.verdict
+                );
+                runner.unconfirmed_failure.get_or_init(|| warning(WarningKind::UnconfirmedFailure, message, case));
+            }
         }
         // It keeps its warm time, so that passes and failures are timed alike. A limit is met only in the spawn.
         let is_alike = plain.verdict == warm.verdict
@@ -221,7 +224,7 @@ impl Session<'_> {
     }
 
     fn outcome(&self, case: &Case, run: &Run) -> Outcome {
-        let outcome = outcome(run, self.runner.launch.limits, case);
+        let outcome = outcome(run, &self.runner.launch, case);
         if outcome.verdict == Verdict::Ok && !run.is_one_line {
             let message = "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
             self.runner.split_answer.get_or_init(|| warning(WarningKind::AnswerLayout, message.into(), case));
@@ -240,14 +243,19 @@ impl Session<'_> {
         if let Some(copy) = &self.runner.launch.source_copy {
             run.stderr = run.stderr.replace(&*copy.to_string_lossy(), &self.runner.name);
         }
+        let Runner { launch, clues, .. } = self.runner;
         if !matches!(run.end, End::Exit(0)) {
-            match hints::missing_sibling(&run.stderr, &self.runner.siblings) {
+            match hints::missing_sibling(&run.stderr, &clues.siblings) {
                 Some(hint) => drop(self.runner.missing_sibling.set(hint)),
-                None => setup_fault(&run, self.runner.launch.limits, exec::hard_limits())
-                    .map_or(Ok(()), |reason| Err(SetupFault(reason)))?,
+                None => {
+                    setup_fault(&run, launch, exec::hard_limits()).map_or(Ok(()), |reason| Err(SetupFault(reason)))?
+                }
             }
         }
         let outcome = self.outcome(case, &run);
+        if launch.sandbox.is_some() && outcome.verdict != Verdict::Ok {
+            sandbox_refusal(&run, clues.closed_to_it).map_or(Ok(()), |reason| Err(SetupFault(reason)))?;
+        }
         if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(case, true) } else { Ok(outcome) }
     }
 }

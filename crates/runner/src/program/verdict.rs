@@ -4,7 +4,7 @@ use pipefuzz_common::outcome::{Evidence, Outcome, Verdict};
 use pipefuzz_common::units;
 
 use super::Case;
-use crate::exec::{self, End, HardLimits, Limits, Run};
+use crate::exec::{self, End, HardLimits, Launch, Run};
 
 /// A runtime whose allocation is refused dies with little memory resident, and only its message shows why.
 /// Each is the start of a line, and words that follow in it.
@@ -36,14 +36,27 @@ const NOT_FOUND: [(&str, &str); 11] = [
     ("env: ", "No such file"),
 ];
 
-/// The exit code by which Windows says the same.
+/// The errors that the sandbox gives, as runtimes print them, in lower case.
+const REFUSED: [&str; 8] = [
+    "permission denied",
+    "operation not permitted",
+    "resource temporarily unavailable",
+    "invalid cross-device link",
+    "accessdeniedexception",
+    "unauthorizedaccessexception",
+    "eacces",
+    "eperm",
+];
+
+/// The exit code by which Windows says that a library was not found.
 const MISSING_LIBRARY: u32 = 0xC000_0135;
 
 fn line_like<'a>(text: &'a str, patterns: &[(&str, &str)]) -> Option<&'a str> {
     text.lines().find(|line| patterns.iter().any(|(start, rest)| line.starts_with(start) && line.contains(rest)))
 }
 
-pub(super) fn outcome(run: &Run, limits: Limits, case: &Case) -> Outcome {
+pub(super) fn outcome(run: &Run, launch: &Launch, case: &Case) -> Outcome {
+    let limits = launch.limits;
     let over_memory = || (Verdict::MemoryLimit, format!("needed more than {} of memory", units::bytes(limits.memory)));
     let over_time = || (Verdict::TimeLimit, format!("used more than {} of CPU time", units::duration(limits.time)));
     let nanos = run.cpu.as_nanos() as u64;
@@ -55,8 +68,12 @@ pub(super) fn outcome(run: &Run, limits: Limits, case: &Case) -> Outcome {
         _ if run.memory > limits.memory => over_memory(),
         _ if run.cpu > limits.time => over_time(),
         End::Exit(0) if run.tokens == case.expected => return Outcome::passed(nanos),
+        // A thread can die of this while the process ends well.
+        _ if line_like(&run.stderr, &OUT_OF_MEMORY).is_some() => match launch.heap {
+            Some(heap) => (Verdict::MemoryLimit, format!("needed more than its heap of {}", units::bytes(heap))),
+            None => over_memory(),
+        },
         End::Exit(0) => (Verdict::WrongAnswer, String::new()),
-        _ if line_like(&run.stderr, &OUT_OF_MEMORY).is_some() => over_memory(),
         End::Exit(code) if code < -255 => (Verdict::RuntimeError, exception(code as u32)),
         End::Exit(code) => (Verdict::RuntimeError, format!("exited with status {code}")),
         End::Signal(signal) => (Verdict::RuntimeError, format!("was killed by {}", exec::signal_name(signal))),
@@ -80,7 +97,8 @@ fn exception(code: u32) -> String {
 }
 
 /// Why a run says nothing about the program, if it does not. It is not asked of a run that ended well.
-pub(super) fn setup_fault(run: &Run, limits: Limits, hard: HardLimits) -> Option<String> {
+pub(super) fn setup_fault(run: &Run, launch: &Launch, hard: HardLimits) -> Option<String> {
+    let limits = launch.limits;
     if let Some(line) = line_like(&run.stderr, &NOT_FOUND) {
         let remedy = if line.contains("main class") {
             " It runs in a scratch folder, so name its classes, as in `java -cp . Main`."
@@ -92,8 +110,12 @@ pub(super) fn setup_fault(run: &Run, limits: Limits, hard: HardLimits) -> Option
     if run.end == End::Exit(MISSING_LIBRARY as i32) {
         return Some("a DLL that it needs was not found.".into());
     }
-    let is_signal = matches!(run.end, End::Signal(_));
-    if let Some(stack) = hard.stack.filter(|&stack| is_signal && stack < limits.memory && run.memory >= stack * 9 / 10)
+    // An overflow is a bad address, but Rust catches that and says so.
+    let is_bad_address =
+        matches!(run.end, End::Signal(signal) if ["SIGSEGV", "SIGBUS"].contains(&&*exec::signal_name(signal)));
+    let may_be_overflow = !launch.has_own_stack && (is_bad_address || run.stderr.contains("has overflowed its stack"));
+    if let Some(stack) =
+        hard.stack.filter(|&stack| may_be_overflow && stack < limits.memory && run.memory >= stack * 9 / 10)
     {
         return Some(format!(
             "it ran out of the {} of stack that this system allows (see `ulimit -Hs`).",
@@ -107,6 +129,19 @@ pub(super) fn setup_fault(run: &Run, limits: Limits, hard: HardLimits) -> Option
     ))
 }
 
+/// Says so if a confined run that failed was refused something. It may then be right on a judge.
+pub(super) fn sandbox_refusal(run: &Run, closed_to_it: Option<&str>) -> Option<String> {
+    // A program that ends well has dealt with the refusal, unless only a thread or a child died of it.
+    let has_died =
+        run.end != End::Exit(0) || ["Exception in thread", "Traceback"].iter().any(|start| run.stderr.contains(start));
+    let is_refusal = |line: &&str| REFUSED.iter().any(|words| line.to_lowercase().contains(words));
+    let said = run.stderr.lines().rfind(is_refusal).filter(|_| has_died).map(|line| line.trim().to_owned());
+    let guessed =
+        closed_to_it.filter(|_| matches!(run.end, End::Signal(_))).map(|what| format!("it uses {what}, and crashed"));
+    let sign = said.or(guessed)?;
+    Some(format!("the sandbox stopped it ({sign}). If you trust it, check it without --sandbox."))
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
@@ -114,7 +149,9 @@ mod tests {
     use super::*;
     use crate::exec::fake::printing;
 
-    const LIMITS: Limits = Limits { time: Duration::from_secs(1), memory: 128 << 20 };
+    fn launch() -> Launch {
+        Launch::cold(Vec::new(), exec::Limits { time: Duration::from_secs(1), memory: 128 << 20 })
+    }
 
     fn dying(stderr: &str) -> Run {
         Run { end: End::Exit(1), stderr: stderr.into(), ..printing("") }
@@ -123,15 +160,16 @@ mod tests {
     #[test]
     fn only_the_runtime_can_say_that_memory_ran_out() {
         let case = Case { input: String::new(), expected: "yes".into(), work: 1 };
-        let verdict = |stderr: &str| outcome(&dying(stderr), LIMITS, &case).verdict;
+        let verdict = |stderr: &str| outcome(&dying(stderr), &launch(), &case).verdict;
         assert_eq!(verdict("Traceback\nMemoryError"), Verdict::MemoryLimit);
         assert_eq!(verdict("    raise MemoryError_\nValueError: not a MemoryError"), Verdict::RuntimeError);
     }
 
     #[test]
     fn a_hard_limit_is_blamed_only_where_there_is_one_and_the_run_met_it() {
-        let blamed =
-            |run: &Run, stack, address_space| setup_fault(run, LIMITS, HardLimits { stack, address_space }).is_some();
+        let blamed = |run: &Run, stack, address_space| {
+            setup_fault(run, &launch(), HardLimits { stack, address_space }).is_some()
+        };
         let crash = |memory| Run { end: End::Signal(11), memory, ..printing("") };
         assert_eq!([8 << 20, 1 << 20].map(|memory| blamed(&crash(memory), Some(8 << 20), None)), [true, false]);
         assert!(!blamed(&crash(8 << 20), None, Some(1 << 30)));

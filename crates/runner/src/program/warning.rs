@@ -18,4 +18,5 @@ pub enum WarningKind {
     /// It failed an input warm, and passed it in every process of its own.
     UnconfirmedFailure,
     AnswerLayout,
+    SeveralMains,
 }

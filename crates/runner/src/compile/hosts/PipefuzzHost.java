@@ -1,6 +1,7 @@
 import java.io.*;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -34,7 +35,9 @@ public final class PipefuzzHost {
     private static final Map<Field, Object> FIRST_VALUES = new HashMap<>();
     private static final List<Method> INITIALIZERS = new ArrayList<>();
     private static ClassLoader library;
+    private static Class<?> mainType;
     private static Method main;
+    private static BufferedReader lines;
     private static volatile int status;
     private static volatile boolean hasExited;
 
@@ -108,21 +111,41 @@ public final class PipefuzzHost {
 
     private static Method mainMethod(String mainClass, ClassLoader loader) throws ReflectiveOperationException {
         Thread.currentThread().setContextClassLoader(loader);
-        Method method = Class.forName(mainClass, false, loader).getMethod("main", String[].class);
-        method.setAccessible(true);
-        return method;
+        mainType = Class.forName(mainClass, false, loader);
+        // Since Java 25 it need not be public or static, and may take nothing.
+        for (Class<?>[] parameters : new Class<?>[][] {{String[].class}, {}}) {
+            for (Class<?> type = mainType; type != null; type = type.getSuperclass()) {
+                for (Method method : type.getDeclaredMethods()) {
+                    if (!method.getName().equals("main") || Modifier.isPrivate(method.getModifiers())) continue;
+                    method.setAccessible(true);
+                    if (Arrays.equals(method.getParameterTypes(), parameters)) return method;
+                }
+            }
+        }
+        throw new NoSuchMethodException("main");
+    }
+
+    private static void start(Method method) throws ReflectiveOperationException {
+        Object instance = null;
+        if (!Modifier.isStatic(method.getModifiers())) {
+            Constructor<?> constructor = mainType.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        method.invoke(instance, method.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]});
     }
 
     private static void run(String mainClass) {
         status = 0;
         hasExited = false;
+        lines = null;
         System.setIn(new BufferedInputStream(STDIN));
         System.setOut(printer(STDOUT));
         System.setErr(printer(STDERR));
         try {
             for (Map.Entry<Field, Object> first : FIRST_VALUES.entrySet()) first.getKey().set(null, first.getValue());
             for (Method initializer : INITIALIZERS) initializer.invoke(null);
-            (IS_IN_PLACE ? main : mainMethod(mainClass, new Loader())).invoke(null, (Object) new String[0]);
+            start(IS_IN_PLACE ? main : mainMethod(mainClass, new Loader()));
         } catch (Throwable error) {
             if (!hasExited) {
                 STDERR.println(error instanceof InvocationTargetException ? error.getCause() : error);
@@ -154,6 +177,18 @@ public final class PipefuzzHost {
         if (!hasExited) status = code;
         hasExited = true;
         throw new Exit();
+    }
+
+    /** Stands in for IO.readln, which would keep its reader, and what that had buffered, for the next case. */
+    public static synchronized String readln() throws IOException {
+        if (lines == null) lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        return lines.readLine();
+    }
+
+    public static String readln(String prompt) throws IOException {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
     }
 
     private static byte[] report(long nanoseconds, boolean isSpent) {
@@ -198,7 +233,7 @@ public final class PipefuzzHost {
         }
     }
 
-    /** A class, with its calls of System.exit pointed at the host. A SecurityManager would not outlive Java 23. */
+    /** A class, with its calls of System.exit and IO.readln pointed at the host. A SecurityManager would not outlive Java 23. */
     private static final class ClassFile {
         static final String INITIALIZER = "pipefuzz$initialize";
         private static final int ENUM = 0x4000;
@@ -236,7 +271,7 @@ public final class PipefuzzHost {
                 if (offset == 0 || bytes[offset] != 10) continue;
                 String owner = texts[in.getChar(offsets[in.getChar(offset + 1)] + 1)];
                 String method = texts[in.getChar(offsets[in.getChar(offset + 3)] + 1)];
-                if (owner.equals("java/lang/System") && method.equals("exit")) {
+                if (Arrays.asList("java/lang/System.exit", "java/lang/IO.readln").contains(owner + "." + method)) {
                     in.putChar(offset + 1, (char) (texts.length + 1));
                 } else if (owner.startsWith("java/") && (SHARED_STATE.contains(method) || SHARED_STATE.contains(owner))) {
                     refuse("it calls " + owner.replace('/', '.') + "." + method + ", which outlasts a case");

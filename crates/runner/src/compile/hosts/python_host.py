@@ -63,10 +63,6 @@ def wait_for_batch(reports: bytes) -> "list[bytes]":
 def can_run_in_place() -> bool:
     import dis
 
-    bodies = [code]
-    for body in bodies:
-        bodies.extend(constant for constant in body.co_consts if isinstance(constant, type(code)))
-        names.update(body.co_names)
     steps = [step for body in bodies for step in dis.get_instructions(body) if step.opname != "EXTENDED_ARG"]
 
     def named(*operations: str) -> "set[str]":
@@ -115,6 +111,13 @@ def flush() -> bool:
     return True
 
 
+def finalize_in_order(variables: "dict[str, object]") -> None:
+    """Calls each `__del__` while the other globals still exist, as the interpreter's last collection does."""
+    if "__del__" in names:
+        for name in [name for name, value in variables.items() if hasattr(type(value), "__del__")]:
+            del variables[name]
+
+
 def run(is_forked: bool) -> int:
     """Runs the program, and then the steps of the interpreter's shutdown that can produce output."""
     program = sys.modules["__main__"] = type(sys)("__main__")
@@ -133,6 +136,10 @@ def run(is_forked: bool) -> int:
             sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()
     flushed = flush()
+    if is_forked:
+        # A stream of the program's own may print as it is freed, and needs its globals for that.
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+        finalize_in_order(vars(program))
     # Closes files such as an `open(1, "w")` that was never flushed.
     vars(program).clear()
     if is_forked or opens_files:
@@ -183,9 +190,10 @@ def serve_in_place() -> None:
             system["stdout"] = system["__stdout__"] = fresh_output(1, "surrogateescape")
             if names & {"stderr", "__stderr__"}:
                 system["stderr"] = system["__stderr__"] = fresh_output(2, "backslashreplace")
-            began = time.process_time_ns()
+            # Under a limit on CPU time, the clock of the whole process moves only once in a tick.
+            began = time.thread_time_ns()
             status = run(is_forked=False)
-            took = time.process_time_ns() - began
+            took = time.thread_time_ns() - began
             spent += took
             sys.setrecursionlimit(limit)
             if opens_files:
@@ -203,7 +211,10 @@ def serve_in_place() -> None:
 sys.argv = sys.argv[1:]
 with open(sys.argv[0], "rb") as source:
     code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
-names = set(code.co_names)
+bodies = [code]
+for body in bodies:
+    bodies.extend(constant for constant in body.co_consts if isinstance(constant, type(code)))
+names = {name for body in bodies for name in body.co_names}
 is_in_place = os.environ.pop("PIPEFUZZ_REUSE", None) is not None
 if is_in_place and not can_run_in_place():
     sys.exit("it can change what outlasts its globals")

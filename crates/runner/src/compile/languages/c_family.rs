@@ -1,13 +1,15 @@
 //! C and C++.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use super::{Form, Language, first_that_compiles, native, optional};
 use crate::compile::cache::{self, BuildDir};
 use crate::compile::toolchain::{Tool, ToolOption, ToolSpec};
 use crate::compile::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
-use crate::exec::{Launch, Limits};
+use crate::exec::{self, Launch, Limits};
 
 pub(super) static C: Language = Language {
     extensions: &["c"],
@@ -60,6 +62,10 @@ const SANITIZED_SOURCE: &str = "/pipefuzz/source";
 /// Sanitizers make a program this many times slower and larger.
 const SANITIZER_COST: u32 = 4;
 const ALL_HEADERS: &str = include_str!("stdc++.h");
+const OLD_C: &str = include_str!("old_c.h");
+const OWN_STACK: &str = include_str!("own_stack.c");
+/// The build holds a file of this name if `main` runs on the stack that own_stack.c makes.
+const OWN_STACK_MARK: &str = "own-stack";
 
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
@@ -96,13 +102,15 @@ fn build(
         return build_sanitized(source, tool, file, standards, options);
     }
     let stack = native::stack_flag(options.limits, false);
-    let ingredients = [&source.text, &tool.identity, file, native::HOST, stack.as_deref().unwrap_or_default()];
+    let own_stack = own_stack_flag(options.limits);
+    let [linked, own] = [&stack, &own_stack].map(|flag| flag.as_deref().unwrap_or_default());
+    let ingredients = [&source.text, &tool.identity, file, native::HOST, linked, own];
     let folder = cache::built(options, &ingredients, |dir| {
-        let (copy, object) = (write_source(dir, file, &source.text)?, dir.path("main.o"));
+        let (copy, object) = (write_source(dir, file, &source.text)?, dir.argument("main.o"));
         let (command, message) = first_that_compiles(standards, |standard| {
             let command = move || {
-                let mut command = tool.command();
-                command.args([standard, "-O2"]).args(DEFINES).arg("-idirafter").arg(dir.path("")).args(&tool.flags);
+                let mut command = compiler(dir, tool, file);
+                command.args([standard, "-O2"]).args(&tool.flags);
                 command
             };
             let mut compile = command();
@@ -118,20 +126,37 @@ fn build(
         dir.write("warnings.txt", message.replace(&format!("{}:", copy.display()), "line "))?;
         // Only a hint about a file that the program opens needs this, and it costs a run of the preprocessor.
         if source.text.contains("#if") && [".txt", ".in"].iter().any(|end| source.text.contains(end)) {
-            dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.path("main.i")), &copy, &source.name)?;
+            dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.argument("main.i")), &copy, &source.name)?;
             dir.write(
                 "main.i",
                 own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
             )?;
         }
         let link =
-            |objects: &[&Path], executable: &str| link(dir, tool, objects, stack.as_deref(), executable, &source.name);
-        link(&[&object], &native::plain())?;
+            |inputs: &[&OsStr], executable: &str| link(dir, tool, inputs, stack.as_deref(), executable, &source.name);
+        let mut is_linked = false;
+        if let Some(size) = &own_stack {
+            dir.write("own_stack.c", OWN_STACK)?;
+            let (wrapper, wrap) = (dir.argument("own_stack.c"), "-Wl,--wrap=main");
+            is_linked =
+                optional(link(&[object.as_ref(), wrapper.as_ref(), size.as_ref(), wrap.as_ref()], &native::plain()))?
+                    .is_some();
+        }
+        if is_linked {
+            dir.write(OWN_STACK_MARK, "")?;
+        } else {
+            link(&[object.as_ref()], &native::plain())?;
+        }
         // The host comes first, since Apple's linker starts initializers in this order.
-        native::host(tool, options)?.map_or(Ok(None), |host| optional(link(&[&host, &object], native::WARM)))
+        native::host(tool, options)?
+            .map_or(Ok(None), |host| optional(link(&[host.as_ref(), object.as_ref()], native::WARM)))
     })?;
+    let has_own_stack = stack.is_some() || folder.join(OWN_STACK_MARK).exists();
+    // A host keeps the system's short stack, which may then be why a warm run fails.
+    let has_raw_memory = own_stack.is_none();
     Ok(Executable {
-        launch: native::launch(&folder, options.limits),
+        launch: Launch { has_raw_memory, has_own_stack, ..native::launch(&folder, options.limits) },
+        chosen_main: None,
         warnings: fs::read_to_string(folder.join("warnings.txt"))
             .unwrap_or_default()
             .lines()
@@ -151,10 +176,10 @@ fn build_sanitized(
     let built = cache::built(options, &[&source.text, &tool.identity, file, "sanitized"], |dir| {
         let copy = write_source(dir, file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
         first_that_compiles(standards, |standard| {
-            let mut command = tool.command();
-            command.args([standard, "-w"]).args(SANITIZERS).args(DEFINES).arg("-idirafter").arg(dir.path(""));
+            let mut command = compiler(dir, tool, file);
+            command.args([standard, "-w"]).args(SANITIZERS);
             command.args(native::stack_flag(options.limits, false)).arg(&copy).arg("-lm").args(&tool.flags);
-            compile_with_headers(dir, command.arg("-o").arg(dir.path(&native::plain())), &copy, source)
+            compile_with_headers(dir, command.arg("-o").arg(dir.argument(&native::plain())), &copy, source)
         })
     });
     if let Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) = &built {
@@ -175,23 +200,36 @@ fn build_sanitized(
     Ok(Launch { env, source_copy, maps_all_memory: true, ..native::launch(&built?, limits) }.into())
 }
 
-/// Also writes the header that is found only if the compiler has none of that name.
+/// The size for own_stack.c, if the system would give a program less stack than a judge does.
+fn own_stack_flag(limits: Limits) -> Option<String> {
+    let hard = exec::hard_limits();
+    let is_short = hard.address_space.is_none() && hard.stack_for(limits) < limits.stack();
+    (cfg!(target_os = "linux") && is_short).then(|| format!("-DSTACK_SIZE={}", limits.stack()))
+}
+
+/// The compiler, with what makes it take a source as a judge does.
+fn compiler(dir: &BuildDir, tool: &Tool, file: &str) -> Command {
+    let mut command = dir.command(tool);
+    command.args(DEFINES).arg("-idirafter").arg(dir.argument("."));
+    if file.ends_with(".c") {
+        command.arg("-include").arg(dir.argument("old_c.h"));
+    }
+    command
+}
+
+/// Also writes our headers. `bits/stdc++.h` is found only if the compiler has none of that name.
 fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> {
     if text.contains("bits/stdc++.h") {
         pipefuzz_common::files::create_folder(&dir.path("bits")).map_err(BuildError::NoRoom)?;
         dir.write("bits/stdc++.h", ALL_HEADERS)?;
     }
-    dir.write(file, text)
+    dir.write("old_c.h", OLD_C)?;
+    dir.write(file, text).map(|_| dir.argument(file))
 }
 
 /// Compiles, and makes the build depend on each header that was read.
-fn compile_with_headers(
-    dir: &BuildDir,
-    command: &mut std::process::Command,
-    copy: &Path,
-    source: &Source,
-) -> BuildResult<String> {
-    let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.path("main.d")), copy, &source.name)?;
+fn compile_with_headers(dir: &BuildDir, command: &mut Command, copy: &Path, source: &Source) -> BuildResult<String> {
+    let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.argument("main.d")), copy, &source.name)?;
     let rule = fs::read_to_string(dir.path("main.d")).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
     rule.split_whitespace()
         .skip(1)
@@ -225,15 +263,15 @@ fn warning(line: &str) -> Option<CompilerWarning> {
 fn link(
     dir: &BuildDir,
     tool: &Tool,
-    objects: &[&Path],
+    inputs: &[&OsStr],
     stack: Option<&str>,
     executable: &str,
     name: &str,
 ) -> BuildResult<String> {
     let linkages = [Some("-static"), None].into_iter().skip(usize::from(cfg!(target_os = "macos")));
     first_that_compiles(linkages, |linkage| {
-        let mut command = tool.command();
-        command.args(objects).args(linkage).args(stack).args(["-pthread", "-lm"]).args(&tool.flags);
-        dir.compile(command.arg("-o").arg(dir.path(executable)), &dir.path("main.o"), name)
+        let mut command = dir.command(tool);
+        command.args(inputs).args(linkage).args(stack).args(["-pthread", "-lm"]).args(&tool.flags);
+        dir.compile(command.arg("-o").arg(dir.argument(executable)), &dir.argument("main.o"), name)
     })
 }

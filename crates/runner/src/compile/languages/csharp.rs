@@ -36,7 +36,15 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let (mcs, mono) = (options.tools.find(&MCS)?, options.tools.find(&MONO)?);
     let folder = cache::built(options, &[&source.text, &mcs.identity], |dir| {
         let (copy, mut command) = (dir.write("Main.cs", &source.text)?, mcs.command());
-        command.args(["-optimize+", "-checked+", "-warn:0", "-codepage:utf8", "-define:ONLINE_JUDGE", "-define:BOJ"]);
+        command.args([
+            "-optimize+",
+            "-checked+",
+            "-unsafe",
+            "-warn:0",
+            "-codepage:utf8",
+            "-define:ONLINE_JUDGE",
+            "-define:BOJ",
+        ]);
         command.args(source.text.contains("System.Numerics").then_some("-r:System.Numerics"));
         dir.compile(command.arg(format!("-out:{}", dir.path("main.exe").display())).arg(&copy), &copy, &source.name)
     })?;

@@ -1,5 +1,11 @@
 //! Java.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use pipefuzz_common::escape::visible;
+
 use super::jvm::{self, JAVAC, RUNTIME};
 use super::{Form, Language};
 use crate::compile::{BuildError, BuildOptions, BuildResult, Executable, Source, lexer};
@@ -14,11 +20,29 @@ pub(super) static JAVA: Language = Language {
     build,
 };
 
+/// The first Java that starts any `main` which is not private.
+const ANY_MAIN_SINCE: u32 = 25;
+/// The class that javac makes of a file whose methods stand outside any class.
+const IMPLICIT_CLASS: &str = "Main$";
+
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-    let outline = Outline::of(&source.text);
-    let classes = jvm::compile(source, outline.public_class.as_deref().unwrap_or("Main"), options)?;
-    let no_main = || BuildError::Rejected(format!("{}: no class has a main method", source.name));
-    Ok(jvm::launch(&classes, &outline.main_class().ok_or_else(no_main)?, options)?.into())
+    let mut outline = Outline::of(&source.text);
+    let classes = jvm::compile(source, outline.file_stem(), options)?;
+    let has_any = !outline.mains.is_empty();
+    if jvm::version(options)? < ANY_MAIN_SINCE {
+        outline.mains.retain(|main| main.is_classic);
+    }
+    let why = if has_any { "this Java cannot start this main method" } else { "no class has a main method" };
+    let names = outline.main_classes(Path::new(&source.name).file_stem().and_then(OsStr::to_str).unwrap_or_default());
+    let (first, others) = names.split_first().ok_or_else(|| BuildError::Rejected(format!("{}: {why}", source.name)))?;
+    let chosen_main = (!others.is_empty()).then(|| {
+        let said = format!(
+            "Several classes have a main method. The one in {first} ran, and not the one in {}.",
+            others.join(" or ")
+        );
+        visible(said.as_bytes(), false)
+    });
+    Ok(Executable { chosen_main, ..jvm::launch(&classes, &format!("{}{first}", outline.package), options)?.into() })
 }
 
 /// The names in a source that decide its file's name and how it is started.
@@ -26,7 +50,13 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
 struct Outline {
     package: String,
     public_class: Option<String>,
-    classes_with_main: Vec<String>,
+    mains: Vec<Main>,
+}
+
+struct Main {
+    class: String,
+    /// It is `public static void main(String[])`, which every Java starts.
+    is_classic: bool,
 }
 
 impl Outline {
@@ -34,8 +64,8 @@ impl Outline {
         let code = lexer::split(text, "//").code;
         let tokens = lexer::tokens(&code);
         let mut outline = Outline::default();
-        // One entry for each open brace: the type that it opens, if any.
-        let mut scopes: Vec<Option<&str>> = Vec::new();
+        // One entry for each open brace: the keyword and the name of the type that it opens, if any.
+        let mut scopes: Vec<Option<(&str, &str)>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
         for (index, &token) in tokens.iter().enumerate() {
             let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
@@ -45,25 +75,58 @@ impl Outline {
                 }
                 ("public", _) if scopes.is_empty() => is_public = true,
                 ("class" | "interface" | "enum", [name, ..]) | ("record", [name, "(" | "<", ..]) if previous != "." => {
-                    declared = Some(*name);
+                    declared = Some((token, *name));
                     if std::mem::take(&mut is_public) {
                         outline.public_class = Some((*name).into());
                     }
                 }
-                ("void", ["main", "(", parameters @ ..]) if parameters.iter().take(6).any(|&part| part == "String") => {
-                    outline.classes_with_main.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$"));
-                }
+                ("void", ["main", "(", after @ ..]) => outline.mains.extend(Main::of(&tokens[..index], after, &scopes)),
                 ("{", _) => scopes.push(declared.take()),
                 ("}", _) => drop(scopes.pop()),
                 _ => {}
             }
         }
+        // The other classes of such a file lie inside its own, and none of them is started.
+        if outline.mains.iter().any(|main| main.class == IMPLICIT_CLASS) {
+            outline.mains.retain(|main| main.class == IMPLICIT_CLASS);
+            outline.public_class = Some(IMPLICIT_CLASS.into());
+        }
         outline
     }
 
-    fn main_class(&self) -> Option<String> {
-        let rank = |name: &&String| (*name != "Main", Some(*name) != self.public_class.as_ref());
-        self.classes_with_main.iter().min_by_key(rank).map(|name| format!("{}{name}", self.package))
+    fn file_stem(&self) -> &str {
+        self.public_class.as_deref().unwrap_or("Main")
+    }
+
+    /// The classes that could be started, with the one that a judge would start first.
+    fn main_classes(&self, saved_as: &str) -> Vec<&str> {
+        let usual = ["Main", self.file_stem(), saved_as, "Solution"];
+        let rank =
+            |main: &&Main| (usual.iter().position(|name| *name == main.class).unwrap_or(usual.len()), !main.is_classic);
+        let mut mains: Vec<&Main> = self.mains.iter().collect();
+        mains.sort_by_key(rank);
+        let mut seen = HashSet::new();
+        mains.into_iter().map(|main| main.class.as_str()).filter(|class| seen.insert(*class)).collect()
+    }
+}
+
+impl Main {
+    /// Reads the tokens around `void main (`, unless they declare a method that no Java starts.
+    fn of(before: &[&str], after: &[&str], scopes: &[Option<(&str, &str)>]) -> Option<Main> {
+        let modifiers = before.rsplit(|token| [";", "{", "}"].contains(token)).next()?;
+        let parameters = after.split(|&token| token == ")").next()?;
+        let is_array = parameters.contains(&"[") || parameters.windows(2).any(|pair| pair == [".", "."]);
+        let takes_words = parameters.contains(&"String") && is_array && !parameters.contains(&",");
+        // A class inside a method has no name to be started by.
+        let types: Vec<(&str, &str)> = scopes.iter().copied().collect::<Option<_>>()?;
+        let is_public =
+            modifiers.contains(&"public") || types.last().is_some_and(|(keyword, _)| *keyword == "interface");
+        let names: Vec<&str> = types.iter().map(|(_, name)| *name).collect();
+        let can_start = (takes_words || parameters.is_empty()) && !modifiers.contains(&"private");
+        can_start.then(|| Main {
+            class: if names.is_empty() { IMPLICIT_CLASS.into() } else { names.join("$") },
+            is_classic: takes_words && is_public && modifiers.contains(&"static"),
+        })
     }
 }
 
@@ -79,12 +142,42 @@ mod tests {
              public static void main(String[] a) { } }",
         );
         assert_eq!(outline.public_class.as_deref(), Some("가스관"));
-        assert_eq!(outline.main_class().as_deref(), Some("백준.gold.가스관"));
+        assert_eq!((outline.package.as_str(), outline.main_classes("a")), ("백준.gold.", vec!["가스관"]));
     }
 
     #[test]
     fn a_nested_main_gets_its_binary_name() {
         let outline = Outline::of("class A { static class B { public static void main(String... a) {} } }");
-        assert_eq!(outline.main_class().as_deref(), Some("A$B"));
+        assert_eq!(outline.main_classes("a"), ["A$B"]);
+    }
+
+    #[test]
+    fn of_several_mains_a_judge_starts_main_or_the_public_class() {
+        let first = |classes: [&str; 2], saved_as| {
+            let text = classes.map(|class| format!("{class} {{ public static void main(String[] a) {{}} }}")).concat();
+            Outline::of(&text).main_classes(saved_as)[0].to_owned()
+        };
+        assert_eq!(first(["public class A", "class Main"], "A"), "Main");
+        assert_eq!(first(["class Solution", "public class A"], "B"), "A");
+        assert_eq!(first(["class Solution", "class A"], "A"), "A");
+        assert_eq!(first(["class Scratch", "class Solution"], "kim"), "Solution");
+        assert_eq!(first(["class B", "class A"], "kim"), "B");
+    }
+
+    #[test]
+    fn each_kind_of_main_is_told_apart() {
+        let kinds = |text| Outline::of(text).mains.iter().map(|main| main.is_classic).collect::<Vec<_>>();
+        for classic in [
+            "class A { static public void main(final String a[]) {} }",
+            "interface A { static void main(String[] a) {} }",
+        ] {
+            assert_eq!(kinds(classic), [true], "{classic}");
+        }
+        for new in
+            ["void main() {} class A { void main() {} }", "class A { public int x; static void main(String[] a) {} }"]
+        {
+            assert_eq!(kinds(new), [false], "{new}");
+        }
+        assert_eq!(kinds("class A { private void main() {} void main(int a) {} void main(String a) {} }"), [false; 0]);
     }
 }

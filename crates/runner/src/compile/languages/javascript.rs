@@ -24,6 +24,7 @@ static NODE: ToolSpec = ToolSpec {
 };
 
 const HOST: &str = include_str!("../hosts/node_host.cjs");
+const AS_ON_LINUX: &str = include_str!("../hosts/as_on_linux.cjs");
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 0) };
 /// What Node.js itself keeps resident, with its young generation.
 const RUNTIME_MEMORY: u64 = 96 << 20;
@@ -32,8 +33,9 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let node = options.tools.find(&NODE)?;
     let is_module = source.name.ends_with(".mjs") || source.text.lines().any(|line| line.starts_with("import "));
     let file = if is_module { "main.mjs" } else { "main.cjs" };
-    let folder = cache::built(options, &[&source.text, &node.identity, file, HOST], |dir| {
+    let folder = cache::built(options, &[&source.text, &node.identity, file, HOST, AS_ON_LINUX], |dir| {
         dir.write("host.cjs", HOST)?;
+        dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
         let copy = dir.write(file, &source.text)?;
         dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
     })?;
@@ -45,8 +47,11 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     // Node.js crashes if it is promised more stack than the system gives it.
     let stack = format!("--stack-size={}", (memory / 2).min(exec::hard_limits().stack_for(limits) * 3 / 4) >> 10);
     let start = |files: &[&str]| {
-        let files: Vec<_> = files.iter().map(|file| folder.join(file).into()).collect();
-        node.invocation(&[heap.clone(), stack.clone()], &files)
+        let files = ["as_on_linux.cjs"].iter().chain(files).map(|file| folder.join(file).into());
+        node.invocation(
+            &[heap.clone(), stack.clone()],
+            &["--require".into()].into_iter().chain(files).collect::<Vec<_>>(),
+        )
     };
     // A module cannot be loaded into a fresh context without an experimental flag.
     let warm = (!is_module).then(|| start(&["host.cjs", file]));

@@ -33,6 +33,13 @@ const ALLOWANCE: Allowance = Allowance { time: (2, 1), memory: (2, 16) };
 /// What the JVM keeps resident outside its heap and the program's stack.
 const RUNTIME_MEMORY: u64 = 128 << 20;
 
+/// The runtime's major version, as in `openjdk version "25.0.2"`. Java 8 calls itself 1.8, which is early enough.
+pub(super) fn version(options: &BuildOptions) -> BuildResult<u32> {
+    let java = options.tools.find(&RUNTIME)?;
+    let number = java.identity.rsplit("version \"").next().and_then(|rest| rest.split(['.', '"', '-']).next());
+    Ok(number.and_then(|number| number.parse().ok()).unwrap_or(0))
+}
+
 /// `classes` is a folder or a jar.
 pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -> BuildResult<Launch> {
     let (java, main_class) = (options.tools.find(&RUNTIME)?, class_name(main_class)?);
@@ -49,7 +56,14 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
     let limits =
         if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
     let start = |extra: &[&str], operands: &[OsString]| {
-        let fixed = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1"];
+        let fixed = [
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Dfile.encoding=UTF-8",
+            "-DONLINE_JUDGE=true",
+            "-DBOJ=1",
+            "-Djava.io.tmpdir=.",
+        ];
         let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
         let options: Vec<String> =
             QUICK_START.iter().chain(&fixed).chain(extra).map(|&option| option.into()).chain(sizes).collect();
@@ -60,7 +74,11 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
         let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.clone().into()];
         start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
     });
-    Ok(Launch { warm, ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits) })
+    Ok(Launch {
+        warm,
+        heap: Some(heap),
+        ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits)
+    })
 }
 
 /// A name from a submission goes into a path and a command line, so it must not be a path, a flag or an `@file`.

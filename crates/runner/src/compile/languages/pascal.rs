@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Form, Language, first_that_compiles, native, optional};
 use crate::compile::toolchain::{ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::exec::Launch;
 
 pub(super) static PASCAL: Language = Language {
     extensions: &["pas", "pp"],
@@ -49,5 +50,5 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         }
         Ok(())
     })?;
-    Ok(native::launch(&folder, options.limits).into())
+    Ok(Launch { has_raw_memory: true, ..native::launch(&folder, options.limits) }.into())
 }

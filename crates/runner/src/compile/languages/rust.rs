@@ -4,6 +4,7 @@ use super::c_family::CC;
 use super::{Allowance, Form, Language, first_that_compiles, native, optional};
 use crate::compile::toolchain::{ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::exec::Launch;
 
 pub(super) static RUST: Language = Language {
     extensions: &["rs"],
@@ -56,5 +57,5 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         // A static executable has fewer pages to copy at each fork.
         optional(first_that_compiles([&flags[..], &flags[..1]], |flags| compile(edition, flags, native::WARM)))
     })?;
-    Ok(native::launch(&folder, limits).into())
+    Ok(Launch { has_own_stack: stack.is_some(), ..native::launch(&folder, limits) }.into())
 }

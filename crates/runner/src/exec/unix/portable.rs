@@ -11,6 +11,7 @@ use rustix::io::Errno;
 use rustix::process::{WaitId, WaitIdOptions, waitid};
 
 use super::{Sampler, Tracker, kill, pid};
+use crate::exec::environment;
 use crate::exec::meter::{Activity, Reading};
 
 /// `ps` takes milliseconds, so it is not run at every tick.
@@ -52,7 +53,7 @@ impl Tracker for Portable {
 }
 
 fn ps(arguments: &[&str]) -> Result<String> {
-    let output = Command::new("ps").args(arguments).stdin(Stdio::null()).output();
+    let output = environment::keep_only_places(&mut Command::new("ps")).args(arguments).stdin(Stdio::null()).output();
     let output = output.context("cannot run `ps`, which this system needs to hold programs to their limits")?;
     ensure!(output.status.success(), "`ps` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
