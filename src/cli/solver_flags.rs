@@ -82,7 +82,7 @@ impl RunFlags {
     fn submissions(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
         let options = self.build_options()?;
         if !self.sandbox && specs.iter().any(|spec| matches!(spec, ProgramSpec::Archived { .. })) {
-            let remedy = if exec::ensure_sandbox().is_ok() { "" } else { ", on Linux 6.12 or later" };
+            let remedy = if exec::ensure_sandbox().is_ok() { "" } else { ", on Linux 5.15 or later" };
             remark(format!("The programs in this archive run with your rights. --sandbox confines them{remedy}."));
         }
         let status = StatusLine::new();

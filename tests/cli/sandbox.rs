@@ -1,20 +1,29 @@
 //! `--sandbox`. Each guard is tried on what the test itself made, first without the flag to show that it can fail.
 
 use std::net::TcpListener;
+use std::ops::RangeInclusive;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixListener;
 use std::process::Command;
 
 use crate::workspace::{PIPEFUZZ, Workspace};
 
-/// Asserts that a program which answers only if `action` works passes without the sandbox, and is refused in it.
+/// Each version of Landlock that a kernel since 5.15 may have. The kernel's own is the limit.
+const LANDLOCK_VERSIONS: RangeInclusive<u8> = 1..=6;
+
+/// Asserts that a command which answers only if `action` works passes without the sandbox, and is refused in it.
 #[track_caller]
 fn is_stopped(workspace: &Workspace, action: &str) {
     workspace.write("try.txt", format!("#!/bin/bash\nif {action}; then echo 1 3 -; else echo refused; fi\n"));
     workspace.shell("cp try.txt try.sh && chmod +x try.sh").exits(0);
-    let fuzz = "PRIVATE=yes pipefuzz fuzz try.sh --corpus cases/valid/one-row.in --time-limit 10s";
+    let fuzz = "PRIVATE=yes pipefuzz fuzz --command ./try.sh --corpus cases/valid/one-row.in --time-limit 10s";
     workspace.shell(fuzz).exits(0);
-    workspace.shell(&format!("{fuzz} --sandbox")).exits(1).says("got       refused");
+    for version in LANDLOCK_VERSIONS {
+        workspace
+            .shell(&format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox"))
+            .exits(1)
+            .says("got       refused");
+    }
 }
 
 #[test]
@@ -32,7 +41,7 @@ fn the_flag_either_confines_or_is_refused_with_the_reason() {
 }
 
 #[test]
-#[ignore = "needs Linux 6.12"]
+#[ignore = "needs Linux 5.15"]
 fn the_path_of_a_submitted_executable_opens_nothing_else() {
     let workspace = Workspace::new();
     workspace.write("class/lib/key", "1 3 -");
@@ -43,12 +52,12 @@ fn the_path_of_a_submitted_executable_opens_nothing_else() {
         workspace.write_script(&format!("{folder}/run"), &format!("cat {key}"));
         let fuzz = format!("fuzz '{folder}/run' --corpus cases/valid/one-row.in");
         workspace.run(&fuzz).exits(0);
-        workspace.run(&format!("{fuzz} --sandbox")).exits(1).says("Permission denied");
+        workspace.run(&format!("{fuzz} --sandbox")).exits(2).says("the sandbox stopped it");
     }
 }
 
 #[test]
-#[ignore = "needs Linux 6.12"]
+#[ignore = "needs Linux 5.15"]
 fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
     let workspace = Workspace::new();
     workspace.write("private/key", "secret");
@@ -62,6 +71,7 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
         format!("ls {private} > /dev/null"),
         format!("echo more >> {private}/key"),
         format!("echo new > {private}/new"),
+        format!("truncate -s 6 {private}/key"),
         format!("chmod 644 {private}/key"),
         format!("ln {private}/key link"),
         format!("(: > /dev/tcp/127.0.0.1/{port})"),
@@ -70,6 +80,7 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
         "grep -q PRIVATE /proc/$PPID/environ".into(),
         format!("grep -q OTHER /proc/{pid}/environ"),
         format!("kill -CONT {pid}"),
+        "kill -0 $PPID".into(),
         format!("prlimit --pid {pid} --core=0:0"),
     ];
     let tried = std::panic::catch_unwind(|| actions.iter().for_each(|action| is_stopped(&workspace, action)));
@@ -85,16 +96,24 @@ fn the_portable_executor_refuses_the_flag() {
 }
 
 #[test]
-#[ignore = "needs gcc and Linux 6.12"]
+#[ignore = "needs gcc and Linux 5.15"]
 fn warm_programs_and_compilers_are_confined_too() {
     let workspace = Workspace::new();
     workspace.write("private.h", "#define GAP 3\n");
+    workspace.write("empty", "");
     let (_listener, here) =
         (UnixListener::bind(workspace.path("socket")).unwrap(), workspace.path("").display().to_string());
-    let headers = ["stdio", "unistd", "signal", "pthread", "sys/ptrace", "sys/socket", "sys/un"]
-        .map(|name| format!("#include <{name}.h>\n"));
+    let headers =
+        ["stdio", "unistd", "fcntl", "signal", "pthread", "sys/inotify", "sys/ptrace", "sys/socket", "sys/un"]
+            .map(|name| format!("#include <{name}.h>\n"));
     let tries = [
         ("read", format!("works = fopen(\"{here}private.h\", \"r\") != 0;")),
+        ("truncate", format!("works = !truncate(\"{here}empty\", 0);")),
+        ("truncate-on-open", format!("works = open(\"{here}empty\", O_RDONLY | O_TRUNC) >= 0;")),
+        ("without-mode", "works = open(\"/dev/zero\", O_ACCMODE) >= 0;".into()),
+        ("watch", format!("works = inotify_add_watch(inotify_init(), \"{here}\", IN_OPEN) >= 0;")),
+        ("signal", format!("works = !kill({}, 0);", std::process::id())),
+        ("signal-by-handle", format!("works = !syscall(424, syscall(434, {}, 0), 0, 0, 0);", std::process::id())),
         ("socket", format!("struct sockaddr_un to = {{AF_UNIX, \"{here}socket\"}}; works = !connect(socket(AF_UNIX, SOCK_STREAM, 0), (void*)&to, sizeof to);")),
         ("trace", "int child = fork(); if (!child) _exit(sleep(60)); if (child <= 1) return 1; works = !ptrace(PTRACE_SEIZE, child, 0, 0); kill(child, SIGKILL);".into()),
         ("processes", "works = 1; for (int n = 0; n < 36; n++) { int child = fork(); if (!child) _exit(sleep(60)); works &= child > 0; }".into()),
@@ -106,19 +125,38 @@ fn warm_programs_and_compilers_are_confined_too() {
     }
     let fuzz = "fuzz tries --corpus cases/valid/one-row.in";
     workspace.run(fuzz).exits(0);
-    let output = workspace.run(&format!("{fuzz} --sandbox --out run")).exits(1).says("private.h: Permission denied");
-    let got: Vec<String> = workspace.rows("run/disagreements.csv").iter().map(|row| row["got"].clone()).collect();
-    // A host that let a try through would differ from the spawn, and fall back.
-    assert!(
-        got == ["", "refused", "refused", "refused", "refused"] && !output.out.contains("fell back"),
-        "{}",
-        output.out
-    );
+    for version in LANDLOCK_VERSIONS {
+        let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} pipefuzz {fuzz} --sandbox --out run{version}");
+        let output = workspace.shell(&confined).exits(1).says("private.h: Permission denied");
+        let rows = workspace.rows(&format!("run{version}/disagreements.csv"));
+        let refused = rows.iter().filter(|row| row["got"] == "refused").count();
+        // A host that let a try through would differ from the spawn, and fall back.
+        assert!(refused == tries.len() - 1 && !output.out.contains("fell back"), "{}", output.out);
+    }
     assert_eq!(workspace.leftovers(), [""; 0]);
 }
 
 #[test]
-#[ignore = "needs g++ and Linux 6.12"]
+#[ignore = "needs python3 and Linux 5.15"]
+fn a_program_may_signal_its_own_children_and_is_not_blamed_for_a_refusal() {
+    let workspace = Workspace::new();
+    workspace.write_script("own.sh", "sleep 60 & [ $! -gt 1 ] && kill $! && echo 1 3 -");
+    workspace.write(
+        "pool.py",
+        "import multiprocessing\nwith multiprocessing.Pool(2) as pool: print(1, pool.apply(abs, [3]), '-')",
+    );
+    let fuzz = "pipefuzz fuzz --corpus cases/valid/one-row.in";
+    workspace.shell(&format!("{fuzz} pool.py")).exits(0);
+    for version in LANDLOCK_VERSIONS {
+        let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox");
+        workspace.shell(&format!("{confined} own.sh")).exits(0);
+        workspace.shell(&format!("{confined} pool.py")).exits(2).says("the sandbox stopped it");
+    }
+    workspace.shell(&format!("PIPEFUZZ_LANDLOCK_ABI=0 {fuzz} --sandbox own.sh")).exits(2).says("lacks Landlock");
+}
+
+#[test]
+#[ignore = "needs g++ and Linux 5.15"]
 fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
     let workspace = Workspace::new();
     workspace.write("settings", "");
@@ -129,7 +167,7 @@ fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
 }
 
 #[test]
-#[ignore = "needs every toolchain and Linux 6.12"]
+#[ignore = "needs every toolchain and Linux 5.15"]
 fn right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_user() {
     let workspace = Workspace::new();
     let jar = "javac -d classes right/Right.java && jar cfe right/right.jar Right -C classes .";
@@ -146,6 +184,7 @@ fn right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_us
         }
     };
     passes("./pipefuzz", "run");
+    passes("PIPEFUZZ_LANDLOCK_ABI=1 PIPEFUZZ_CACHE=oldest ./pipefuzz", "oldest");
     if workspace.path("").metadata().unwrap().uid() == 0 {
         // Root's own toolchains are closed to others where they lie, so a private mount shows them in the workspace.
         let script = r#"mkdir -p -m 777 rust kotlin home && chmod 777 . "$TMPDIR" &&

@@ -1,8 +1,9 @@
-//! The system calls that a confined program may not make, because Landlock does not govern them.
+//! The system calls that a confined program may not make, because this kernel's Landlock does not govern them.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use landlock::ABI;
 use libc::c_long;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
@@ -11,6 +12,10 @@ use seccompiler::{
 /// Each leads to the network, to other processes, or to state that outlasts the program.
 const REFUSED: &[c_long] = &[
     libc::SYS_socket,
+    libc::SYS_bind,
+    libc::SYS_connect,
+    libc::SYS_inotify_add_watch,
+    libc::SYS_fanotify_mark,
     libc::SYS_io_uring_setup,
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
@@ -72,8 +77,18 @@ const OLD_METADATA: &[c_long] =
 const OLD_METADATA: &[c_long] = &[];
 
 const SOCKET_TYPE_MASK: u64 = 0xf;
+/// The calls that open a file, each with the place of its flags.
+#[cfg(target_arch = "x86_64")]
+const OPENS: &[(c_long, u8)] = &[(libc::SYS_openat, 2), (libc::SYS_open, 1)];
+#[cfg(not(target_arch = "x86_64"))]
+const OPENS: &[(c_long, u8)] = &[(libc::SYS_openat, 2)];
+/// `FS_IOC_SETFLAGS` and `FS_IOC_FSSETXATTR` change a file that is open only for reading.
+const CHANGING_IOCTLS: [u64; 2] = [0x4008_6602, 0x401c_5820];
+/// `F_SETOWN` and `F_SETOWN_EX`, and the ioctls `FIOSETOWN` and `SIOCSPGRP`, have the kernel signal any process.
+const OWNER_FCNTLS: [u64; 2] = [8, 15];
+const OWNER_IOCTLS: [u64; 2] = [0x8901, 0x8902];
 
-pub(super) fn filters(is_tool: bool) -> Result<[BpfProgram; 2]> {
+pub(super) fn filters(is_tool: bool, landlock: ABI) -> Result<[BpfProgram; 3]> {
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
     };
@@ -87,8 +102,30 @@ pub(super) fn filters(is_tool: bool) -> Result<[BpfProgram; 2]> {
     rules.insert(libc::SYS_socketpair, vec![is_type(libc::SOCK_DGRAM)?, is_type(libc::SOCK_RAW)?]);
     let new_users = libc::CLONE_NEWUSER as u64;
     rules.insert(libc::SYS_clone, vec![when(0, SeccompCmpOp::MaskedEq(new_users), new_users)?]);
+    let is_one_of = |requests: &[u64]| -> Result<Vec<SeccompRule>> {
+        requests.iter().map(|&request| Ok(when(1, SeccompCmpOp::Eq, request)?)).collect()
+    };
+    rules.insert(libc::SYS_ioctl, is_one_of(&CHANGING_IOCTLS)?);
+    let (mode, truncate) = (libc::O_ACCMODE as u64, libc::O_TRUNC as u64);
+    for &(call, flags) in OPENS {
+        // A file that is opened for neither reading nor writing passes Landlock, and still takes ioctls.
+        rules.insert(call, vec![when(flags, SeccompCmpOp::MaskedEq(mode), mode)?]);
+        if landlock < ABI::V3 {
+            rules.entry(call).or_default().push(when(flags, SeccompCmpOp::MaskedEq(mode | truncate), truncate)?);
+        }
+    }
+    // A filter cannot see what these act on. Libraries do without a call that the kernel does not have.
+    let mut absent = BTreeMap::from([(libc::SYS_openat2, Vec::new())]);
+    if landlock < ABI::V3 {
+        rules.insert(libc::SYS_truncate, Vec::new());
+    }
+    if landlock < ABI::V6 {
+        rules.insert(libc::SYS_fcntl, is_one_of(&OWNER_FCNTLS)?);
+        rules.entry(libc::SYS_ioctl).or_default().extend(is_one_of(&OWNER_IOCTLS)?);
+        absent.insert(libc::SYS_pidfd_send_signal, Vec::new());
+    }
     let ignored = SCHEDULING.iter().map(|&call| (call, on_another.clone())).collect();
-    Ok([filter(rules, libc::EPERM)?, filter(ignored, 0)?])
+    Ok([filter(rules, libc::EPERM)?, filter(ignored, 0)?, filter(absent, libc::ENOSYS)?])
 }
 
 fn filter(rules: BTreeMap<c_long, Vec<SeccompRule>>, error: i32) -> Result<BpfProgram> {

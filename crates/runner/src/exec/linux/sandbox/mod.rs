@@ -2,14 +2,17 @@
 
 mod calls;
 mod files;
+mod listener;
+mod proc_files;
 mod process_cap;
+mod signals;
 
 use std::io;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use landlock::RulesetStatus;
+use landlock::{ABI, RulesetStatus};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use seccompiler::BpfProgram;
 
@@ -17,25 +20,28 @@ use crate::exec::{Access, unix};
 
 pub(in crate::exec) fn ensure_available() -> Result<()> {
     ensure!(super::Linux::is_usable(), "the portable executor has no sandbox");
-    files::empty_ruleset().ok().context("this kernel lacks Landlock 6, which came with Linux 6.12, or has it off")?;
-    calls::filters(false).context("there is no filter of system calls for this processor")?;
-    process_cap::ensure_available()
+    calls::filters(false, files::version()?).context("there is no filter of system calls for this processor")?;
+    listener::ensure_available()
 }
 
 pub(super) struct Sandbox {
+    landlock: ABI,
     access: Access,
-    filters: [BpfProgram; 2],
+    filters: [BpfProgram; 3],
 }
 
 impl Sandbox {
-    /// Call it once in a process, on the thread that starts programs.
+    /// Call it once in a process, on its main thread, which must be the one that starts programs.
     pub(super) fn start(access: Access, is_tool: bool) -> Result<Sandbox> {
-        process_cap::start()?;
-        Ok(Sandbox { access, filters: calls::filters(is_tool)? })
+        let landlock = files::version()?;
+        super::raw::close_inherited_on_exec()?;
+        listener::start(landlock)?;
+        Ok(Sandbox { landlock, access, filters: calls::filters(is_tool, landlock)? })
     }
 
     pub(super) fn confine(&self, command: &mut Command, scratch: &Path) -> Result<()> {
-        let (mut ruleset, filters) = (Some(files::ruleset(&self.access, scratch)?), self.filters.clone());
+        let (mut ruleset, filters) =
+            (Some(files::ruleset(self.landlock, &self.access, scratch)?), self.filters.clone());
         unix::before_exec(command, move || {
             // Root keeps its user id and loses its powers. No new privileges are allowed, so `exec` gives none back.
             let none = CapabilitySet::empty();
