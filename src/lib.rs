@@ -8,6 +8,7 @@
 //! ```
 
 mod audit;
+mod class;
 mod cli;
 mod export;
 mod files;

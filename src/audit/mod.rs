@@ -26,6 +26,8 @@ pub(crate) struct Audit {
     pub(crate) files: Vec<Graded>,
     /// What looks like test data and was not used.
     pub(crate) unread: Vec<String>,
+    /// How many more names the tests have, through links.
+    pub(crate) shared: u64,
     /// The positions of the files that are distinct puzzles within the bounds.
     valid: Vec<usize>,
     /// Those of them that are no larger than the judge's boards.
@@ -62,7 +64,7 @@ impl Audit {
         seed: u64,
     ) -> Result<Audit> {
         let mut files = Vec::new();
-        let Survey { is_export, unread } = test_data::read(path, |test| {
+        let Survey { is_export, unread, shared } = test_data::read(path, |test| {
             files.push(grade(&test, max_side));
             Ok(())
         })?;
@@ -98,6 +100,7 @@ impl Audit {
             bounds,
             files,
             unread,
+            shared,
             valid,
             tests,
             faulty,

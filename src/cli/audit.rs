@@ -13,7 +13,7 @@ use pipefuzz_generator::Profile;
 use super::Exit;
 use super::progress_bar::StatusLine;
 use super::selection_flags::{SelectionFlags, selection_of};
-use super::solver_flags::{SolverFlags, only_programs};
+use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::print;
 use super::values::{self, Jobs};
@@ -73,7 +73,7 @@ impl Audit {
             return print(for_person(&audit, self.all)).map(|()| Exit::Finding);
         }
         let checker = Checker::new(task.seed, audit.bounds, self.time);
-        for program in only_programs(self.solvers.submissions_or_solutions(matches, &task)?) {
+        for program in self.solvers.programs(matches, &task)? {
             let status = StatusLine::new();
             status.step(&format!("Running {}", program.name()));
             audit.try_program(&program, &checker)?;

@@ -1,24 +1,29 @@
 //! `pipefuzz check`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
-use pipefuzz_common::interrupt;
-use pipefuzz_common::progress::Progress;
-use pipefuzz_engine::check::{Checker, Groups};
+use pipefuzz_common::interrupt::{self, Cleanup};
+use pipefuzz_engine::check::{CheckResult, Checker, Conclusion};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_selection::Bounds;
+use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_selection::{Bounds, Selection};
 
 use super::Exit;
 use super::progress_bar::StatusLine;
-use super::solver_flags::SolverFlags;
+use super::solver_flags::{RunFlags, SolverFlags};
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
-use super::values::{self, FIXED_SEED, Jobs};
+use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
+use crate::class::{Class, Judge, Store};
+use crate::export::{self, Problem, Programs, SetOptions};
 use crate::report::check::{for_person, json_line, notes, overview};
-use crate::report::class;
+use crate::report::{self, class};
+use crate::submissions::Roster;
+use crate::task::Task;
 use crate::{files, test_data};
 
 /// Say whether each program is wrong, and why, with its smallest counterexample
@@ -30,10 +35,11 @@ Examples:
   pipefuzz check solution.cpp
   pipefuzz check solutions --time 2s --json
   pipefuzz check solutions --time 2s --out results
+  pipefuzz check solutions --time 2s --out results --resume
   pipefuzz check --solver faulty/never-plus --profile strict")]
 pub(super) struct Check {
     /// How long to search for each program. Some thousands of fixed puzzles are run first, however long they take
-    #[arg(long, default_value = "10s", value_parser = values::duration)]
+    #[arg(long, default_value = SEARCH_TIME, value_parser = values::duration)]
     time: Duration,
     /// Which puzzles count as valid: strict allows the fewest, and loose the most
     #[arg(long, default_value = "statement", value_parser = values::profile())]
@@ -47,9 +53,12 @@ pub(super) struct Check {
     /// Print a line of JSON for each program
     #[arg(long)]
     json: bool,
-    /// Write results.csv, report.html, and a folder of feedback for each program, to this new or empty folder
+    /// Write grades.csv, results.csv, report.html, and a folder of feedback for each program, to this new or empty folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Go on with the check in --out, and keep the saved results of programs that have not changed
+    #[arg(long, requires = "out")]
+    resume: bool,
     /// The most rows or columns [default: 25, or the task's]
     #[arg(long, value_name = "N", value_parser = values::side())]
     max_side: Option<u16>,
@@ -65,41 +74,96 @@ impl Check {
     pub(super) fn run(mut self, matches: &ArgMatches) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
-        self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
         Generator::new(bounds.options(0))?;
-        let corpus = read_corpus(&self.corpus, bounds)?;
-        let contestants = self.solvers.submissions_or_solutions(matches, &task)?;
-        ensure!(!contestants.is_empty(), "name a program to check, or use --solver or --command");
+        let (corpus, running) = (read_corpus(&self.corpus, bounds)?, &self.solvers.running);
+        let mut rosters = self.solvers.rosters(matches, &task)?;
+        rosters.iter_mut().for_each(Roster::sort);
+        let (roster, options) = (Roster::joined(rosters)?, running.build_options()?);
+        ensure!(!roster.submissions.is_empty(), "name a program to check, or use --solver or --command");
+        let settings = self.settings(&task, bounds, &corpus, &options);
+        let mut store = self.out.as_ref().map(|out| Store::open(out, settings, self.resume)).transpose()?;
+        running.introduce(&roster);
+        if store.is_some() && roster.system.is_none() && roster.submissions.len() > 1 {
+            remark("These are plain files and folders, so each student is named after theirs.");
+        }
+
+        let problem = (store.is_some() && !task.subtasks.is_empty()).then(|| exported(&task, running)).transpose()?;
+        let subtasks =
+            problem.iter().flat_map(|problem| &problem.groups).map(|group| (group.name.clone(), group.points));
+        let mut class = Class::new(roster, subtasks.collect(), class::conditions(bounds, &options, self.time));
         let checker = Checker::new(task.seed, bounds, self.time);
-        let (mut results, mut groups) = (Vec::new(), Groups::default());
-        for contestant in &contestants {
-            let status = StatusLine::new();
-            status.step(&format!("Checking {} ({} of {})", contestant.name(), results.len() + 1, contestants.len()));
-            let mut result = checker.check_after(&corpus, contestant)?;
-            if contestants.len() > 1 {
-                groups.place(&mut result);
-            }
-            drop(status);
-            if self.json {
-                let message = contestant.compile_error().map(String::from);
-                message.into_iter().chain(notes(&result)).for_each(|note| remark(format!("{}: {note}", result.name)));
-                print(json_line(&result)?)?;
-            } else {
-                print(for_person(&result) + if contestants.len() > 1 { "\n" } else { "" })?;
-            }
-            results.push(result);
+        let judge = Judge { checker, bounds, corpus: &corpus, problem: problem.as_ref(), options: &options };
+        let (status, is_many) = (StatusLine::new(), class.members.len() > 1);
+        let checked =
+            class.check(&judge, store.as_ref(), &status, |result| status.pause(|| self.show(result, is_many)));
+        drop(status);
+        if checked.is_ok() && is_many && !self.json {
+            print(overview(&class.results))?;
         }
-        if results.len() > 1 && !self.json {
-            print(overview(&results))?;
+        if let Some((store, out)) = store.as_mut().zip(self.out.as_ref()).filter(|_| !class.results.is_empty()) {
+            let _writing = Cleanup::begin();
+            store.publish(&class::files(&class)?)?;
+            let rest = if checked.is_ok() { "" } else { ". Not all are checked yet, and --resume goes on" };
+            remark(format!(
+                "Wrote grades.csv, results.csv, report.html and each program's feedback to {}{rest}",
+                out.display()
+            ));
         }
-        if let Some(out) = &self.out {
-            class::write(out, &results)?;
-            remark(format!("Wrote results.csv, report.html and each program's feedback to {}", out.display()));
-        }
-        Ok(Exit::of_checks(&results, |result| !result.is_ok()))
+        checked.map(|()| Exit::of_checks(&class.results, |result| !result.is_ok()))
     }
+
+    fn show(&self, result: &CheckResult, is_one_of_many: bool) -> Result<()> {
+        if !self.json {
+            return print(for_person(result) + if is_one_of_many { "\n" } else { "" });
+        }
+        let message = if let Conclusion::DoesNotCompile(message) = &result.conclusion { Some(message) } else { None };
+        message.cloned().into_iter().chain(notes(result)).for_each(|note| remark(format!("{}: {note}", result.name)));
+        print(json_line(result)?)
+    }
+
+    /// What must stay the same for `--resume`. A result is made again if its tools or its task's tests change.
+    fn settings(
+        &self,
+        task: &Task,
+        bounds: Bounds,
+        corpus: &[(String, Puzzle)],
+        options: &BuildOptions,
+    ) -> BTreeMap<String, String> {
+        let corpus =
+            (!corpus.is_empty()).then(|| files::digest(corpus.iter().map(|(_, puzzle)| files::one_line(puzzle))));
+        let values = [
+            ("--time", humantime::format_duration(self.time).to_string()),
+            ("--profile", bounds.profile.to_string()),
+            ("--seed", task.seed.to_string()),
+            ("--max-side", bounds.max_side.to_string()),
+            ("--time-limit", humantime::format_duration(options.limits.time).to_string()),
+            ("--memory-limit", format!("{}K", options.limits.memory >> 10)),
+        ];
+        let switches = [
+            ("--task", self.task.task.is_some()),
+            ("a task without crossings", !bounds.crossings),
+            ("--exact-limits", options.exact_limits),
+            ("--sanitize", options.sanitize),
+        ];
+        let given = switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag, "given".into()));
+        let all =
+            values.into_iter().chain(given).chain(corpus.map(|digest| ("--corpus", format!("puzzles {digest:.8}"))));
+        all.map(|(flag, value)| (flag.into(), value)).collect()
+    }
+}
+
+/// The tests that `export` gives for the task.
+fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
+    let options = SetOptions { selection: task.selection.unwrap_or(Selection::One), count: 0, coverage_only: false };
+    let programs = Programs { solutions: &running.solutions(task)?, to_kill: &[], mutants: &mut [] };
+    let checker = Checker::new(task.seed, task.bounds(), values::duration(SEARCH_TIME)?);
+    let chosen = export::choose(task, options, programs, &checker, &StatusLine::new())?;
+    if chosen.surprises().next().is_some() {
+        remark(report::export::solutions(&chosen).unwrap_or_default());
+    }
+    Ok(chosen.problem)
 }
 
 /// Each distinct puzzle, with the name of the first file that holds it.

@@ -17,11 +17,11 @@ use super::selection_flags::{SelectionFlags, selection_of};
 use super::solver_flags::RunFlags;
 use super::task_flag::{TaskFlag, given};
 use super::terminal::{print, remark};
-use super::values::{self, FIXED_SEED, Jobs};
+use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
 use crate::export::formats::{Format, Plan};
 use crate::export::{self, Package, Programs, SetOptions};
 use crate::report;
-use crate::submissions::ProgramSpec;
+use crate::submissions::{ProgramSpec, Roster};
 use crate::task::License;
 
 /// Write a small, strong set of judge tests
@@ -50,7 +50,7 @@ pub(super) struct Export {
     #[arg(long, value_name = "PROGRAM")]
     kill: Vec<PathBuf>,
     /// How long to search for each program of --kill
-    #[arg(long, default_value = "10s", value_parser = values::duration)]
+    #[arg(long, default_value = SEARCH_TIME, value_parser = values::duration)]
     time: Duration,
     /// Choose tests only for their variety, without looking at which faulty solvers they catch (selection 1)
     #[arg(long)]
@@ -92,7 +92,8 @@ impl Export {
 
         let to_kill =
             self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
-        let (to_kill, solutions) = (&self.running.prepare(&to_kill.concat())?, &self.running.solutions(&task)?);
+        let (to_kill, solutions) =
+            (&self.running.programs(&Roster::joined(to_kill)?)?, &self.running.solutions(&task)?);
         let checker = Checker::new(task.seed, task.bounds(), self.time);
         let mutants = &mut self.choice.mutants(&self.running, &checker)?;
         let chosen =

@@ -12,13 +12,14 @@ use pipefuzz_selection::solvers;
 
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
-use super::solver_flags::{SolverFlags, only_programs};
+use super::solver_flags::SolverFlags;
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
 use super::{Exit, complain};
 use crate::fuzz;
 use crate::report::run::summary;
 use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};
+use crate::task::Task;
 
 /// With no --cases or --time, a run should take seconds.
 const DEFAULT_CASES: u64 = 1_000_000;
@@ -94,7 +95,7 @@ impl Fuzz {
         let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
         ensure_case_exists(&cases, self.choice.start)?;
 
-        let mut contestants = only_programs(self.solvers.submissions(matches)?);
+        let mut contestants = self.solvers.programs(matches, &Task::default())?;
         if contestants.is_empty() {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
         }

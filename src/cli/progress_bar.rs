@@ -32,6 +32,11 @@ impl StatusLine {
         StatusLine { bar: ProgressBar::new(FULL).with_finish(ProgressFinish::AndClear), run: OnceLock::new() }
     }
 
+    /// Clears the line while something else is printed.
+    pub(super) fn pause<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.bar.suspend(print)
+    }
+
     fn show(&self, template: &str) {
         if !self.bar.is_hidden() {
             self.bar

@@ -1,9 +1,10 @@
 //! The flags that choose solvers, and say how programs are run.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ArgMatches;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::campaign::Contestant;
@@ -15,7 +16,7 @@ use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
-use crate::submissions::{self, ProgramSpec};
+use crate::submissions::{self, ProgramSpec, Roster};
 use crate::task::Task;
 
 const TIME_LIMIT: &str = "1s";
@@ -53,9 +54,7 @@ impl RunFlags {
 
     /// One for each of the task's solutions.
     pub(super) fn solutions(&self, task: &Task) -> Result<Vec<Contestant>> {
-        self.prepare(
-            &task.solutions.iter().map(|solution| ProgramSpec::Path(solution.path.clone())).collect::<Vec<_>>(),
-        )
+        self.build(&solution_specs(task).iter().collect::<Vec<_>>())
     }
 
     pub(super) fn build_options(&self) -> Result<BuildOptions> {
@@ -74,20 +73,30 @@ impl RunFlags {
         })
     }
 
-    pub(super) fn prepare(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
-        self.submissions(specs).map(only_programs)
+    /// Leaves out the submissions that have nothing to run, and names them.
+    pub(super) fn programs(&self, roster: &Roster) -> Result<Vec<Contestant>> {
+        self.introduce(roster);
+        let mut programs = self.build(&roster.specs())?;
+        programs.retain(|each| {
+            each.why_no_program().inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name()))).is_none()
+        });
+        Ok(programs)
     }
 
-    /// One for each, even if it has nothing to run.
-    fn submissions(&self, specs: &[ProgramSpec]) -> Result<Vec<Contestant>> {
-        let options = self.build_options()?;
-        if !self.sandbox && specs.iter().any(|spec| matches!(spec, ProgramSpec::Archived { .. })) {
+    /// Says how the submissions were found, and warns of running an archive's programs unconfined.
+    pub(super) fn introduce(&self, roster: &Roster) {
+        roster.remarks.iter().for_each(remark);
+        let is_archived = |spec: &ProgramSpec| matches!(spec, ProgramSpec::Source { is_archived: true, .. });
+        if !self.sandbox && roster.specs().into_iter().any(is_archived) {
             let remedy = if exec::ensure_sandbox().is_ok() { "" } else { ", on Linux 5.15 or later" };
             remark(format!("The programs in this archive run with your rights. --sandbox confines them{remedy}."));
         }
-        let status = StatusLine::new();
+    }
+
+    fn build(&self, specs: &[&ProgramSpec]) -> Result<Vec<Contestant>> {
+        let (options, status) = (self.build_options()?, StatusLine::new());
         status.step("Compiling");
-        Ok(submissions::prepare(specs, &options)?.into_iter().map(Contestant::from_program).collect())
+        submissions::prepare(specs, &options)
     }
 
     /// The flags that differ from their defaults, as words for a command line.
@@ -128,43 +137,23 @@ pub(super) struct SolverFlags {
 }
 
 impl SolverFlags {
-    /// Those that the command line names, or else the task's solutions.
-    pub(super) fn submissions_or_solutions(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
-        let named = self.submissions(matches)?;
-        if named.is_empty() { self.running.solutions(task) } else { Ok(named) }
-    }
-
-    /// In the order given on the command line, each once.
-    pub(super) fn submissions(&self, matches: &ArgMatches) -> Result<Vec<Contestant>> {
+    /// Those that the command line names, in its order, or else the task's solutions.
+    pub(super) fn rosters(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Roster>> {
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
         let paths = positions("programs").zip(self.programs.iter().cloned().map(ProgramSpec::Path));
-        let mut wanted: Vec<(usize, ProgramSpec)> =
-            positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command)).collect();
-        for (position, path) in paths {
-            wanted.extend(path.expanded()?.into_iter().map(|each| (position, each)));
-        }
-        let (places, wanted): (Vec<usize>, Vec<ProgramSpec>) = wanted.into_iter().unzip();
-        let mut given: Vec<(usize, Contestant)> = places.into_iter().zip(self.running.submissions(&wanted)?).collect();
-        given.extend(positions("solver").zip(self.solver.iter().copied().map(Contestant::from_solver)));
-        given.sort_by_key(|&(position, _)| position);
+        let commands = positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command));
+        let solvers = positions("solver").zip(self.solver.iter().copied().map(ProgramSpec::Solver));
+        let given: BTreeMap<usize, ProgramSpec> = paths.chain(commands).chain(solvers).collect();
+        let specs = if given.is_empty() { solution_specs(task) } else { given.into_values().collect() };
+        specs.into_iter().map(ProgramSpec::expanded).collect()
+    }
 
-        let mut contestants: Vec<Contestant> = Vec::new();
-        for (_, contestant) in given {
-            match contestants.iter().find(|earlier| earlier.name() == contestant.name()) {
-                Some(earlier) => {
-                    ensure!(earlier.arguments() == contestant.arguments(), "two solvers are called {}", earlier.name())
-                }
-                None => contestants.push(contestant),
-            }
-        }
-        Ok(contestants)
+    /// The same, built.
+    pub(super) fn programs(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
+        self.running.programs(&Roster::joined(self.rosters(matches, task)?)?)
     }
 }
 
-/// Leaves out the submissions that have nothing to run, and names them.
-pub(super) fn only_programs(mut submissions: Vec<Contestant>) -> Vec<Contestant> {
-    submissions.retain(|each| {
-        each.why_no_program().inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name()))).is_none()
-    });
-    submissions
+fn solution_specs(task: &Task) -> Vec<ProgramSpec> {
+    task.solutions.iter().map(|solution| ProgramSpec::Path(solution.path.clone())).collect()
 }

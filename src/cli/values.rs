@@ -12,6 +12,9 @@ use crate::export::formats::{self, Format};
 pub(super) use crate::task::FIXED_SEED;
 use crate::task::License;
 
+/// How long a search for a counterexample takes, unless the user says.
+pub(super) const SEARCH_TIME: &str = "10s";
+
 /// A number of rows or columns, both ends included.
 #[derive(Clone, Copy)]
 pub(super) struct Span(pub(super) usize, pub(super) usize);

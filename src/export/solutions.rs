@@ -38,18 +38,20 @@ impl Trial {
     pub(super) fn of_each(programs: &[Contestant], problem: &Problem, progress: &dyn Progress) -> Result<Vec<Trial>> {
         let trial = |(program, solution): (&Contestant, &Solution)| {
             progress.step(&format!("Running {}", program.name()));
-            // The samples earn no points. Where one of them can fail a solution, they count with the first group.
-            let samples_count = solution.expect == Expect::Accepted || !problem.has_subtasks();
-            let tests = |at: usize| {
-                problem.samples.iter().filter(move |_| at == 0 && samples_count).chain(&problem.groups[at].tests)
-            };
-            let groups = (0..problem.groups.len())
-                .map(|at| run_group(program, tests(at).map(|&index| (index, problem.puzzle(index)))));
-            let groups = groups.collect::<Result<_>>()?;
-            program.stop_processes();
-            Ok(Trial { name: program.name().into(), compile_error: program.compile_error().map(String::from), groups })
+            Trial::of(program, problem, solution.expect == Expect::Accepted || !problem.has_subtasks())
         };
         programs.par_iter().zip(&problem.task.solutions).map(trial).collect()
+    }
+
+    /// The samples earn no points. Where one of them can fail a solution, they count with the first group.
+    pub(crate) fn of(program: &Contestant, problem: &Problem, samples_count: bool) -> Result<Trial> {
+        let mut groups = Vec::new();
+        for (at, group) in problem.groups.iter().enumerate() {
+            let tests = problem.samples.iter().filter(|_| at == 0 && samples_count).chain(&group.tests);
+            groups.push(run_group(program, tests.map(|&index| (index, problem.puzzle(index))))?);
+        }
+        program.stop_processes();
+        Ok(Trial { name: program.name().into(), compile_error: program.compile_error().map(String::from), groups })
     }
 
     pub(crate) fn surprises(&self, solution: &Solution, problem: &Problem) -> Vec<Surprise> {

@@ -1,23 +1,25 @@
 //! The files of a folder or an archive, by name. A file is read only when it is asked for.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use pipefuzz_common::escape::{decode, visible};
-use pipefuzz_common::units;
 use walkdir::WalkDir;
-use zip::ZipArchive;
 
+use super::archive::{Archive, Kind, copy_of};
 use crate::files::cannot;
 
 /// An archive inside an archive is unpacked to a temporary file of at most this size.
 const LARGEST_INNER_ARCHIVE: u64 = 512 << 20;
+const MOST_LINKS_FOLLOWED: usize = 8;
 
-enum Place {
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
     File(PathBuf),
-    /// The number of an archive, and of an entry in it.
+    /// The number of an archive, and of a member of it.
     Archived(usize, usize),
 }
 
@@ -25,21 +27,38 @@ enum Place {
 pub(crate) struct Listing {
     pub(crate) names: Vec<String>,
     places: Vec<Place>,
-    archives: Vec<ZipArchive<BufReader<File>>>,
+    archives: Vec<Archive>,
     pub(crate) folders: Vec<String>,
-    pub(crate) linked_folders: Vec<String>,
-}
-
-pub(crate) fn is_archive(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".zip")
+    /// The links that lead to no file, and whether each leads to a folder that is listed anyway.
+    pub(crate) links: Vec<(String, bool)>,
+    /// Files and folders whose names start with a dot. What is in them is not listed.
+    pub(crate) hidden: Vec<String>,
+    /// The names that an archive gives to more than one member. Only the last is listed.
+    pub(crate) repeated: Vec<String>,
 }
 
 fn shown(name: &[u8]) -> String {
     visible(decode(name).replace('\\', "/").as_bytes(), false)
 }
 
-fn is_hidden(name: &str) -> bool {
-    name.split('/').any(|part| (part.starts_with('.') && part != "." && part != "..") || part == "__MACOSX")
+/// The name up to its first hidden part, if it has one.
+fn hidden_start(name: &str) -> Option<String> {
+    let parts: Vec<&str> = name.split('/').collect();
+    let is_hidden = |part: &&str| (part.starts_with('.') && ![".", ".."].contains(part)) || *part == "__MACOSX";
+    Some(parts[..=parts.iter().position(is_hidden)?].join("/"))
+}
+
+/// Where a link in an archive leads. A target that starts with a slash is taken from the archive's top.
+fn resolved(link: &str, target: &str) -> Option<String> {
+    let (start, mut parts) = (if target.starts_with('/') { String::new() } else { format!("{link}/..") }, Vec::new());
+    for part in start.split('/').chain(target.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
 }
 
 impl Listing {
@@ -48,63 +67,76 @@ impl Listing {
         if path.is_file() {
             let file = File::open(path).with_context(|| cannot("read", path))?;
             listing
-                .add_archive(file, "")
+                .add_archive(file, &path.to_string_lossy(), "", LARGEST_INNER_ARCHIVE)
                 .with_context(|| format!("{} is not a folder, a zip archive or a .jsonl file", path.display()))?;
             return Ok(listing);
         }
         let name = |file: &Path| shown(file.strip_prefix(path).unwrap_or(file).as_os_str().as_encoded_bytes());
-        for entry in
-            WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(&name(entry.path())))
-        {
+        let (mut hidden, root) = (Vec::new(), fs::canonicalize(path).with_context(|| cannot("read", path))?);
+        let is_shown =
+            |entry: &walkdir::DirEntry| hidden_start(&name(entry.path())).map(|it| hidden.push(it)).is_none();
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
             let entry = entry.with_context(|| cannot("read", path))?;
             if entry.path().is_file() {
                 listing.names.push(name(entry.path()));
                 listing.places.push(Place::File(entry.into_path()));
             } else if entry.depth() > 0 && entry.path_is_symlink() {
-                listing.linked_folders.push(name(entry.path()));
+                let is_inside = fs::canonicalize(entry.path()).is_ok_and(|target| target.starts_with(&root));
+                listing.links.push((name(entry.path()), is_inside));
             } else if entry.file_type().is_dir() {
                 listing.folders.push(name(entry.path()));
             }
         }
-        Ok(listing)
+        Ok(Listing { hidden, ..listing })
     }
 
-    fn add_archive(&mut self, file: File, prefix: &str) -> Result<()> {
-        let mut archive = ZipArchive::new(BufReader::new(file))?;
-        for index in 0..archive.len() {
-            let entry = archive.by_index_raw(index)?;
-            let name = shown(entry.name_raw());
-            if entry.is_file() && !is_hidden(&name) {
-                self.names.push(format!("{prefix}{name}"));
-                self.places.push(Place::Archived(self.archives.len(), index));
-            } else if let Some((folder, _)) = name.rsplit_once('/').filter(|(folder, _)| !is_hidden(folder)) {
-                self.folders.push(format!("{prefix}{folder}"));
+    fn add_archive(&mut self, file: File, name: &str, prefix: &str, largest: u64) -> Result<()> {
+        let (archive, members) = Archive::read(file, name, largest)?;
+        let members: Vec<(String, Kind)> = members.into_iter().map(|it| (shown(&it.name), it.kind)).collect();
+        let by_name: HashMap<&str, &Kind> =
+            members.iter().map(|(name, kind)| (name.trim_start_matches("./"), kind)).collect();
+        for (name, kind) in &members {
+            let (mut end, mut kind) = (name.clone(), Some(kind));
+            for _ in 0..MOST_LINKS_FOLLOWED {
+                let Some(Kind::Link(target)) = kind else { break };
+                end = resolved(&end, &shown(target)).unwrap_or("..".into());
+                kind = by_name.get(&*end).copied();
+            }
+            let whole = format!("{prefix}{name}");
+            match (hidden_start(name), kind) {
+                (Some(start), _) => {
+                    self.folders.extend(start.rsplit_once('/').map(|(folder, _)| format!("{prefix}{folder}")));
+                    self.hidden.push(format!("{prefix}{start}"));
+                }
+                (_, Some(&Kind::File(member))) => {
+                    self.names.push(whole);
+                    self.places.push(Place::Archived(self.archives.len(), member));
+                }
+                (_, Some(Kind::Hidden)) => self.repeated.push(whole),
+                (_, Some(Kind::Folder)) if end == *name => self.folders.push(whole),
+                _ => self.links.push((whole, by_name.keys().any(|name| name.starts_with(&format!("{end}/"))))),
             }
         }
+        self.hidden.dedup();
         self.archives.push(archive);
         Ok(())
     }
 
     /// Lists what a listed archive holds, under its name.
     pub(crate) fn unpack(&mut self, index: usize) -> Result<()> {
-        let (name, (copy, _)) = (self.names[index].clone(), self.copy(index, LARGEST_INNER_ARCHIVE)?);
-        self.add_archive(copy, &format!("{name}/")).with_context(|| format!("cannot read {name}"))
+        let name = self.names[index].clone();
+        let copy = copy_of(self.open(index)?, LARGEST_INNER_ARCHIVE);
+        copy.and_then(|(copy, _)| self.add_archive(copy, &name, &format!("{name}/"), LARGEST_INNER_ARCHIVE))
+            .with_context(|| format!("cannot read {name}"))
     }
 
     /// What a listed archive holds, and the archive's size.
     pub(crate) fn inner(&mut self, index: usize, largest: u64) -> Result<(Listing, u64)> {
-        let ((copy, size), mut inner) = (self.copy(index, largest)?, Listing::default());
-        inner.add_archive(copy, "").with_context(|| format!("cannot read {}", self.names[index]))?;
-        Ok((inner, size))
-    }
-
-    fn copy(&mut self, index: usize, largest: u64) -> Result<(File, u64)> {
-        let (name, mut copy) =
-            (self.names[index].clone(), tempfile::tempfile().context("cannot create a temporary file")?);
-        let size = io::copy(&mut self.open(index)?.take(largest + 1), &mut copy)
+        let (name, mut inner) = (self.names[index].clone(), Listing::default());
+        let size = copy_of(self.open(index)?, largest)
+            .and_then(|(copy, size)| inner.add_archive(copy, &name, "", largest).map(|()| size))
             .with_context(|| format!("cannot read {name}"))?;
-        ensure!(size <= largest, "{name} is over {}; unpack it first", units::bytes(largest));
-        Ok((copy, size))
+        Ok((inner, size))
     }
 
     /// The files that are in no archive.
@@ -117,11 +149,17 @@ impl Listing {
         if let Place::File(path) = &self.places[index] { Some(path) } else { None }
     }
 
+    /// Where its bytes are. A link and its target have the same place.
+    pub(crate) fn real_place(&self, index: usize) -> Place {
+        let real = self.path(index).and_then(|path| fs::canonicalize(path).ok());
+        real.map_or_else(|| self.places[index].clone(), Place::File)
+    }
+
     pub(crate) fn open(&mut self, index: usize) -> Result<Box<dyn Read + '_>> {
         let failed = || format!("cannot read {}", self.names[index]);
         Ok(match self.places[index] {
             Place::File(ref path) => Box::new(File::open(path).with_context(failed)?),
-            Place::Archived(archive, entry) => Box::new(self.archives[archive].by_index(entry).with_context(failed)?),
+            Place::Archived(archive, member) => self.archives[archive].open(member).with_context(failed)?,
         })
     }
 

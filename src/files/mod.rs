@@ -1,5 +1,6 @@
 //! The files that commands read and write.
 
+mod archive;
 mod listing;
 mod output;
 
@@ -8,7 +9,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub(crate) use listing::{Listing, is_archive};
+pub(crate) use archive::{archive_extension, is_archive};
+pub(crate) use listing::Listing;
 pub(crate) use output::{
     FolderLock, build_folder, create_file, ensure_absent, ensure_vacant, lock_folder, partial_name, rename_over,
     replace,
@@ -18,6 +20,8 @@ pub(crate) use pipefuzz_common::files::{cannot, create_folder, digest, read_plai
 use pipefuzz_common::units;
 use pipefuzz_generator::{Grid, Puzzle, validate};
 
+/// The folder inside an `--out` of `check` that holds its saved results.
+pub(crate) const SAVED_CHECK: &str = ".pipefuzz";
 /// Far more than the largest puzzle takes in any encoding.
 const LARGEST_INPUT: u64 = 32 << 20;
 

@@ -13,7 +13,11 @@ const EXAMPLES_SHOWN: usize = 4;
 pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
     let limit = if list_all { usize::MAX } else { EXAMPLES_SHOWN };
     let faults = audit.files.iter().flat_map(|file| file.faults.iter().map(|fault| format!("{}: {fault}", file.name)));
-    let files = section("Not read", audit.unread.clone()).into_iter().chain(section("Faults", faults.collect()));
+    let shared = (audit.shared > 0).then(|| {
+        format!("Shared tests count once here: they have {} through links.", units::counted(audit.shared, "more name"))
+    });
+    let files =
+        shared.into_iter().chain(section("Not read", audit.unread.clone())).chain(section("Faults", faults.collect()));
     if !audit.has_valid_tests() {
         let conclusion = paint(BAD, "No test is valid, so there is nothing to grade.");
         return [tests(audit)].into_iter().chain(files).chain([conclusion]).collect::<Vec<_>>().join("\n\n");

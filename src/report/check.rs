@@ -15,6 +15,7 @@ use serde::Serialize;
 use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
+use crate::class::NOT_ALL_READ;
 
 const SKIPPED: &str = "skipped";
 
@@ -29,18 +30,13 @@ pub(crate) fn for_person(result: &CheckResult) -> String {
         Conclusion::DoesNotCompile(message) => lines.push(indented(message)),
         _ => lines.push(summary(result)),
     }
-    lines.extend(remarks(result).into_iter().chain(notes(result)));
+    lines.extend(new_hints(result).cloned().chain(result.warnings.iter().map(warnings::sentence)).chain(notes(result)));
     lines.join("\n")
 }
 
 /// The hints that no cause has given already.
-fn new_hints(result: &CheckResult) -> impl Iterator<Item = &String> {
+pub(super) fn new_hints(result: &CheckResult) -> impl Iterator<Item = &String> {
     result.hints.iter().filter(|hint| !result.causes().iter().any(|cause| cause.message().contains(*hint)))
-}
-
-/// The new hints, and the warnings.
-pub(super) fn remarks(result: &CheckResult) -> Vec<String> {
-    new_hints(result).cloned().chain(result.warnings.iter().map(warnings::sentence)).collect()
 }
 
 /// The conclusion in one sentence or a few.
@@ -77,7 +73,9 @@ fn cut_short(result: &CheckResult) -> Option<String> {
 
 /// Why it did not pass, or why its pass says less than usual.
 pub(super) fn reason(result: &CheckResult) -> String {
-    if result.is_ok() { cut_short(result).unwrap_or_default() } else { summary(result) }
+    let reason = if result.is_ok() { cut_short(result).unwrap_or_default() } else { summary(result) };
+    let unread = result.hints.iter().filter(|hint| hint.starts_with(NOT_ALL_READ) && !reason.contains(*hint));
+    unread.fold(reason.clone(), |reason, hint| format!("{reason} {hint}")).trim().into()
 }
 
 pub(super) fn verdict_name(result: &CheckResult) -> &'static str {

@@ -1,49 +1,86 @@
 //! The folder that `check --out` writes: the results of a class, and what to hand back to each of its members.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
 
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
+use pipefuzz_common::units;
 use pipefuzz_engine::check::{Cause, CheckResult, OnStrict};
+use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_selection::Bounds;
 
 use super::check::{reason, smallest, verdict_name};
-use super::{file_names, html};
-use crate::files;
+use super::{file_names, html, private};
+use crate::class::{Class, Grade, Member};
 use crate::files::one_line;
 use crate::run_folder::MOST_CELLS_LISTED;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const COLUMNS: &str =
-    "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,thorough,cause";
+const COLUMNS: &str = "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,student,thorough,cause";
+const OWN_FILES: [&str; 3] = ["results.csv", "grades.csv", "report.html"];
 
-pub(crate) fn write(out: &Path, results: &[CheckResult]) -> Result<()> {
-    let folders = folder_names(results);
-    files::build_folder(out, |staging| {
-        files::write(&staging.join("results.csv"), table(results, &folders)?)?;
-        files::write(&staging.join("report.html"), html::class::report(results, &folders))?;
-        for (result, folder) in results.iter().zip(folders.iter().map(|name| staging.join(name))) {
-            files::create_folder(&folder)?;
-            files::write(&folder.join("feedback.html"), html::class::feedback(result))?;
-            let Some(finding) = result.finding() else { continue };
-            files::write_test(&folder.join("counterexample.in"), &finding.failure.puzzle)?;
-            for (number, cause) in
-                (1..).zip(&finding.causes).filter(|(_, cause)| cause.example.puzzle != finding.failure.puzzle)
-            {
-                files::write_test(&folder.join(format!("cause-{number}.in")), &cause.example.puzzle)?;
-            }
-            if let OnStrict::Fails(failure) = &finding.on_strict {
-                files::write_test(&folder.join("strict.in"), &failure.puzzle)?;
-            }
+/// A submission that has a result, with the name of its folder.
+pub(super) struct Row<'a> {
+    pub(super) member: &'a Member,
+    pub(super) result: &'a CheckResult,
+    pub(super) folder: String,
+}
+
+pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duration) -> String {
+    let (time, memory) = (units::duration(options.limits.time), units::bytes(options.limits.memory));
+    let allowance = if options.exact_limits { "in every language" } else { "and more in slower languages" };
+    let (Bounds { profile, max_side, .. }, search) = (bounds, units::duration(search));
+    format!(
+        "The puzzles are of the profile {profile}, on boards of up to {max_side}×{max_side}. A program has {time} and {memory} for \
+         each, {allowance}. The search time was {search}."
+    )
+}
+
+/// By their paths in the folder.
+pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
+    let row = |(member, folder)| Some(Row { member, result: class.result(member)?, folder });
+    let rows: Vec<Row> = class.members.iter().zip(folder_names(class)).filter_map(row).collect();
+    let contents = [table(&rows)?, gradebook(class)?, html::class::report(class, &rows).into()];
+    let mut files: BTreeMap<String, Vec<u8>> = OWN_FILES.map(String::from).into_iter().zip(contents).collect();
+    for Row { member, result, folder } in &rows {
+        let page = html::feedback::page(class, member, &private::without_paths(result, &member.submission.file));
+        files.insert(format!("{folder}/feedback.html"), page.into());
+        let Some(finding) = result.finding() else { continue };
+        let causes = (1..).zip(&finding.causes).map(|(number, cause)| (format!("cause-{number}"), &cause.example));
+        let mut examples: Vec<_> = causes.filter(|(_, example)| example.puzzle != finding.failure.puzzle).collect();
+        examples.push(("counterexample".into(), &finding.failure));
+        if let OnStrict::Fails(failure) = &finding.on_strict {
+            examples.push(("strict".into(), failure));
         }
-        Ok(())
-    })
+        for (stem, failure) in examples {
+            files.insert(format!("{folder}/{stem}.in"), failure.puzzle.grid().to_string().into());
+            files.insert(format!("{folder}/{stem}.out"), format!("{}\n", failure.puzzle.answer()).into());
+        }
+    }
+    Ok(files)
+}
+
+fn gradebook(class: &Class) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
+    let subtasks = class.subtasks.iter().map(|(name, _)| name.as_str());
+    table.write_record(["student", "id", "total"].into_iter().chain(subtasks).chain(["solver", "note"]))?;
+    for Grade { best, total, notes } in class.grades() {
+        let (student, cell) = (&best.submission.student, |points: Option<u32>| points.map(|it| it.to_string()));
+        let points = class.points(best).into_iter().map(|points| total.and(Some(points)));
+        let points = [total].into_iter().chain(points).map(|points| cell(points).unwrap_or_default());
+        let fields = [student.name.clone(), student.id.clone()].into_iter().chain(points);
+        table
+            .write_record(fields.chain([best.submission.spec.name(), notes.join(" ")]).map(|field| csv_text(&field)))?;
+    }
+    Ok(table.into_inner()?)
 }
 
 /// They differ even where case does not count.
-fn folder_names(results: &[CheckResult]) -> Vec<String> {
-    let names: Vec<&str> = results.iter().map(|result| result.name.as_str()).collect();
-    let mut taken = HashSet::from(["results.csv", "report.html"].map(String::from));
+fn folder_names(class: &Class) -> Vec<String> {
+    let names: Vec<String> = class.members.iter().map(|member| member.submission.spec.name()).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut taken = HashSet::from(OWN_FILES.map(String::from));
     let unique = |stem: String| {
         let numbered = (1..).map(|nth| format!("{stem}+{nth}"));
         [stem.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.to_lowercase())).unwrap_or(stem)
@@ -51,10 +88,10 @@ fn folder_names(results: &[CheckResult]) -> Vec<String> {
     file_names::stems(&names, 0).into_iter().map(unique).collect()
 }
 
-fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
+fn table(rows: &[Row]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     table.write_record(COLUMNS.split(','))?;
-    for (result, folder) in results.iter().zip(folders) {
+    for Row { member, result, folder } in rows {
         let fails_when = result.finding().and_then(|finding| finding.fails_when.clone());
         let group = result.group().map(|number| number.to_string()).unwrap_or_default();
         let thorough = result.thorough().map(|thorough| thorough.to_string()).unwrap_or_default();
@@ -68,7 +105,10 @@ fn table(results: &[CheckResult], folders: &[String]) -> Result<Vec<u8>> {
         });
         let fields = outcome.into_iter().chain([fails_when.unwrap_or_default(), result.cases().to_string()]);
         table.write_record(
-            fields.chain(counterexample).chain([folder.clone(), thorough, cause]).map(|field| csv_text(&field)),
+            fields
+                .chain(counterexample)
+                .chain([folder.clone(), member.submission.student.name.clone(), thorough, cause])
+                .map(|field| csv_text(&field)),
         )?;
     }
     Ok(table.into_inner()?)

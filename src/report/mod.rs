@@ -9,6 +9,7 @@ mod failure;
 mod file_names;
 mod html;
 pub(crate) mod mutants;
+mod private;
 pub(crate) mod run;
 pub(crate) mod run_files;
 pub(crate) mod style;

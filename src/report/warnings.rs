@@ -7,11 +7,17 @@ use super::words;
 use crate::files::parse_puzzle;
 
 pub(crate) fn sentence(warning: &Warning) -> String {
+    message(warning) + &telling_input(warning).map(|text| format!(" Input: {}", input(text))).unwrap_or_default()
+}
+
+pub(super) fn message(warning: &Warning) -> String {
     let line = warning.line.map(|line| format!(" at line {line}")).unwrap_or_default();
-    // Any input shows how the answer is laid out.
-    let input = warning.input.as_ref().filter(|_| warning.kind != WarningKind::AnswerLayout);
-    let input = input.map(|text| format!(" Input: {}", self::input(text)));
-    format!("Warning{line}: {}{}", warning.message, input.unwrap_or_default())
+    format!("Warning{line}: {}", warning.message)
+}
+
+/// Any input shows how the answer is laid out, so that one tells nothing.
+pub(super) fn telling_input(warning: &Warning) -> Option<&str> {
+    warning.input.as_deref().filter(|_| warning.kind != WarningKind::AnswerLayout)
 }
 
 pub(super) fn input(text: &str) -> String {

@@ -1,33 +1,37 @@
 //! Finding the programs that the user named, and accounting for every submission among them.
 
+mod layouts;
 mod parts;
+mod students;
 mod tree;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::escape::{visible, visible_path};
+use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_runner::compile::{BuildOptions, Language, Source, extensions};
-use pipefuzz_runner::program::{Program, hints};
+use pipefuzz_runner::program::Program;
+use pipefuzz_selection::solvers::Builtin;
 use rayon::prelude::*;
-use tree::{Content, Folder, Node};
+pub(crate) use students::{Roster, Student};
 
 use crate::files::is_archive;
-
-/// A folder with this many programs is taken to hold several people's work, and not one person's.
-const FEWEST_IN_A_CLASS: usize = 3;
-const FILES_NAMED: usize = 4;
+use crate::test_data::natural_order;
 
 #[derive(Clone)]
 pub(crate) enum ProgramSpec {
-    /// A source, an executable, or a folder or a zip of them.
+    /// A source, an executable, or a folder or an archive of them.
     Path(PathBuf),
     Command(String),
-    /// A source from a zip, with the names of the files beside it.
-    Archived {
+    Solver(Builtin),
+    /// A source that has been read, with the names of the files beside it.
+    Source {
         source: Source,
         language: &'static Language,
         siblings: Vec<String>,
+        is_archived: bool,
     },
     /// A source that cannot be read.
     Unreadable {
@@ -41,112 +45,122 @@ pub(crate) enum ProgramSpec {
     },
 }
 
+pub(crate) struct Submission {
+    pub(crate) spec: ProgramSpec,
+    pub(crate) student: Student,
+    /// What the student calls the program. It is empty if they have none.
+    pub(crate) file: String,
+}
+
 impl ProgramSpec {
-    /// The submissions in a folder or a zip, or else itself. A path may lead into a zip, as in `class.zip/kim`.
-    pub(crate) fn expanded(self) -> Result<Vec<ProgramSpec>> {
-        let ProgramSpec::Path(path) = &self else { return Ok(vec![self]) };
+    /// The submissions in a folder or an archive, or else itself. A path may lead into one, as in `class.zip/kim`.
+    pub(crate) fn expanded(self) -> Result<Roster> {
+        let ProgramSpec::Path(path) = &self else { return Ok(self.alone()) };
         let is_zip = |path: &&Path| path.is_file() && is_archive(&path.to_string_lossy());
         let Some(root) = Some(path.as_path()).filter(|path| path.is_dir()).or_else(|| path.ancestors().find(is_zip))
         else {
-            return Ok(vec![self]);
+            return Ok(self.alone());
         };
-        let (mut found, wanted) = (class(&tree::read(root)?), visible_path(path));
-        found.retain(|spec| root == path || Path::new(&spec.name()).starts_with(&wanted));
-        let reasons = found.iter().map(|spec| match spec {
+        let (mut roster, mut folder, wanted) = (Roster::default(), tree::read(root)?, visible_path(path));
+        parts::leave_out_tools(&mut folder, false);
+        roster.add_class(&visible_path(root), folder);
+        if root != path {
+            roster.submissions.retain(|found| Path::new(&found.spec.name()).starts_with(&wanted));
+            roster.remarks.clear();
+        }
+        let reasons = roster.submissions.iter().map(|found| match &found.spec {
             ProgramSpec::NoProgram { name, reason } => Some(format!("\n{name}: {reason}")),
             _ => None,
         });
         let only_reasons: Option<String> = reasons.collect();
         let reasons = only_reasons.as_deref().unwrap_or_default();
         ensure!(only_reasons.is_none(), "{wanted} holds no executable and no {} file{reasons}", extensions());
-        Ok(found)
+        Ok(roster)
     }
 
-    fn name(&self) -> String {
+    fn alone(self) -> Roster {
+        let name = self.name();
+        let (student, file) = match self {
+            ProgramSpec::Path(_) => (Student::named_by(&name, false), tree::file_name(&name).into()),
+            _ => (Student { name: name.clone(), key: name.clone(), ..Student::default() }, name),
+        };
+        Roster { submissions: vec![Submission { spec: self, student, file }], ..Roster::default() }
+    }
+
+    pub(crate) fn name(&self) -> String {
         match self {
             ProgramSpec::Path(path) => visible_path(path),
-            ProgramSpec::Archived { source, .. } => source.name.clone(),
-            ProgramSpec::Command(name) | ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => {
-                name.clone()
-            }
+            ProgramSpec::Command(line) => visible(line.as_bytes(), false),
+            ProgramSpec::Solver(solver) => solver.name.into(),
+            ProgramSpec::Source { source, .. } => source.name.clone(),
+            ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => name.clone(),
         }
+    }
+
+    /// It changes when the program does, and takes no build. `None` where nothing can be run.
+    pub(crate) fn fingerprint(&self, options: &BuildOptions) -> Result<Option<String>> {
+        Ok(match self {
+            ProgramSpec::Path(path) => Some(match Language::of(path) {
+                Some(language) => Source::read(path, "", language)?.fingerprint(),
+                None => Program::from_file(path, options)?.fingerprint,
+            }),
+            ProgramSpec::Command(line) => Some(Program::from_command(line, options)?.fingerprint),
+            ProgramSpec::Solver(_) => Some(String::new()),
+            ProgramSpec::Source { source, .. } => Some(source.fingerprint()),
+            ProgramSpec::Unreadable { .. } | ProgramSpec::NoProgram { .. } => None,
+        })
+    }
+
+    fn build(&self, options: &BuildOptions) -> Result<Contestant> {
+        Ok(Contestant::from_program(match self {
+            ProgramSpec::Solver(solver) => return Ok(Contestant::from_solver(*solver)),
+            ProgramSpec::Path(path) => Program::from_file(path, options)?,
+            ProgramSpec::Command(line) => Program::from_command(line, options)?,
+            ProgramSpec::Source { source, language, siblings, .. } => {
+                Program::with_siblings(source, language, options, siblings.clone())?
+            }
+            ProgramSpec::Unreadable { name, reason } => Program::unreadable(name, reason),
+            ProgramSpec::NoProgram { name, reason } => Program::missing(name, reason),
+        }))
+    }
+}
+
+impl Roster {
+    pub(crate) fn specs(&self) -> Vec<&ProgramSpec> {
+        self.submissions.iter().map(|submission| &submission.spec).collect()
+    }
+
+    /// All of them, with each program once.
+    pub(crate) fn joined(rosters: Vec<Roster>) -> Result<Roster> {
+        let (mut all, mut kinds) = (Roster::default(), HashMap::new());
+        for roster in rosters {
+            for submission in roster.submissions {
+                let spec = &submission.spec;
+                let kind = (matches!(spec, ProgramSpec::Command(_)), matches!(spec, ProgramSpec::Solver(_)));
+                match kinds.insert(spec.name(), kind) {
+                    Some(earlier) => ensure!(earlier == kind, "two solvers are called {}", spec.name()),
+                    None => all.submissions.push(submission),
+                }
+            }
+            all.remarks.extend(roster.remarks);
+            all.system = all.system.or(roster.system);
+        }
+        Ok(all)
+    }
+
+    /// By student, as a person sorts names.
+    pub(crate) fn sort(&mut self) {
+        let order = |one: &str, other: &str| natural_order(&one.to_lowercase(), &other.to_lowercase());
+        self.submissions.sort_by(|one, other| {
+            let by_student = order(&one.student.name, &other.student.name);
+            by_student
+                .then_with(|| order(&one.student.key, &other.student.key))
+                .then_with(|| order(&one.file, &other.file))
+        });
     }
 }
 
 /// Builds single programs in parallel, keeping the order. A program that does not compile is returned too.
-pub(crate) fn prepare(specs: &[ProgramSpec], options: &BuildOptions) -> Result<Vec<Program>> {
-    let prepare_one = |spec: &ProgramSpec| match spec {
-        ProgramSpec::Path(path) => Program::from_file(path, options),
-        ProgramSpec::Command(line) => Program::from_command(line, options),
-        ProgramSpec::Archived { source, language, siblings } => {
-            Program::with_siblings(source, language, options, siblings.clone())
-        }
-        ProgramSpec::Unreadable { name, reason } => Ok(Program::unreadable(name, reason)),
-        ProgramSpec::NoProgram { name, reason } => Ok(Program::missing(name, reason)),
-    };
-    specs.par_iter().with_max_len(1).map(prepare_one).collect()
-}
-
-/// Each file and each folder here is someone's submission.
-fn class(folder: &Folder) -> Vec<ProgramSpec> {
-    let loose: Vec<&Node> = folder.values().filter(|node| !matches!(node.content, Content::Folder(_))).collect();
-    let of_one = |node: &Node| match &node.content {
-        Content::Folder(inner) => {
-            let programs = submission(inner);
-            let is_wrapper = folder.len() == 1 && !inner.is_empty();
-            if is_wrapper || programs.len() >= FEWEST_IN_A_CLASS {
-                class(inner)
-            } else if programs.is_empty() && !parts::is_test_data(inner) {
-                vec![no_program(node)]
-            } else {
-                programs
-            }
-        }
-        Content::Other if parts::is_no_submission(&node.name) => Vec::new(),
-        Content::Other | Content::Closed(_) => vec![no_program(node)],
-        _ if parts::is_loose_part(node, &loose) => Vec::new(),
-        _ => program(node, folder).into_iter().collect(),
-    };
-    folder.values().flat_map(of_one).collect()
-}
-
-/// The programs among one person's files.
-fn submission(folder: &Folder) -> Vec<ProgramSpec> {
-    let files = tree::files(folder);
-    let nodes: Vec<&Node> = files.iter().map(|&(node, _)| node).collect();
-    let whole = files.into_iter().filter(|(node, _)| !parts::is_part(node, &nodes));
-    whole.filter_map(|(node, folder)| program(node, folder)).collect()
-}
-
-fn program(node: &Node, folder: &Folder) -> Option<ProgramSpec> {
-    Some(match &node.content {
-        Content::Source { path: Some(path), .. } | Content::Executable(path) => ProgramSpec::Path(path.clone()),
-        Content::Source { source, language, .. } => {
-            let siblings = hints::code_among(folder.keys().cloned(), tree::file_name(&node.name));
-            ProgramSpec::Archived { source: source.clone(), language, siblings }
-        }
-        Content::Unreadable(reason) => ProgramSpec::Unreadable { name: node.name.clone(), reason: reason.clone() },
-        Content::Folder(_) | Content::Other | Content::Closed(_) => return None,
-    })
-}
-
-fn no_program(node: &Node) -> ProgramSpec {
-    let files = match &node.content {
-        Content::Folder(folder) => tree::files(folder).into_iter().map(|(node, _)| node).collect(),
-        _ => vec![node],
-    };
-    let names: Vec<&str> = files.iter().map(|file| tree::file_name(&file.name)).collect();
-    let closed = files.iter().find_map(|file| if let Content::Closed(why) = &file.content { Some(why) } else { None });
-    let misnamed = names.iter().find_map(|name| {
-        let (stem, _) = name.rsplit_once('.')?;
-        Language::of(Path::new(stem)).map(|_| format!("{name} is not named as a source is; rename it to {stem}"))
-    });
-    let reason = closed.cloned().or(misnamed).unwrap_or_else(|| match names.len() {
-        0 => "it holds no file of its own".into(),
-        count => {
-            let more = if count > FILES_NAMED { " and others" } else { "" };
-            format!("it has no {} file, only {}{more}", extensions(), names[..count.min(FILES_NAMED)].join(", "))
-        }
-    });
-    ProgramSpec::NoProgram { name: node.name.clone(), reason }
+pub(crate) fn prepare(specs: &[&ProgramSpec], options: &BuildOptions) -> Result<Vec<Contestant>> {
+    specs.par_iter().with_max_len(1).map(|spec| spec.build(options)).collect()
 }

@@ -1,4 +1,4 @@
-//! What a folder or a zip holds, with the zips inside it opened and the work of build tools left out.
+//! What a folder or an archive holds, with the archives inside it opened and the work of build tools left out.
 //!
 //! Sources are read into memory and nothing is unpacked to disk, so no name in an archive can reach a file.
 
@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use pipefuzz_common::escape::visible_path;
+use anyhow::{Result, ensure};
+use pipefuzz_common::escape::{decode, visible_path};
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_runner::compile::{Form, Language, Source};
 use pipefuzz_runner::program::is_runnable;
 
-use crate::files::{Listing, is_archive};
+use crate::files::{Listing, SAVED_CHECK, is_archive};
 
 const ARCHIVES_DEEP: usize = 3;
 const FOLDERS_DEEP: usize = 64;
@@ -26,13 +26,19 @@ const NEVER_OWN_WORK: [&str; 6] =
 const MARKERS: [&str; 4] = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", "conda-meta"];
 /// These hold what was made from the sources beside them.
 const BUILD_FOLDERS: [&str; 9] = ["build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv"];
-const BUILD_SCRIPTS: [&str; 6] = ["gradlew", "mvnw", "setup.py", "conftest.py", "__init__.py", "build.rs"];
+const UNREAD_ARCHIVES: [&str; 11] = ["rar", "7z", "gz", "bz2", "xz", "zst", "tbz2", "txz", "egg", "alz", "zipx"];
+/// A receipt names its student within this many bytes.
+const RECEIPT_BYTES: u64 = 1024;
 
 pub(super) type Folder = BTreeMap<String, Node>;
 
 pub(super) struct Node {
     /// The whole path, which may lead through archives.
     pub(super) name: String,
+    /// The name that its author gave the file, which a learning system may have changed.
+    pub(super) own_name: String,
+    /// It is a folder that holds `.git` or `.github`.
+    pub(super) is_repository: bool,
     pub(super) content: Content,
 }
 
@@ -47,9 +53,27 @@ pub(super) enum Content {
     Executable(PathBuf),
     /// A source that cannot be read, and why.
     Unreadable(String),
-    /// An archive or a link that was not opened, and why.
+    /// An archive or a member that was not opened, and why. A program may be in it.
     Closed(String),
+    /// A link that leads to no file.
+    Link,
+    /// The start of a `.txt` file.
+    Text(String),
     Other,
+}
+
+impl Node {
+    pub(super) fn new(name: String, content: Content) -> Node {
+        Node { own_name: file_name(&name).into(), name, is_repository: false, content }
+    }
+
+    pub(super) fn folder(&self) -> Option<&Folder> {
+        if let Content::Folder(folder) = &self.content { Some(folder) } else { None }
+    }
+
+    pub(super) fn source(&self) -> Option<(&Source, &'static Language)> {
+        if let Content::Source { source, language, .. } = &self.content { Some((source, language)) } else { None }
+    }
 }
 
 pub(super) fn read(root: &Path) -> Result<Folder> {
@@ -77,12 +101,13 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
     for name in &listing.folders {
         insert(&mut root, prefix, name, Content::Folder(Folder::new()));
     }
-    for name in &listing.linked_folders {
-        insert(&mut root, prefix, name, Content::Closed("it is a link to a folder, which is not followed".into()));
+    for (name, _) in &listing.links {
+        insert(&mut root, prefix, name, Content::Link);
     }
     for (index, name) in listing.names.clone().iter().enumerate() {
         interrupt::check()?;
         let whole = format!("{prefix}/{name}");
+        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
         let content = if name.split('/').any(|part| NEVER_OWN_WORK.contains(&part)) {
             Content::Other
         } else if is_archive(name) {
@@ -95,11 +120,24 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
             let bytes = read_within(&mut listing, index, language.largest_file());
             let length = bytes.as_ref().map_or(language.largest_file(), |bytes| bytes.len() as u64);
             *allowance = allowance.saturating_sub(length);
-            let source = |bytes: Vec<u8>| Source::from_bytes(&bytes, &whole, language);
-            bytes.map(source).map_or_else(
-                |error| Content::Unreadable(format!("{error:#}")),
-                |source| Content::Source { source, language, path },
-            )
+            match bytes {
+                Ok(bytes) if length <= language.largest_file() => {
+                    Content::Source { source: Source::from_bytes(&bytes, &whole, language), language, path }
+                }
+                Ok(_) => Content::Unreadable(format!("it is larger than {}", units::bytes(language.largest_file()))),
+                Err(error) if path.is_some() => {
+                    Content::Unreadable(format!("it cannot be read: {}", error.root_cause()))
+                }
+                Err(error) => Content::Closed(format!(
+                    "the zip is damaged or locked, so {} cannot be read ({})",
+                    file_name(name),
+                    error.root_cause()
+                )),
+            }
+        } else if UNREAD_ARCHIVES.contains(&extension.as_str()) {
+            Content::Closed(format!("{} is an archive that pipefuzz does not read; unpack it first", file_name(name)))
+        } else if extension == "txt" {
+            Content::Text(decode(&listing.start_of(index, RECEIPT_BYTES)))
         } else {
             listing
                 .path(index)
@@ -110,7 +148,23 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
         ensure!(*allowance > 0, "{prefix} holds more than {most} of sources and archives");
         insert(&mut root, prefix, name, content);
     }
+    for name in &listing.repeated {
+        let why = format!("the archive has two members called {}, and only the last was read", file_name(name));
+        insert(&mut root, prefix, name, Content::Closed(why));
+    }
+    listing.hidden.iter().for_each(|name| note_hidden(&mut root, name));
     Ok(root)
+}
+
+/// A hidden file can show that its folder is a repository, or holds our own results.
+fn note_hidden(folder: &mut Folder, name: &str) {
+    let Some((first, rest)) = name.trim_start_matches("./").split_once('/') else { return };
+    if rest == SAVED_CHECK {
+        folder.remove(first);
+    } else if let Some(Node { content: Content::Folder(inner), is_repository, .. }) = folder.get_mut(first) {
+        *is_repository |= [".git", ".github"].contains(&rest);
+        note_hidden(inner, rest);
+    }
 }
 
 fn inner_archive(listing: &mut Listing, index: usize, name: &str, depth: usize, allowance: &mut u64) -> Result<Folder> {
@@ -122,8 +176,7 @@ fn inner_archive(listing: &mut Listing, index: usize, name: &str, depth: usize, 
 
 fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    listing.open(index)?.take(largest + 1).read_to_end(&mut bytes).context("it cannot be read")?;
-    ensure!(bytes.len() as u64 <= largest, "it is larger than {}", units::bytes(largest));
+    listing.open(index)?.take(largest + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -135,8 +188,7 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
         path = format!("{path}/{part}");
         let is_file = |key: &str| folder.get(key).is_some_and(|node| !matches!(node.content, Content::Folder(_)));
         let key = if is_file(part) { format!("{part}/") } else { part.into() };
-        let node =
-            folder.entry(key).or_insert_with(|| Node { name: path.clone(), content: Content::Folder(Folder::new()) });
+        let node = folder.entry(key).or_insert_with(|| Node::new(path.clone(), Content::Folder(Folder::new())));
         let Content::Folder(inner) = &mut node.content else { return };
         folder = inner;
     }
@@ -149,7 +201,7 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
     if let Content::Source { source, .. } = &mut content {
         source.name.clone_from(&name);
     }
-    folder.entry(key).or_insert(Node { name, content });
+    folder.entry(key).or_insert(Node::new(name, content));
 }
 
 fn has_source(node: &Node) -> bool {
@@ -166,8 +218,7 @@ fn prune(folder: &mut Folder) -> bool {
     // People also build, or make an environment, right among their sources.
     let is_project = folder.contains_key("CMakeLists.txt");
     folder.retain(|name, node| {
-        let is_ignored = [&NEVER_OWN_WORK[..], &BUILD_SCRIPTS].concat().contains(&name.as_str());
-        !is_ignored
+        !NEVER_OWN_WORK.contains(&name.as_str())
             && match &mut node.content {
                 Content::Folder(inner) => (is_project || !is_generated) && !prune(inner),
                 Content::Source { .. } => true,

@@ -7,7 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use names::{Role, is_usual_input, natural_order, role};
+pub(crate) use names::natural_order;
+use names::{Role, is_usual_input, role};
 use pipefuzz_common::escape::{spaced_tokens, visible};
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::Puzzle;
@@ -45,6 +46,8 @@ pub(crate) struct Survey {
     pub(crate) is_export: bool,
     /// What looks like test data and was not used, each with the reason.
     pub(crate) unread: Vec<String>,
+    /// How many more names the tests have, through links.
+    pub(crate) shared: u64,
 }
 
 pub(crate) fn is_jsonl(path: &Path) -> bool {
@@ -108,8 +111,10 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
         keys.iter().enumerate().for_each(|(kind, key)| answers.entry((kind, key)).or_default().push((*role, *index)));
     }
 
-    let mut unread: Vec<String> =
-        listing.linked_folders.iter().map(|name| format!("{name}: a link to a folder is not followed")).collect();
+    let outward = listing.links.iter().filter(|(_, is_inside)| !is_inside);
+    let mut unread: Vec<String> = outward.map(|(name, _)| format!("{name}: a link that is not followed")).collect();
+    unread.extend(listing.repeated.iter().map(|name| format!("{name}: only the last member of this name is read")));
+    let (mut places, mut shared) = (HashSet::new(), 0);
     for (index, _, keys) in roles.iter().filter(|(_, role, _)| *role == Role::Input) {
         let mut partners =
             keys.iter().enumerate().find_map(|(kind, key)| answers.get(&(kind, key))).cloned().unwrap_or_default();
@@ -122,6 +127,10 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
                 .map(|&(_, other)| format!("{}: {} is taken as the answer", names[other], names[partners[0].1])),
         );
         let answer = partners.first().map(|&(_, partner)| listing.start_of(partner, ANSWER_BYTES_READ));
+        if !places.insert((listing.real_place(*index), answer.clone())) {
+            shared += 1;
+            continue;
+        }
         take(TestFile {
             name: names[*index].clone(),
             input: files::read_all(listing.open(*index)?, &names[*index])?,
@@ -151,7 +160,7 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
         is_called(&names[index], MANIFEST)
             && listing.start_of(index, MANIFEST_HEADER.len() as u64) == MANIFEST_HEADER.as_bytes()
     };
-    Ok(Survey { is_export: (0..names.len()).any(is_ours), unread })
+    Ok(Survey { is_export: (0..names.len()).any(is_ours), unread, shared })
 }
 
 /// Opens the archives unless there are tests outside them, of which they may be a copy. Returns those that it opened.

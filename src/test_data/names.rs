@@ -65,7 +65,7 @@ fn runs(mut text: &str, is_kind: fn(char) -> bool) -> Vec<&str> {
 }
 
 /// As a person sorts names: 1, 2, 10.
-pub(super) fn natural_order(one: &str, other: &str) -> Ordering {
+pub(crate) fn natural_order(one: &str, other: &str) -> Ordering {
     let key = |name| {
         runs(name, |symbol| symbol.is_ascii_digit())
             .into_iter()

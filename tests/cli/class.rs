@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::workspace::{Row, SOLVE, Workspace};
 
-fn zip<N: AsRef<str>, C: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
+pub(crate) fn zip<N: AsRef<str>, C: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
         archive.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();

@@ -9,6 +9,7 @@ mod explanations;
 mod export;
 mod fuzz;
 mod generate;
+mod gradebook;
 mod inputs;
 mod mutants;
 mod other_machines;

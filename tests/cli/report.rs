@@ -2,6 +2,10 @@
 
 use crate::workspace::Workspace;
 
+pub(crate) const BROWSER: &str = "chromium --headless --disable-gpu --no-first-run --disable-quic --disable-sync \
+    --disable-background-networking --disable-component-update --allow-file-access-from-files \
+    $([ $EUID = 0 ] && echo --no-sandbox) --user-data-dir=$(mktemp -d -p .) --dump-dom";
+
 fn run_with_markup_for_a_name() -> Workspace {
     let workspace = Workspace::new();
     workspace.write_script("<b>x.sh", "echo '<script>document.title=1</script>'; echo '</pre><img src=x>' >&2");
@@ -99,11 +103,7 @@ fn a_browser_shows_it_on_a_narrow_screen_in_light_and_dark() {
     let workspace = run_with_markup_for_a_name();
     workspace.write("probe.html", PROBE);
     for (scheme, background) in [(1, "255, 255, 255"), (0, "15, 20, 25")] {
-        let script = format!(
-            "chromium --headless --disable-gpu --no-first-run --disable-quic --disable-background-networking --disable-sync \
-             --disable-component-update --allow-file-access-from-files $([ $EUID = 0 ] && echo --no-sandbox) \
-             --user-data-dir=profile-{scheme} --blink-settings=preferredColorScheme={scheme} --dump-dom probe.html"
-        );
+        let script = format!("{BROWSER} --blink-settings=preferredColorScheme={scheme} probe.html");
         let expected = format!(
             r#"{{"name":"&lt;b&gt;x.sh","injected":0,"fits":true,"drawn":true,"background":"rgb({background})"}}"#
         );

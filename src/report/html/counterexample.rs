@@ -46,6 +46,6 @@ pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
                 @if !evidence.ending.is_empty() { p { "It " (evidence.ending) "." } }
             }
         }
-        @if !evidence.stderr.is_empty() { pre { (evidence.stderr) } }
+        @if !evidence.stderr.is_empty() { pre.message { (evidence.stderr) } }
     }
 }

@@ -1,10 +1,11 @@
-//! Pages. Each is one file, with no script and nothing to fetch. The templates escape all text.
+//! Pages. Each is one file, with nothing to fetch. The templates escape all text.
 
 mod chart;
 pub(super) mod class;
 mod counterexample;
 mod coverage;
 mod failures;
+pub(super) mod feedback;
 mod glossary;
 mod tables;
 
@@ -13,6 +14,7 @@ use std::path::Path;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{svg, words};
+use crate::files::digest;
 use crate::run_folder::State;
 
 const STYLE: &str = include_str!("page.css");
@@ -35,17 +37,24 @@ pub(crate) fn page(state: &State, folder: &Path) -> String {
 }
 
 fn document(title: &str, body: Markup) -> String {
+    document_with_script(title, body, None)
+}
+
+fn document_with_script(title: &str, body: Markup, script: Option<&str>) -> String {
+    // Only our script may run. Nothing in the body can hold the body's own digest.
+    let nonce = script.map(|_| digest([&body.0]));
+    let scripts = nonce.as_ref().map(|nonce| format!("; script-src 'nonce-{nonce}'")).unwrap_or_default();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy" content={ "default-src 'none'; style-src 'unsafe-inline'" (scripts) };
                 title { "pipefuzz: " (title) }
                 style { (PreEscaped(STYLE)) (PreEscaped(svg::STYLE)) }
             }
-            body { (body) }
+            body { (body) @if let Some(script) = script { script nonce=[nonce] { (PreEscaped(script)) } } }
         }
     };
     page.into_string()

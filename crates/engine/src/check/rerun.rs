@@ -18,7 +18,7 @@ const FEWEST: u64 = 20;
 /// Naming more would tell nothing more.
 const RESULTS_KEPT: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reruns {
     pub count: u64,
     pub passes: u64,

@@ -10,6 +10,7 @@ use pipefuzz_selection::{Bounds, Test};
 use super::{Cause, Covered, Reruns};
 use crate::campaign::Failure;
 
+#[derive(Clone)]
 pub struct CheckResult {
     pub name: String,
     pub bounds: Bounds,
@@ -26,6 +27,7 @@ pub struct CheckResult {
     pub corpus: Vec<(String, Verdict)>,
 }
 
+#[derive(Clone)]
 pub enum Conclusion {
     /// It passed every required puzzle, the floor unless it was too slow, and all else that there was time for.
     Passes,
@@ -38,6 +40,7 @@ pub enum Conclusion {
     NoProgram(String),
 }
 
+#[derive(Clone)]
 pub struct Finding {
     pub failure: Failure,
     /// It passed every puzzle of the profile with fewer cells, and chance has no part in its failure.
@@ -50,6 +53,7 @@ pub struct Finding {
     pub fails_when: Option<String>,
 }
 
+#[derive(Clone)]
 pub enum OnStrict {
     /// The counterexample is strict itself.
     Same,

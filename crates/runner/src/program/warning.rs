@@ -10,7 +10,7 @@ pub struct Warning {
     pub input: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum WarningKind {
     UndefinedBehavior,

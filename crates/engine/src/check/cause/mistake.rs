@@ -2,7 +2,9 @@
 
 use super::Symptom;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Saved results hold these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mistake {
     StopsAtZ,
     StartsIntoCity,

@@ -37,6 +37,7 @@ const PERCENT_FOR_A_CONDITION: usize = 97;
 /// If a failure of the sample does not show in a process of its own, this many are tried.
 const EXAMPLES_TRIED: usize = 3;
 
+#[derive(Clone)]
 pub struct Cause {
     pub symptom: Symptom,
     /// The ids of the terms of its trigger, and their words, which complete "It fails when". Both may be empty.

@@ -15,7 +15,9 @@ use crate::campaign::Failure;
 const CELLS_OF_A_LOOP: usize = 64;
 
 /// The names are promised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::EnumIter)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::EnumString, strum::EnumIter,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Symptom {
     CountsFromZero,

@@ -1,0 +1,97 @@
+//! From the results of programs to one grade for each student.
+
+use std::collections::HashMap;
+
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_engine::check::Conclusion;
+use pipefuzz_runner::program::WarningKind;
+
+use super::{Class, Member, NOT_ALL_READ};
+
+/// What a right program earns if the task has no subtasks.
+const FULL_MARKS: u32 = 100;
+
+pub(crate) struct Grade<'a> {
+    /// The submission that counts.
+    pub(crate) best: &'a Member,
+    /// `None` if we could not judge something that might have earned more.
+    pub(crate) total: Option<u32>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Class {
+    pub(crate) fn full_marks(&self) -> u32 {
+        if self.subtasks.is_empty() { FULL_MARKS } else { self.subtasks.iter().map(|(_, points)| points).sum() }
+    }
+
+    /// What it earns in each subtask.
+    pub(crate) fn points(&self, member: &Member) -> Vec<u32> {
+        let has_passed = |at: usize| member.verdicts.get(at) == Some(&Verdict::Ok);
+        self.subtasks.iter().enumerate().map(|(at, &(_, points))| if has_passed(at) { points } else { 0 }).collect()
+    }
+
+    /// `None` if it was not judged.
+    pub(crate) fn total(&self, member: &Member) -> Option<u32> {
+        match self.result(member)?.conclusion {
+            Conclusion::Skipped(_) => None,
+            Conclusion::NoProgram(_) if !member.submission.student.unread.is_empty() => None,
+            Conclusion::Passes if self.subtasks.is_empty() => Some(FULL_MARKS),
+            _ => Some(self.points(member).iter().sum()),
+        }
+    }
+
+    /// In the order of each student's first submission.
+    pub(crate) fn grades(&self) -> Vec<Grade<'_>> {
+        let (mut places, mut students) = (HashMap::new(), Vec::<Vec<&Member>>::new());
+        for member in &self.members {
+            let place = *places.entry(&member.submission.student.key).or_insert(students.len());
+            students.resize_with(students.len().max(place + 1), Vec::new);
+            students[place].push(member);
+        }
+        students.iter().filter_map(|members| self.grade(members)).collect()
+    }
+
+    fn grade<'a>(&'a self, members: &[&'a Member]) -> Option<Grade<'a>> {
+        let is_program = |member: &Member| {
+            self.result(member).is_none_or(|result| !matches!(result.conclusion, Conclusion::NoProgram(_)))
+        };
+        let is_ok = |member: &Member| self.result(member).is_some_and(|result| result.is_ok());
+        let best =
+            *members.iter().rev().max_by_key(|member| (is_program(member), self.total(member), is_ok(member)))?;
+        let mut unjudged: Vec<String> = Vec::new();
+        for member in members {
+            let (file, student) = (&member.submission.file, &member.submission.student);
+            unjudged.extend(student.unread.iter().map(|why| format!("{NOT_ALL_READ}: {why}.")));
+            match self.result(member).map(|result| &result.conclusion) {
+                None => unjudged.push(format!("{file} has not been checked yet. Go on with --resume.").trim().into()),
+                Some(Conclusion::Skipped(why)) => unjudged.push(format!("{file} could not be judged here: {why}")),
+                _ => {}
+            }
+        }
+        unjudged.sort();
+        unjudged.dedup();
+        let total = self.total(best).filter(|&total| unjudged.is_empty() || total == self.full_marks());
+        let programs = members.iter().filter(|member| is_program(member)).count();
+        let mut notes = unjudged;
+        notes.extend((programs > 1).then(|| format!("The best of {programs} programs counts.")));
+        notes.extend(best.submission.student.has_earlier_attempts.then(|| "The last attempt counts.".into()));
+        notes.extend(total.and_then(|total| self.note(best, total)));
+        Some(Grade { best, total, notes })
+    }
+
+    /// What the points do not show.
+    fn note(&self, member: &Member, total: u32) -> Option<String> {
+        let result = self.result(member)?;
+        let has_odd_layout = result.warnings.iter().any(|warning| warning.kind == WarningKind::AnswerLayout);
+        Some(match &result.conclusion {
+            Conclusion::NoProgram(why) => format!("There is nothing to run: {why}."),
+            Conclusion::DoesNotCompile(_) => "It does not compile.".into(),
+            Conclusion::Fails(_) if total == self.full_marks() => {
+                "It passes the task's tests, but it is wrong: its page has a counterexample.".into()
+            }
+            _ if total > 0 && has_odd_layout => "Its answer is not on one line, which DMOJ would reject.".into(),
+            _ if result.thorough() == Some(false) => "It was too slow to be checked thoroughly.".into(),
+            _ => return None,
+        })
+    }
+}

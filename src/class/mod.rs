@@ -1,0 +1,177 @@
+//! The work of `check`: judging each submission once, and keeping each result as it comes.
+
+mod grades;
+mod saved;
+mod store;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::Result;
+pub(crate) use grades::Grade;
+use pipefuzz_common::interrupt;
+use pipefuzz_common::outcome::{SetupFault, Verdict};
+use pipefuzz_common::progress::Progress;
+use pipefuzz_engine::campaign::Contestant;
+use pipefuzz_engine::check::{CheckResult, Checker, Conclusion, Groups};
+use pipefuzz_generator::Puzzle;
+use pipefuzz_runner::compile::{BuildOptions, flag_applies_to};
+use pipefuzz_selection::Bounds;
+pub(crate) use store::Store;
+
+use crate::export::{Problem, Trial};
+use crate::files::digest;
+use crate::submissions::{self, Roster, Submission};
+
+/// The start of a hint which says that a file beside the program was not read.
+pub(crate) const NOT_ALL_READ: &str = "Not all was read";
+/// Programs are compiled this many times the number of threads at once, so that the first results come soon.
+const BUILDS_PER_THREAD: usize = 4;
+
+pub(crate) struct Class {
+    pub(crate) members: Vec<Member>,
+    pub(crate) results: Vec<CheckResult>,
+    /// The name and the points of each.
+    pub(crate) subtasks: Vec<(String, u32)>,
+    /// Under what profile and limits it was checked, as a sentence.
+    pub(crate) conditions: String,
+}
+
+pub(crate) struct Member {
+    pub(crate) submission: Submission,
+    /// Its position among the results, once it has one.
+    result: Option<usize>,
+    /// One for each subtask, unless it could not be run.
+    pub(crate) verdicts: Vec<Verdict>,
+}
+
+/// All that a result depends on, apart from the program.
+pub(crate) struct Judge<'a> {
+    pub(crate) checker: Checker,
+    pub(crate) bounds: Bounds,
+    pub(crate) corpus: &'a [(String, Puzzle)],
+    /// The subtasks' tests, if points are to be given.
+    pub(crate) problem: Option<&'a Problem<'a>>,
+    pub(crate) options: &'a BuildOptions,
+}
+
+type Judged = (CheckResult, Vec<Verdict>);
+
+impl Class {
+    pub(crate) fn new(roster: Roster, subtasks: Vec<(String, u32)>, conditions: String) -> Class {
+        let member = |submission| Member { submission, result: None, verdicts: Vec::new() };
+        Class {
+            members: roster.submissions.into_iter().map(member).collect(),
+            results: Vec::new(),
+            subtasks,
+            conditions,
+        }
+    }
+
+    pub(crate) fn result(&self, member: &Member) -> Option<&CheckResult> {
+        Some(&self.results[member.result?])
+    }
+
+    /// Gives `show` each result in order. After an error, the class still has those that were finished or saved.
+    pub(crate) fn check(
+        &mut self,
+        judge: &Judge,
+        store: Option<&Store>,
+        progress: &dyn Progress,
+        mut show: impl FnMut(&CheckResult) -> Result<()>,
+    ) -> Result<()> {
+        let (count, tests) = (self.members.len(), judge.tests_digest());
+        let keys = self.members.iter().map(|member| judge.key(&member.submission, &tests));
+        let keys: Vec<Option<String>> = keys.collect::<Result<_>>()?;
+        let mut known = HashMap::new();
+        for (at, (store, key)) in keys.iter().enumerate().filter_map(|(at, key)| Some((at, store.zip(key.as_ref())?))) {
+            known.extend(
+                store.load(&self.members[at].submission.spec.name(), key, judge.bounds)?.map(|saved| (at, saved)),
+            );
+        }
+        if !known.is_empty() {
+            progress.remark(&format!("Keeping the saved results of {} of {count} submissions.", known.len()));
+        }
+        let (mut groups, mut built) = (Groups::default(), HashMap::new());
+        let mut outcome = Ok(());
+        for (at, key) in keys.iter().enumerate() {
+            if !known.contains_key(&at) && outcome.is_ok() {
+                outcome = (|| {
+                    if built.is_empty() {
+                        progress.step("Compiling");
+                        let next = (at..count).filter(|at| !known.contains_key(at));
+                        built =
+                            self.build(next.take(BUILDS_PER_THREAD * rayon::current_num_threads()), judge.options)?;
+                    }
+                    let Some(program) = built.remove(&at) else { return Ok(()) };
+                    progress.step(&format!("Checking {} ({} of {count})", program.name(), at + 1));
+                    let judged = judge.judge(&program)?;
+                    // Ctrl-C may have reached the program too, and made it look wrong.
+                    interrupt::check()?;
+                    let saving = store.zip(key.as_ref()).map_or(Ok(()), |(store, key)| store.save(key, &judged));
+                    known.insert(at, judged);
+                    saving
+                })();
+            }
+            let Some((mut result, verdicts)) = known.remove(&at) else { continue };
+            if count > 1 {
+                groups.place(&mut result);
+            }
+            let member = &mut self.members[at];
+            let unread = member.submission.student.unread.iter();
+            let unread = unread.filter(|_| !matches!(result.conclusion, Conclusion::NoProgram(_)));
+            result.hints.extend(unread.map(|why| format!("{NOT_ALL_READ}: {why}.")).collect::<Vec<_>>());
+            outcome = outcome.and_then(|()| show(&result));
+            (member.result, member.verdicts) = (Some(self.results.len()), verdicts);
+            self.results.push(result);
+        }
+        outcome
+    }
+
+    fn build(
+        &self,
+        members: impl Iterator<Item = usize>,
+        options: &BuildOptions,
+    ) -> Result<HashMap<usize, Contestant>> {
+        let (places, specs): (Vec<usize>, Vec<_>) = members.map(|at| (at, &self.members[at].submission.spec)).unzip();
+        Ok(places.into_iter().zip(submissions::prepare(&specs, options)?).collect())
+    }
+}
+
+impl Judge<'_> {
+    fn tests_digest(&self) -> String {
+        let of_problem = |problem: &Problem| {
+            let inputs = problem.set.tests.iter().map(|test| test.puzzle.grid().to_string());
+            digest(inputs.chain(problem.groups.iter().map(|group| format!("{:?}", group.tests))))
+        };
+        self.problem.map(of_problem).unwrap_or_default()
+    }
+
+    /// A saved result is kept for as long as this stays the same.
+    fn key(&self, submission: &Submission, tests: &str) -> Result<Option<String>> {
+        let (name, mut parts) = (submission.spec.name(), self.options.tools.changed());
+        parts.retain(|flag| flag_applies_to(flag, [Path::new(&name)].into_iter()));
+        Ok(submission.spec.fingerprint(self.options)?.map(|program| digest([parts.join("\0"), tests.into(), program])))
+    }
+
+    fn judge(&self, program: &Contestant) -> Result<Judged> {
+        let mut result = self.checker.check_after(self.corpus, program)?;
+        let Some(problem) = self.problem.filter(|_| result.verdict().is_some()) else {
+            return Ok((result, Vec::new()));
+        };
+        let trial = match Trial::of(program, problem, false).map_err(anyhow::Error::downcast) {
+            Ok(trial) => trial,
+            Err(fault) => {
+                let SetupFault(reason) = fault?;
+                return Ok((CheckResult { conclusion: Conclusion::Skipped(reason), ..result }, Vec::new()));
+            }
+        };
+        // A test may catch what the search missed, and then the verdict cannot stay `ok`.
+        let mut failed = trial.groups.iter().filter_map(|group| Some(&problem.set.tests[group.failed_test?].puzzle));
+        if let Some(puzzle) = failed.find(|puzzle| result.is_ok() && self.bounds.admits(puzzle)) {
+            result = self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.clone())]].concat(), program)?;
+            result.corpus.truncate(self.corpus.len());
+        }
+        Ok((result, trial.groups.iter().map(|group| group.verdict).collect()))
+    }
+}

@@ -1,0 +1,190 @@
+//! Whose each file in a folder is, and which of a student's files are programs.
+
+use std::path::Path;
+
+use pipefuzz_common::units;
+use pipefuzz_runner::compile::{Language, extensions};
+use pipefuzz_runner::program::hints;
+
+use super::layouts::{self, Export};
+use super::tree::{self, Content, Folder, Node};
+use super::{ProgramSpec, Submission, parts};
+use crate::files::archive_extension;
+
+/// A folder with this many programs may hold several people's work, and not one person's.
+const FEWEST_IN_A_CLASS: usize = 3;
+const FILES_NAMED: usize = 4;
+/// A file with such a name is known by its folder.
+const USUAL_STEMS: [&str; 2] = ["main", "solution"];
+
+#[derive(Clone, Default)]
+pub(crate) struct Student {
+    pub(crate) name: String,
+    pub(crate) id: String,
+    /// It is the same for all of one student's submissions, and for nobody else's.
+    pub(crate) key: String,
+    pub(crate) has_earlier_attempts: bool,
+    /// Why some of their files were not read, each of which may hold a program.
+    pub(crate) unread: Vec<String>,
+}
+
+impl Student {
+    /// The student that a file or a folder is named after.
+    pub(super) fn named_by(path: &str, is_folder: bool) -> Student {
+        let name = tree::file_name(path);
+        let stem = match archive_extension(name) {
+            Some(extension) => &name[..name.len() - extension.len()],
+            None if is_folder => name,
+            None => parts::stem_and_extension(name).0.trim_end_matches(".tar"),
+        };
+        let folder = path[..path.len() - name.len()].trim_end_matches('/');
+        let is_usual = !is_folder && USUAL_STEMS.contains(&stem.to_lowercase().as_str()) && !folder.is_empty();
+        let name = if is_usual { tree::file_name(folder) } else { stem };
+        Student { name: name.into(), key: format!("{folder}/{stem}"), ..Student::default() }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    pub(crate) submissions: Vec<Submission>,
+    /// How the folders were read.
+    pub(crate) remarks: Vec<String>,
+    /// The learning system that made them, if any did.
+    pub(crate) system: Option<&'static str>,
+}
+
+impl Roster {
+    /// Each file and each folder here is someone's submission, unless a learning system says otherwise.
+    pub(super) fn add_class(&mut self, name: &str, mut folder: Folder) {
+        match layouts::recognize(&folder) {
+            Ok(export) => export.into_iter().for_each(|export| self.add_export(name, export, &mut folder)),
+            Err(doubt) => {
+                self.remarks.push(format!("{name}: {doubt}. So each file or folder in it is taken for one student."))
+            }
+        }
+        let counts: Vec<usize> = folder.values().filter_map(Node::folder).map(|inner| programs(inner).len()).collect();
+        let singles = counts.iter().filter(|count| (1..FEWEST_IN_A_CLASS).contains(count)).count();
+        let are_students = 2 * singles > counts.len();
+        let loose: Vec<&Node> = folder.values().filter(|node| node.folder().is_none()).collect();
+        let is_left_out = |node: &&Node| parts::is_no_submission(node) || parts::is_loose_part(node, &loose);
+        let left_out: Vec<String> = loose.iter().copied().filter(is_left_out).map(|node| node.name.clone()).collect();
+        let is_wrapper = folder.len() == 1;
+        let mut submissions = Vec::new();
+        for node in loose.iter().filter(|node| !left_out.contains(&node.name)) {
+            let spec = program(node, &folder).unwrap_or_else(|| no_program(node));
+            submissions.push((node.name.clone(), submission(spec, node, Student::named_by(&node.name, false))));
+        }
+        let mut submissions = submissions.into_iter().peekable();
+        for node in folder.into_values() {
+            self.submissions.extend(submissions.next_if(|(name, _)| *name == node.name).map(|(_, found)| found));
+            let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else { continue };
+            let (name, count) = (node.name.clone(), programs(inner).len());
+            let is_class = match layouts::recognize(inner) {
+                Ok(Some(_)) if count > 1 || is_wrapper => true,
+                _ if is_wrapper => !inner.is_empty() && !is_one_project(&node),
+                _ => count >= FEWEST_IN_A_CLASS && !are_students && !node.is_repository,
+            };
+            if count >= FEWEST_IN_A_CLASS && !is_wrapper && !matches!(layouts::recognize(inner), Ok(Some(_))) {
+                let whose = if is_class { "a group of students" } else { "one student" };
+                self.remarks.push(format!("{name} holds {count} programs, and is taken for {whose}."));
+            }
+            match node.content {
+                Content::Folder(inner) if is_class => self.add_class(&name, inner),
+                _ => self.add_student(&node, Student::named_by(&name, true)),
+            }
+        }
+    }
+
+    fn add_export(&mut self, name: &str, export: Export, folder: &mut Folder) {
+        let system = export.system.name;
+        let all = export.take_from(folder);
+        self.remarks
+            .push(format!("{name} is an export from {system}, with {}.", units::counted(all.len() as u64, "student")));
+        self.system = Some(system);
+        for mut work in all {
+            if let Content::Folder(files) = &mut work.files.content {
+                parts::leave_out_tools(files, false);
+            }
+            let (key, has_earlier_attempts) = (format!("{name}\0{}", work.id), work.has_earlier_attempts);
+            self.add_student(
+                &work.files,
+                Student { name: work.student, id: work.id, key, has_earlier_attempts, unread: Vec::new() },
+            );
+        }
+    }
+
+    fn add_student(&mut self, node: &Node, student: Student) {
+        let programs = node.folder().map(programs).unwrap_or_default();
+        if programs.is_empty() {
+            self.submissions.push(submission(no_program(node), node, student));
+            return;
+        }
+        let student = Student { unread: unread(node), ..student };
+        self.remarks.extend(student.unread.iter().map(|why| format!("{}: {why}.", student.name)));
+        self.submissions.extend(programs.into_iter().map(|(file, spec)| Submission {
+            spec,
+            student: student.clone(),
+            file: file.own_name.clone(),
+        }));
+    }
+}
+
+fn submission(spec: ProgramSpec, node: &Node, student: Student) -> Submission {
+    let file = if node.folder().is_some() { String::new() } else { node.own_name.clone() };
+    Submission { spec, student: Student { unread: unread(node), ..student }, file }
+}
+
+/// Whether the only folder that there is holds one student's work, and not the class.
+fn is_one_project(node: &Node) -> bool {
+    let Some(folder) = node.folder() else { return false };
+    let is_usual = |file: &Node| USUAL_STEMS.contains(&parts::stem_and_extension(&file.own_name.to_lowercase()).0);
+    matches!(&programs(folder)[..], [(only, _)] if is_usual(only) && folder.contains_key(&only.own_name))
+}
+
+fn files_of(node: &Node) -> Vec<&Node> {
+    node.folder().map_or(vec![node], |folder| tree::files(folder).into_iter().map(|(file, _)| file).collect())
+}
+
+fn unread(node: &Node) -> Vec<String> {
+    let why = |file: &Node| if let Content::Closed(why) = &file.content { Some(why.clone()) } else { None };
+    files_of(node).into_iter().filter_map(why).collect()
+}
+
+/// The programs among one person's files.
+fn programs(folder: &Folder) -> Vec<(&Node, ProgramSpec)> {
+    let files = tree::files(folder);
+    let nodes: Vec<&Node> = files.iter().map(|&(node, _)| node).collect();
+    let whole = files.into_iter().filter(|(node, _)| !parts::is_part(node, &nodes));
+    whole.filter_map(|(node, folder)| Some((node, program(node, folder)?))).collect()
+}
+
+fn program(node: &Node, folder: &Folder) -> Option<ProgramSpec> {
+    let is_renamed = node.own_name != tree::file_name(&node.name);
+    Some(match &node.content {
+        Content::Source { path: Some(path), .. } if !is_renamed => ProgramSpec::Path(path.clone()),
+        Content::Executable(path) => ProgramSpec::Path(path.clone()),
+        Content::Source { source, language, path } => {
+            let siblings = hints::code_among(folder.keys().cloned(), &node.own_name);
+            ProgramSpec::Source { source: source.clone(), language, siblings, is_archived: path.is_none() }
+        }
+        Content::Unreadable(reason) => ProgramSpec::Unreadable { name: node.name.clone(), reason: reason.clone() },
+        _ => return None,
+    })
+}
+
+fn no_program(node: &Node) -> ProgramSpec {
+    let names: Vec<&str> = files_of(node).iter().map(|file| file.own_name.as_str()).collect();
+    let misnamed = names.iter().find_map(|name| {
+        let (stem, _) = name.rsplit_once('.')?;
+        Language::of(Path::new(stem)).map(|_| format!("{name} is not named as a source is; rename it to {stem}"))
+    });
+    let reason = unread(node).into_iter().next().or(misnamed).unwrap_or_else(|| match names.len() {
+        _ if matches!(node.content, Content::Link) => "it is a link that leads to no file, and is not followed".into(),
+        0 => "it holds no file of its own".into(),
+        count => {
+            let more = if count > FILES_NAMED { " and others" } else { "" };
+            format!("it has no {} file, only {}{more}", extensions(), names[..count.min(FILES_NAMED)].join(", "))
+        }
+    });
+    ProgramSpec::NoProgram { name: node.name.clone(), reason }
+}
