@@ -1,21 +1,22 @@
 //! `pipefuzz generate`
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_engine::campaign::ensure_case_exists;
-use pipefuzz_engine::generate::{CaseSelection, Pick, StreamFormat};
+use pipefuzz_engine::generate::{CaseSelection, Distinct, Filter, Part, Pick, StreamFormat};
+use pipefuzz_generator::Block;
 use pipefuzz_generator::internal::Enumerator;
 
 use super::Exit;
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
-use super::values::Jobs;
+use super::values::{self, Jobs};
 use crate::files;
-use crate::run_folder::Shard;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {
@@ -23,6 +24,14 @@ enum FormatName {
     Text,
     /// A line of JSON for each, with its case number, input and answer
     Jsonl,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum DistinctName {
+    /// Their inputs are the same
+    Text,
+    /// Their completed plans match after cropping, turning, mirroring or swapping the cities
+    Plan,
 }
 
 /// Print puzzles, or write them and their answers to a folder
@@ -45,9 +54,21 @@ pub(super) struct Generate {
     /// Repeat no puzzle
     #[arg(long)]
     unique: bool,
-    /// Split all puzzles into N parts, and keep only part K, counted from 0. Parts never overlap, whatever the seeds
-    #[arg(long, value_name = "K/N", default_value = "0/1")]
-    part: Shard,
+    /// Split all puzzles into N parts, and keep only part K, or parts A to B, counted from 0. Parts never overlap, whatever the seeds
+    #[arg(long, value_name = "K/N|A..B/N", default_value = "0/1", value_parser = values::part)]
+    part: Part,
+    /// When --unique and --part take two puzzles for the same
+    #[arg(long, value_enum, default_value = "text")]
+    distinct: DistinctName,
+    /// Only routes that pass this many blocks. A crossing counts twice
+    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
+    steps: Option<RangeInclusive<usize>>,
+    /// Only puzzles with this many + in the completed plan
+    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
+    crossings: Option<RangeInclusive<usize>>,
+    /// Only puzzles whose answer is one of these, as in '+1'
+    #[arg(long, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = values::blocks)]
+    answer: Option<Box<[Block]>>,
     /// With --format jsonl, add rows, cols, steps, shape, profile and traits
     #[arg(long)]
     details: bool,
@@ -70,10 +91,15 @@ impl Generate {
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
-        let is_unique = self.unique && !choice.exhaustive;
+        let filter = Filter { steps: self.steps, crossings: self.crossings, answers: self.answer.map(Vec::from) };
+        filter.ensure_possible(choice.rows.1, choice.cols.1, choice.profile)?;
+        let distinct = if matches!(self.distinct, DistinctName::Plan) { Distinct::Plan } else { Distinct::Text };
+        // The enumeration never repeats an input.
+        let is_unique = self.unique && (!choice.exhaustive || distinct == Distinct::Plan);
         let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
-        let (start, part, may_top_up) = (choice.start, (self.part.index, self.part.count), choice.shape.is_none());
-        let pick = (is_unique || self.part.count > 1).then_some(Pick { start, count, part, unique_among, may_top_up });
+        let (start, part, may_top_up) = (choice.start, self.part, choice.shape.is_none());
+        let is_picky = is_unique || !part.is_whole() || !filter.is_empty();
+        let pick = is_picky.then_some(Pick { start, count, part, distinct, filter, unique_among, may_top_up });
         if let Some(out) = &self.out {
             let selection = match pick {
                 Some(pick) => pick.from(cases, &StatusLine::new())?,

@@ -1,12 +1,14 @@
 //! The values that flags take.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 pub(super) use pipefuzz_common::units::{parse_duration as duration, parse_memory as memory};
+use pipefuzz_engine::generate::Part;
 use pipefuzz_generator::internal::MAX_SIDE;
-use pipefuzz_generator::{Profile, Shape};
+use pipefuzz_generator::{Block, Profile, Shape};
 
 use crate::export::formats::{self, Format};
 pub(super) use crate::task::FIXED_SEED;
@@ -25,16 +27,38 @@ impl fmt::Display for Span {
     }
 }
 
-pub(super) fn span(text: &str) -> Result<Span> {
+pub(super) fn range(text: &str) -> Result<RangeInclusive<usize>> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let (low, high) = low.parse().ok().zip(high.parse().ok()).context("expected N or A..B, such as 25 or 1..25")?;
     ensure!(low <= high, "the smaller number comes first");
+    Ok(low..=high)
+}
+
+pub(super) fn span(text: &str) -> Result<Span> {
+    let (low, high) = range(text)?.into_inner();
     ensure!(low >= 1 && high <= MAX_SIDE, "a side must be from 1 to {MAX_SIDE}");
     Ok(Span(low, high))
 }
 
+pub(super) fn part(text: &str) -> Result<Part> {
+    let read = text.split_once('/').and_then(|(kept, of)| Some((range(kept).ok()?.into_inner(), of.parse().ok()?)));
+    let part = read.map(|((first, last), of)| Part { first: first as u64, last: last as u64, of });
+    part.filter(|part| part.last < part.of)
+        .context("expected K/N with K from 0 to N-1, such as 0/4, or A..B/N, such as 0..7/10")
+}
+
+pub(super) fn blocks(text: &str) -> Result<Box<[Block]>> {
+    let named = |symbol: char| Block::ALL.iter().copied().find(|block| block.to_string() == symbol.to_string());
+    let blocks: Option<Box<[Block]>> = text.chars().map(named).collect();
+    blocks
+        .filter(|blocks| !blocks.is_empty())
+        .context("expected some of the blocks | - + 1 2 3 4, with nothing between them")
+}
+
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
-    let by_name = move |given: String| all.iter().copied().find(|&each| name(each) == given).ok_or("no such name");
+    let by_name = move |given: String| {
+        all.iter().copied().find(|&each| name(each).eq_ignore_ascii_case(&given)).ok_or("no such name")
+    };
     PossibleValuesParser::new(all.iter().map(|&each| name(each))).try_map(by_name)
 }
 
@@ -51,8 +75,9 @@ pub(super) fn shape() -> impl TypedValueParser<Value = Shape> {
 }
 
 pub(super) fn format() -> impl TypedValueParser<Value = &'static dyn Format> {
-    let by_name =
-        |given: String| formats::ALL.iter().copied().find(|format| format.name() == given).ok_or("no such name");
+    let by_name = |given: String| {
+        formats::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(&given)).ok_or("no such name")
+    };
     PossibleValuesParser::new(formats::ALL.iter().map(|format| PossibleValue::new(format.name()).help(format.about())))
         .try_map(by_name)
 }

@@ -1,5 +1,7 @@
 //! Making puzzles in bulk, for `generate`.
 
+mod filter;
+mod key;
 mod output;
 mod pick;
 
@@ -7,10 +9,12 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+pub use filter::Filter;
+pub use key::Distinct;
 use output::Made;
 pub use output::StreamFormat;
-pub use pick::Pick;
 use pick::Picked;
+pub use pick::{Part, Pick};
 use pipefuzz_generator::Puzzle;
 
 use crate::campaign::{Cases, Filled, Scheduler};
