@@ -10,6 +10,8 @@ mod sanitize;
 mod search;
 mod shrink;
 
+use std::panic::resume_unwind;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -131,12 +133,13 @@ impl Checker {
             Instant::now(),
         );
         let end = began + self.budget;
+        let deadlines = Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end };
+        let first = known.map_or_else(|| search.first_failure(deadlines.search), |known| Ok(Some(known)))?;
         let found =
-            search.smallest_failure(known, Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end })?;
+            first.map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines)).transpose()?;
         result.covered = search.covered();
         let mut conclusion = Conclusion::Passes;
-        if let Some((mut failure, mut is_proved)) = found {
-            let cause::Explanation { causes, fails_when } = cause::explain(contestant, &failure, self.bounds)?;
+        if let Some((mut failure, mut is_proved, cause::Explanation { causes, fails_when })) = found {
             // One puzzle then serves as both the counterexample and the picture of a cause.
             let smallest = causes.iter().map(|cause| &cause.example).min_by_key(|example| example.size());
             if let Some(example) = smallest.filter(|example| example.size() <= failure.size()) {
@@ -159,6 +162,35 @@ impl Checker {
         result.overrun =
             Some((self.budget, began.elapsed())).filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
         Ok(conclusion)
+    }
+
+    /// Also says whether the failure is proved smallest.
+    fn shrink_and_explain(
+        &self,
+        contestant: &Contestant,
+        search: &mut Search,
+        first: Failure,
+        deadlines: Deadlines,
+    ) -> Result<(Failure, bool, cause::Explanation)> {
+        let (hangs, mut smallest) = (first.verdict == Verdict::TimeLimit, (first.clone(), false));
+        let explanation = thread::scope(|scope| {
+            let shrinking =
+                scope.spawn(|| search.smallest_failure(first, deadlines).map(|found| (found, Instant::now())));
+            let mut shrunk_at = Instant::now();
+            let found = || {
+                (smallest, shrunk_at) = shrinking.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+                Ok(smallest.0.clone())
+            };
+            // Shrinking a time limit keeps one core waiting for seconds, so the others explain meanwhile.
+            let explanation = if hangs {
+                cause::explain(contestant, self.bounds, found)
+            } else {
+                found().and_then(|found| cause::explain(contestant, self.bounds, || Ok(found)))
+            };
+            log::debug!("explaining {} took {:.1?} more", contestant.name(), shrunk_at.elapsed());
+            explanation
+        })?;
+        Ok((smallest.0, smallest.1, explanation))
     }
 
     /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
@@ -199,7 +231,9 @@ impl Checker {
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
     pub fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
         let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
-        let found = search.smallest_failure(None, Deadlines { search: end, end })?.map(|(failure, _)| failure);
+        let first = search.first_failure(end)?;
+        let found = first.map(|first| search.smallest_failure(first, Deadlines { search: end, end })).transpose()?;
+        let found = found.map(|(failure, _)| failure);
         let passes = found
             .as_ref()
             .map_or(Ok(0), |failure| Reruns::counted(contestant, failure, STEADY_RERUNS).map(|reruns| reruns.passes))?;

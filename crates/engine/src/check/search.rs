@@ -126,15 +126,8 @@ impl<'a> Search<'a> {
         Covered { enumerated, required, random: fixed + random, is_thorough, all_up_to_cells }
     }
 
-    /// A failure made as small as time allows, and whether it is proved smallest. With a `known` one, none is looked for.
-    pub(super) fn smallest_failure(
-        &mut self,
-        known: Option<Failure>,
-        deadlines: Deadlines,
-    ) -> Result<Option<(Failure, bool)>> {
-        let Some(first) = known.map_or_else(|| self.first_failure(deadlines.search), |known| Ok(Some(known)))? else {
-            return Ok(None);
-        };
+    /// A failure made as small as time allows, and whether it is proved smallest.
+    pub(super) fn smallest_failure(&mut self, first: Failure, deadlines: Deadlines) -> Result<(Failure, bool)> {
         let mut failure = self.try_smallest(first, deadlines.end)?;
         // Shrinking may take half of what is left. A proof may then use what the search did not.
         let shrink_deadline = Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;
@@ -143,13 +136,13 @@ impl<'a> Search<'a> {
         }
         let failure = self.prove(failure, deadlines.search.max(shrink_deadline))?;
         if !self.is_proved(&failure) {
-            return Ok(Some((failure, false)));
+            return Ok((failure, false));
         }
         // The enumeration often has a plainer one of the same size just ahead.
         let ahead = self.take(Stream::Enumerated, TRIED_AFTER_A_PROOF, Some(deadlines.search))?;
         let failure = ahead.filter(|other| other.size() <= failure.size()).unwrap_or(failure);
         let is_proved = self.is_proved(&failure);
-        Ok(Some((failure, is_proved)))
+        Ok((failure, is_proved))
     }
 
     fn try_smallest(&mut self, failure: Failure, deadline: Instant) -> Result<Failure> {

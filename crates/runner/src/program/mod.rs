@@ -152,6 +152,11 @@ impl Program {
             .filter(|program| program.runner().is_some()))
     }
 
+    /// Whether it was built from C, C++ or Pascal.
+    pub fn is_native(&self) -> bool {
+        self.runner().is_some_and(|runner| runner.launch.has_raw_memory)
+    }
+
     /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
     pub fn passes_are_in_doubt(&self) -> bool {
         self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())

@@ -129,9 +129,13 @@ fn kind(failure: &Failure, misprint: Option<Symptom>) -> Kind {
     (symptom, crash::exception(&failure.evidence).filter(|_| symptom == Symptom::Crash).map(String::from))
 }
 
-/// The causes come from fixed puzzles alone, so that they are the same on every run. `found` is the failure that the
-/// search met, and stands in only if those puzzles show none.
-pub(super) fn explain(contestant: &Contestant, found: &Failure, bounds: Bounds) -> Result<Explanation> {
+/// The causes come from fixed puzzles alone, so that they are the same on every run. `found` gives the failure that the
+/// search met. It is asked last, and stands in only if those puzzles show none.
+pub(super) fn explain(
+    contestant: &Contestant,
+    bounds: Bounds,
+    found: impl FnOnce() -> Result<Failure>,
+) -> Result<Explanation> {
     let sample = Sample::draw(contestant, bounds)?;
     let failures = || sample.failures.iter().flatten();
     let misprint = MISPRINTS.into_iter().find(|misprint| {
@@ -145,6 +149,7 @@ pub(super) fn explain(contestant: &Contestant, found: &Failure, bounds: Bounds) 
     for part in parts.iter().take(MOST_CAUSES) {
         causes.extend(explainer.example(part)?.map(|example| explainer.cause(example, Some(part))).transpose()?);
     }
+    let found = found()?;
     let (failed, is_whole) = (explainer.failing(|_| true), causes.len() == parts.len());
     let triggers: Option<Vec<&Trigger>> = parts.iter().map(|part| part.trigger.as_ref()).collect();
     let triggers = triggers.filter(|triggers| {
@@ -158,7 +163,7 @@ pub(super) fn explain(contestant: &Contestant, found: &Failure, bounds: Bounds) 
         cause.is_only = true;
     }
     if causes.is_empty() {
-        causes.push(explainer.cause(found.clone(), None)?);
+        causes.push(explainer.cause(found, None)?);
     }
     let fails_when = triggers.and_then(|triggers| {
         let unmet = triggers.iter().fold(explainer.run.clone(), |left, trigger| left.without(&trigger.met));
@@ -242,7 +247,7 @@ impl Explainer<'_> {
                 return if is_final {
                     Ok(spawned)
                 } else {
-                    shrink_keeping(&spawned, self.contestant, &keep, &is_alike, None)
+                    shrink_keeping(&spawned, self.sample.hurried(self.contestant), &keep, &is_alike, None)
                 }
                 .map(Some);
             }

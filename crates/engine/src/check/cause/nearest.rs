@@ -44,7 +44,7 @@ pub(super) fn nearest_pass(
         .collect();
     near.sort_by_cached_key(distance);
     for other in near.into_iter().take(2 * TRIES) {
-        match contestant.run_in(RunMode::Unconfirmed, &other)?.verdict {
+        match sample.hurried(contestant).run_in(RunMode::Unconfirmed, &other)?.verdict {
             Verdict::Ok if contestant.spawn(&other)?.verdict == Verdict::Ok => return Ok(Some(other)),
             Verdict::TimeLimit => break,
             _ => {}

@@ -18,11 +18,14 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
 use crate::check::required::required_within;
 
-/// A program gets one in `FIRST_SHARE` of the puzzles, and twice as many each time that it has used less CPU time than this.
-const CPU_TIME_TO_GO_ON: Duration = Duration::from_secs(3);
-const FIRST_SHARE: usize = 64;
+/// A program gets one in `FIRST_SHARE` of the puzzles, or twice or four times as many and so on, as fit in this CPU time.
+/// The steps are wide so that a busy machine seldom changes the number.
+const CPU_TIME: Duration = Duration::from_secs(2);
+const FIRST_SHARE: usize = 32;
 /// Waiting for the real limit would take too long. What is shown is confirmed under that limit.
 const TIME_LIMIT: Duration = Duration::from_millis(500);
+/// These have no runtime to start.
+const NATIVE_TIME_LIMIT: Duration = Duration::from_millis(100);
 const TIME_LIMITS_RUN: usize = 3;
 /// The puzzles are dealt out with this stride, so that each start of the list has some of every kind.
 const STRIDE: usize = 15;
@@ -37,6 +40,8 @@ pub(super) struct Sample {
     pub(super) common: Arc<Common>,
     /// For each of the first puzzles, how the program failed it, if it did.
     pub(super) failures: Vec<Option<Failure>>,
+    /// The program under the short time limit.
+    hurried: Option<Contestant>,
 }
 
 impl Common {
@@ -62,11 +67,13 @@ impl Common {
 impl Sample {
     pub(super) fn draw(contestant: &Contestant, bounds: Bounds) -> Result<Sample> {
         let common = Common::of(bounds.small())?;
-        let hurried = contestant.program().map(|program| program.variant(program.name.clone(), &[], TIME_LIMIT));
+        let hurried = contestant.program().map(|program| {
+            program.variant(program.name.clone(), &[], if program.is_native() { NATIVE_TIME_LIMIT } else { TIME_LIMIT })
+        });
         let hurried = hurried.transpose()?.flatten().map(Contestant::from_program);
         let (cases, count) = (Cases::Listed(Arc::clone(&common.puzzles)), common.puzzles.len());
         let (mut failures, mut cpu_time, mut time_limits) = (Vec::new(), Duration::ZERO, 0);
-        let mut checkpoint = count.div_ceil(FIRST_SHARE);
+        let mut settled = count.div_ceil(FIRST_SHARE);
         let job = Job {
             mode: RunMode::Unconfirmed,
             ..Job::new(&cases, slice::from_ref(hurried.as_ref().unwrap_or(contestant)))
@@ -82,16 +89,24 @@ impl Sample {
                     cpu_time += TIME_LIMIT;
                 }
                 failures.push(failure);
-                if failures.len() == checkpoint && cpu_time < CPU_TIME_TO_GO_ON {
-                    checkpoint *= 2;
+                if failures.len() == 2 * settled {
+                    settled *= 2;
                 }
-                if failures.len() == checkpoint || time_limits == TIME_LIMITS_RUN {
+                if (failures.len() >= settled && cpu_time >= CPU_TIME) || time_limits == TIME_LIMITS_RUN {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
                 }
             }))
         })?;
-        Ok(Sample { common, failures })
+        if failures.len() < count {
+            failures.truncate(settled);
+        }
+        Ok(Sample { common, failures, hurried })
+    }
+
+    /// For runs in which a time limit only means that the puzzle is of no use.
+    pub(super) fn hurried<'a>(&'a self, contestant: &'a Contestant) -> &'a Contestant {
+        self.hurried.as_ref().unwrap_or(contestant)
     }
 }

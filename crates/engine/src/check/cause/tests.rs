@@ -17,7 +17,7 @@ fn puzzle(rows: &str) -> Puzzle {
 fn explained(contestant: &Contestant, profile: Profile) -> Explanation {
     let required = crate::check::required::required(profile);
     let found = required.iter().find_map(|puzzle| Failure::new(puzzle, &contestant.run(puzzle).unwrap()));
-    explain(contestant, &found.unwrap(), Bounds::of(profile)).unwrap()
+    explain(contestant, Bounds::of(profile), || Ok(found.unwrap())).unwrap()
 }
 
 fn answering(answer: fn(&Puzzle) -> String) -> Explanation {
