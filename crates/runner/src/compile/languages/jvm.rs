@@ -56,28 +56,26 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
     let limits =
         if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
     let start = |extra: &[&str], operands: &[OsString]| {
-        let fixed = [
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Dfile.encoding=UTF-8",
-            "-DONLINE_JUDGE=true",
-            "-DBOJ=1",
-            "-Djava.io.tmpdir=.",
-        ];
+        let fixed =
+            ["-XX:-UsePerfData", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=true", "-DBOJ=1", "-Djava.io.tmpdir=."];
         let sizes = [format!("-Xmx{}k", heap >> 10), format!("-Xss{}k", stack >> 10)];
         let options: Vec<String> =
             QUICK_START.iter().chain(&fixed).chain(extra).map(|&option| option.into()).chain(sizes).collect();
         java.invocation(&options, operands)
     };
+    // Only with G1 does the JVM take its first objects from an archive, which saves a third of a start.
+    let has_collector = java.words.iter().any(|word| word.to_string_lossy().ends_with("GC"));
+    let [quick, steady]: [&[&str]; 2] =
+        if has_collector { [&[], &[]] } else { [&["-XX:+UseG1GC", "-XX:ParallelGCThreads=1"], &["-XX:+UseSerialGC"]] };
     // The optimizing compiler takes a core for longer than most checks last.
     let warm = host.map(|host| {
         let operands = ["-cp".into(), host.into(), "PipefuzzHost".into(), classes.into(), main_class.clone().into()];
-        start(&["-XX:TieredStopAtLevel=1", "-Xmn16m"], &operands)
+        start(&[steady, &["-XX:TieredStopAtLevel=1", "-Xmn16m"]].concat(), &operands)
     });
     Ok(Launch {
         warm,
         heap: Some(heap),
-        ..Launch::cold(start(&[], &["-cp".into(), classes.into(), main_class.into()]), limits)
+        ..Launch::cold(start(quick, &["-cp".into(), classes.into(), main_class.into()]), limits)
     })
 }
 
