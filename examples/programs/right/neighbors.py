@@ -1,7 +1,5 @@
 """Finds the empty cell that a pipe opens onto, and reads the block off its neighbors. Right on `statement`."""
 
-from __future__ import annotations
-
 import sys
 
 STEPS = {"U": (-1, 0), "R": (0, 1), "D": (1, 0), "L": (0, -1)}
@@ -9,7 +7,7 @@ OPENS_BACK = {"U": "|+14", "R": "-+34", "D": "|+23", "L": "-+12"}
 BLOCKS = {"UD": "|", "RL": "-", "URDL": "+", "RD": "1", "UR": "2", "UL": "3", "DL": "4"}
 
 
-def solve(grid: list[str]) -> str:
+def solve(grid: "list[str]") -> str:
     board = ["#" * 27] + [f"#{line}#" for line in grid] + ["#" * 27]
     for row, line in enumerate(board):
         for col, cell in enumerate(line):
