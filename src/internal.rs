@@ -23,6 +23,7 @@ impl MutantSet {
     pub fn of(path: &Path, profile: Profile) -> Result<MutantSet> {
         let limits = Limits { time: Duration::from_secs(1), memory: 128 << 20 };
         let options = BuildOptions {
+            standards: None,
             tools: Default::default(),
             cache: None,
             limits,

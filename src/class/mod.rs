@@ -142,7 +142,7 @@ impl Judge<'_> {
     fn tests_digest(&self) -> String {
         let of_problem = |problem: &Problem| {
             let inputs = problem.set.tests.iter().map(|test| test.puzzle.grid().to_string());
-            digest(inputs.chain(problem.groups.iter().map(|group| format!("{:?}", group.tests))))
+            digest(inputs.chain(problem.groups.iter().map(|group| format!("{:?} {:?}", group.tests, group.includes))))
         };
         self.problem.map(of_problem).unwrap_or_default()
     }

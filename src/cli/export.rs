@@ -56,7 +56,7 @@ pub(super) struct Export {
     #[arg(long)]
     coverage_only: bool,
     /// The licence to record in a kattis, bapctools or domjudge package. Without it, none is claimed
-    #[arg(long, ignore_case = true, value_parser = values::license())]
+    #[arg(long, value_parser = values::license())]
     license: Option<License>,
     /// Who holds the rights to such a package
     #[arg(long, value_name = "NAME")]
@@ -88,7 +88,10 @@ impl Export {
         );
         Package::ensure_room(&self.out)?;
         let out_name = &path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let warnings = self.format.check(&Plan { task: &task, tests: options.count, out_name })?;
+        let mut warnings = self.format.check(&Plan { task: &task, tests: options.count, out_name })?;
+        if self.format.standards().is_some() {
+            warnings.extend(export::check_statements(&task, self.format.takes_latex())?);
+        }
 
         let to_kill =
             self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
@@ -96,12 +99,15 @@ impl Export {
             (&self.running.programs(&Roster::joined(to_kill)?)?, &self.running.solutions(&task)?);
         let checker = Checker::new(task.seed, task.bounds(), self.time);
         let mutants = &mut self.choice.mutants(&self.running, &checker)?;
-        let chosen =
+        let mut chosen =
             export::choose(&task, options, Programs { solutions, to_kill, mutants }, &checker, &StatusLine::new())?;
         if chosen.surprises().next().is_some() {
             print(report::export::solutions(&chosen).unwrap_or_default() + "\nNothing was written.")?;
             return Ok(Exit::Finding);
         }
+        let (sources, conversions) = export::convert(&task, self.format, &self.running.build_options()?)?;
+        chosen.problem.sources = sources;
+        warnings.splice(..0, conversions);
         self.format.package(&chosen.problem)?.write(&self.out)?;
         print(report::export::for_person(&chosen, mutants, &self.out))?;
         warnings.into_iter().for_each(remark);

@@ -130,7 +130,13 @@ fn dispatch() -> Result<Exit> {
         return served.map(|()| Exit::Clean);
     }
     env_logger::init_from_env(env_logger::Env::new().filter_or("PIPEFUZZ_LOG", "off"));
-    let matches = Cli::command().get_matches();
+    let in_any_case = |command: clap::Command| {
+        command.mut_args(|flag| {
+            let takes_a_value = flag.get_action().takes_values();
+            flag.ignore_case(takes_a_value)
+        })
+    };
+    let matches = Cli::command().mut_subcommands(in_any_case).get_matches();
     // The order of programs, --solver and --command among each other is known only to the matches.
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     match Cli::from_arg_matches(&matches)?.command {

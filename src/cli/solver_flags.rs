@@ -70,6 +70,7 @@ impl RunFlags {
             exact_limits: self.exact_limits,
             sanitize: self.sanitize,
             sandbox: self.sandbox,
+            standards: None,
         })
     }
 

@@ -7,6 +7,7 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 use super::solver_flags::RunFlags;
+use super::terminal::remark;
 use crate::task::Task;
 
 #[derive(clap::Args)]
@@ -33,6 +34,8 @@ impl TaskFlag {
         task.limits.memory = given(matches, "memory_limit").unwrap_or(task.limits.memory);
         task.rights.license = given(matches, "license").or(task.rights.license);
         task.rights.owner = given(matches, "rights_owner").or(task.rights.owner);
+        task.check_own_tests()?;
+        task.warnings.iter().for_each(remark);
         running.set_limits(task.limits);
         Ok(task)
     }

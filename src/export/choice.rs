@@ -8,9 +8,9 @@ use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_selection::{Bounds, Chooser, KindScore, Selection, Test, TestSet, largest_puzzles};
 
-use super::Problem;
 use super::problem::{Group, SAMPLES};
-use crate::task::{Subtask, Task};
+use super::{Problem, min_side};
+use crate::task::{OwnTest, Subtask, Task};
 
 /// Samples are drawn on boards of these rows and columns, where the bounds have room.
 const SAMPLE_SIZE: (usize, usize) = (4, 6);
@@ -55,8 +55,13 @@ impl<'a> Choice<'a> {
 
     /// Makes a puzzle a test of that subtask, or else of the last that admits it. False if nothing changed.
     pub(super) fn require(&mut self, puzzle: &Puzzle, origin: &str, subtask: Option<usize>) -> bool {
-        let admitting = self.task.subtasks.iter().rposition(|subtask| subtask.bounds.admits(puzzle));
+        let last = |is_fit: &dyn Fn(&Subtask) -> bool| {
+            self.task.subtasks.iter().rposition(|it| it.bounds.admits(puzzle) && is_fit(it))
+        };
+        let admitting = last(&|subtask| min_side::reaches(puzzle, subtask.min_side)).or(last(&|_| true));
         let Some(at) = subtask.or(admitting).or(self.task.subtasks.is_empty().then_some(0)) else { return false };
+        let padded = min_side::padded(puzzle, self.task.subtasks.get(at).map_or(1, |subtask| subtask.min_side));
+        let Some(puzzle) = padded.first() else { return false };
         let before = self.required[at].len();
         Test::add_new(&mut self.required[at], puzzle, origin, self.task.profile);
         self.required[at].len() > before
@@ -65,37 +70,44 @@ impl<'a> Choice<'a> {
     pub(super) fn problem(&self) -> Result<Problem<'a>> {
         let (task, SetOptions { selection, count, .. }) = (self.task, self.options);
         if task.subtasks.is_empty() {
-            let required = &self.required[0];
-            ensure!(
-                required.len() <= count,
-                "the programs and mutants to kill need {} tests; raise --cases",
-                required.len()
-            );
-            let tests =
-                [required.clone(), self.chooser(task.bounds()).choose(required, count - required.len(), &|_| true)?]
-                    .concat();
-            ensure!(
-                tests.len() == count,
-                "only {} tests add anything to the set; lower --cases, or use `generate`",
-                tests.len()
-            );
-            return Ok(Problem::by_profile(task, TestSet::new(selection, task.profile, tests)?));
+            let samples = self.own(task.samples.iter().flatten());
+            let mut required = self.required[0].clone();
+            required.retain(|test| samples.iter().all(|sample| sample.puzzle != test.puzzle));
+            let given = [samples.clone(), required].concat();
+            ensure!(samples.len() < count, "the task has {} samples; raise --cases", samples.len());
+            ensure!(given.len() <= count, "the programs and mutants to kill need {} tests; raise --cases", given.len());
+            let chosen = self.chooser(task.bounds()).choose(&given, count - given.len(), &|_| true)?;
+            let found = given.len() + chosen.len();
+            ensure!(found == count, "only {found} tests add anything to the set; lower --cases, or use `generate`");
+            let mut set = TestSet::new(selection, task.profile, [&given[samples.len()..], &chosen].concat())?;
+            set.tests.splice(..0, samples);
+            return Ok(Problem::by_profile(task, set));
         }
-        let (mut set, mut groups) = (TestSet::new(selection, task.profile, self.samples()?)?, Vec::new());
+        let mut set =
+            TestSet::new(selection, task.profile, if task.samples.is_some() { Vec::new() } else { self.samples()? })?;
+        set.tests.extend(self.own(task.samples.iter().flatten()));
+        let mut groups = Vec::new();
         let samples = (0..set.tests.len()).collect();
         for (number, (subtask, required)) in (1..).zip(task.subtasks.iter().zip(&self.required)) {
             let tests = self.subtask_tests(subtask, required, &set.tests)?;
             let first = set.tests.len();
             set.tests.extend(TestSet::new(selection, subtask.bounds.profile, tests)?.tests);
             let (name, tests) = (subtask.name.clone(), (first..set.tests.len()).collect());
-            groups.push(Group { name, number, points: subtask.points, bounds: subtask.bounds, tests });
+            let &Subtask { points, bounds, ref includes, .. } = subtask;
+            groups.push(Group { name, number, points, bounds, tests, includes: includes.clone() });
         }
-        Ok(Problem { task, set, samples, groups, trials: Vec::new() })
+        Ok(Problem { task, set, samples, groups, trials: Vec::new(), sources: Vec::new() })
+    }
+
+    fn own<'b>(&self, tests: impl IntoIterator<Item = &'b OwnTest>) -> Vec<Test> {
+        let chooser = self.chooser(self.task.bounds());
+        tests.into_iter().map(|test| chooser.test(test.puzzle.clone(), &format!("own test {}", test.name))).collect()
     }
 
     /// Judges warn of a test that is there twice, so a puzzle is new only if no other subtask has or needs it.
     fn is_new(&self, puzzle: &Puzzle, earlier: &[Test]) -> bool {
         earlier.iter().chain(self.required.iter().flatten()).all(|test| test.puzzle != *puzzle)
+            && self.task.subtasks.iter().flat_map(|subtask| &subtask.own_tests).all(|test| test.puzzle != *puzzle)
     }
 
     fn samples(&self) -> Result<Vec<Test>> {
@@ -126,12 +138,20 @@ impl<'a> Choice<'a> {
         let largest = largest_puzzles(self.task.seed, *bounds, largest, |puzzle| self.is_new(puzzle, earlier));
         let mut tests = required.to_vec();
         tests.extend(largest.into_iter().map(|puzzle| chooser.test(puzzle, "largest size")));
-        tests.extend(chooser.choose(&tests, count - tests.len(), &|puzzle| self.is_new(puzzle, earlier))?);
+        let is_fit = |puzzle: &Puzzle| min_side::reaches(puzzle, subtask.min_side) && self.is_new(puzzle, earlier);
+        if subtask.min_side <= JUDGE_SIDE {
+            tests.extend(chooser.choose(&tests, count - tests.len(), &is_fit)?);
+        }
+        if subtask.min_side > 1 {
+            let is_new = |puzzle: &Puzzle| is_fit(puzzle) && tests.iter().all(|test| test.puzzle != *puzzle);
+            let more = min_side::random(self.task.seed, *bounds, subtask.min_side, count - tests.len(), is_new);
+            tests.extend(more.into_iter().map(|puzzle| chooser.test(puzzle, "random")));
+        }
         let found = tests.len();
         ensure!(
             found == *count,
             "{place}: subtask {name} asks for {count} tests, and only {found} new puzzles were found within its bounds"
         );
-        Ok(tests)
+        Ok([tests, self.own(&subtask.own_tests)].concat())
     }
 }

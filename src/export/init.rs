@@ -15,5 +15,8 @@ pub(crate) fn init(folder: &Path) -> Result<()> {
     files.add("task.toml", include_str!("templates/task.toml").replace("{name}", &name));
     files.add("statement.en.md", statement::ENGLISH.template);
     files.add("model.cpp", programs::ACCEPTED);
+    files.add("samples/1.in", "1 5\nM-.-Z\n");
+    files.add("samples/2.in", "3 5\nM-4..\n..|..\n...-Z\n");
+    files.add("tricky/gap-is-a-crossing.in", "4 5\n..14.\nM-.3.\n..|..\n..Z..\n");
     files.write_folder(folder)
 }

@@ -4,10 +4,12 @@ mod choice;
 pub(crate) mod formats;
 mod init;
 mod manifest;
+mod min_side;
 mod package;
 mod problem;
 mod programs;
 mod solutions;
+mod sources;
 mod statement;
 
 use anyhow::Result;
@@ -18,9 +20,12 @@ pub(crate) use package::Package;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::campaign::{Contestant, failed_cases};
 use pipefuzz_engine::check::{CheckResult, Checker, counterexamples};
+use pipefuzz_generator::Puzzle;
 use pipefuzz_selection::KindScore;
 pub(crate) use problem::Problem;
 pub(crate) use solutions::{Surprise, Trial};
+pub(crate) use sources::convert;
+pub(crate) use statement::check as check_statements;
 
 use crate::mutation::Mutants;
 use crate::task::Task;
@@ -94,6 +99,8 @@ pub(crate) fn choose<'a>(
                 let found = checker
                     .within(subtask.map_or(task.bounds(), |at| task.subtasks[at].bounds))
                     .test_against(program)?;
+                let least = subtask.map_or(1, |at| task.subtasks[at].min_side);
+                let found = found.map_or(Ok(None), |puzzle| large_enough(puzzle, least, program))?;
                 is_settled &=
                     !found.is_some_and(|puzzle| choice.require(&puzzle, &format!("fails {}", program.name()), subtask));
             }
@@ -109,4 +116,13 @@ pub(crate) fn choose<'a>(
         problem.set.caught_programs.push((program.name().into(), caught_by));
     }
     Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
+}
+
+/// A board of at least that side on which the program fails as it does on this puzzle.
+fn large_enough(puzzle: Puzzle, min_side: usize, program: &Contestant) -> Result<Option<Puzzle>> {
+    if min_side::reaches(&puzzle, min_side) {
+        return Ok(Some(puzzle));
+    }
+    let padded = min_side::padded(&puzzle, min_side);
+    Ok(failed_cases(program, padded.iter())?.first().map(|&at| padded[at].clone()))
 }

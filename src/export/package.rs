@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use pipefuzz_common::interrupt;
 use pipefuzz_generator::Puzzle;
 use zip::write::SimpleFileOptions;
@@ -17,6 +17,8 @@ enum Contents<'a> {
     Bytes(Vec<u8>),
     Input(&'a Puzzle),
     Archive(Package<'a>),
+    /// A link to the file with this path in the package.
+    Link(String),
 }
 
 #[derive(Default)]
@@ -28,6 +30,7 @@ impl Contents<'_> {
         match self {
             Contents::Bytes(bytes) => out.write_all(bytes)?,
             Contents::Input(puzzle) => out.write_all(puzzle.grid().to_string().as_bytes())?,
+            Contents::Link(target) => bail!("a bug in pipefuzz: the link to {target} was taken for a file"),
             Contents::Archive(package) => {
                 // Writing an archive goes back over it, which the archive around it would not allow.
                 let mut file = tempfile::tempfile()?;
@@ -47,9 +50,12 @@ impl<'a> Package<'a> {
     /// Adds a file, with a number before its extension if the name is taken. Returns its path.
     pub(super) fn add_new(&mut self, folder: &str, file: &str, contents: impl Into<Vec<u8>>) -> String {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-        let mut paths = [format!("{folder}/{file}")]
-            .into_iter()
-            .chain((2..).map(|number| format!("{folder}/{stem}{number}.{extension}")));
+        // A Java file is named for its class, so its folder gets the number.
+        let numbered = |number| match extension {
+            "java" => format!("{folder}{number}/{file}"),
+            _ => format!("{folder}/{stem}{number}.{extension}"),
+        };
+        let mut paths = [format!("{folder}/{file}")].into_iter().chain((2..).map(numbered));
         let path = paths.find(|path| !self.0.contains_key(path)).unwrap_or_default();
         self.add(&path, contents);
         path
@@ -58,6 +64,10 @@ impl<'a> Package<'a> {
     pub(super) fn add_test(&mut self, input: &str, answer: &str, puzzle: &'a Puzzle) {
         self.0.insert(input.into(), Contents::Input(puzzle));
         self.add(answer, format!("{}\n", puzzle.answer()));
+    }
+
+    pub(super) fn add_link(&mut self, path: String, target: String) {
+        self.0.insert(path, Contents::Link(target));
     }
 
     pub(super) fn add_archive(&mut self, path: &str, package: Package<'a>) {
@@ -74,8 +84,13 @@ impl<'a> Package<'a> {
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).system(System::Unix);
         let mut archive = ZipWriter::new(BufWriter::new(file));
         for (path, contents) in &self.0 {
-            archive.start_file(path, options.last_modified_time(DateTime::default()).unix_permissions(0o644))?;
-            contents.write(&mut archive)?;
+            let options = options.last_modified_time(DateTime::default()).unix_permissions(0o644);
+            if let Contents::Link(target) = contents {
+                archive.add_symlink(path, relative(path, target), options)?;
+            } else {
+                archive.start_file(path, options)?;
+                contents.write(&mut archive)?;
+            }
         }
         Ok(archive.finish()?.flush()?)
     }
@@ -99,11 +114,24 @@ impl<'a> Package<'a> {
 
     pub(super) fn write_folder(&self, out: &Path) -> Result<()> {
         files::build_folder(out, |folder| {
-            self.0.iter().try_for_each(|(path, contents)| {
-                let path = folder.join(path);
+            self.0.iter().try_for_each(|(name, contents)| {
+                let path = folder.join(name);
                 files::create_folder(path.parent().unwrap_or(folder))?;
-                contents.write(&mut File::create(&path)?)
+                match contents {
+                    #[cfg(unix)]
+                    Contents::Link(target) => Ok(std::os::unix::fs::symlink(relative(name, target), &path)?),
+                    // Windows lets few users make links, so it gets a copy.
+                    #[cfg(not(unix))]
+                    Contents::Link(target) => self.0[target].write(&mut File::create(&path)?),
+                    _ => contents.write(&mut File::create(&path)?),
+                }
             })
         })
     }
+}
+
+/// The way from a link to its target.
+fn relative(link: &str, target: &str) -> String {
+    let shared = link.split('/').zip(target.split('/')).take_while(|(one, other)| one == other).count();
+    "../".repeat(link.split('/').count() - shared - 1) + &target.split('/').skip(shared).collect::<Vec<_>>().join("/")
 }

@@ -4,6 +4,7 @@ use pipefuzz_generator::{Profile, Puzzle};
 use pipefuzz_selection::{Bounds, TestSet};
 
 use super::solutions::Trial;
+use super::sources::SourceFile;
 use crate::files::test_stem;
 use crate::task::Task;
 
@@ -20,6 +21,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) groups: Vec<Group>,
     /// One for each of the task's solutions.
     pub(crate) trials: Vec<Trial>,
+    /// The same solutions, as the judge is to get them.
+    pub(crate) sources: Vec<SourceFile>,
 }
 
 pub(crate) struct Group {
@@ -28,8 +31,10 @@ pub(crate) struct Group {
     pub(super) number: usize,
     /// Groups that are no subtasks share 100 points.
     pub(crate) points: u32,
-    pub(super) bounds: Bounds,
+    pub(crate) bounds: Bounds,
     pub(crate) tests: Vec<usize>,
+    /// The positions of the earlier groups whose tests it needs too.
+    pub(crate) includes: Vec<usize>,
 }
 
 impl<'a> Problem<'a> {
@@ -43,6 +48,8 @@ impl<'a> Problem<'a> {
         samples.sort_by_key(|&index| unfitness(puzzle(index)));
         samples.truncate(SAMPLES.min(set.tests.len() / 2));
         samples.sort();
+        // The setter's own come first in the set.
+        let samples = task.samples.as_ref().map_or(samples, |own| (0..own.len()).collect());
         let (mut groups, mut before, secret) = (Vec::new(), 0, set.tests.len() - samples.len());
         for &profile in Profile::ALL {
             let tests: Vec<usize> = (0..set.tests.len())
@@ -57,10 +64,11 @@ impl<'a> Problem<'a> {
                     points,
                     bounds: Bounds::of(profile),
                     tests,
+                    includes: Vec::new(),
                 });
             }
         }
-        Problem { task, set, samples, groups, trials: Vec::new() }
+        Problem { task, set, samples, groups, trials: Vec::new(), sources: Vec::new() }
     }
 
     pub(super) fn has_subtasks(&self) -> bool {
@@ -79,6 +87,11 @@ impl<'a> Problem<'a> {
     /// `None` for a sample.
     pub(super) fn group_of(&self, index: usize) -> Option<&Group> {
         self.groups.iter().find(|group| group.tests.contains(&index))
+    }
+
+    /// The tests that a group takes from those that it includes.
+    pub(super) fn included(&self, group: &Group) -> Vec<usize> {
+        group.includes.iter().flat_map(|&at| self.groups[at].tests.clone()).collect()
     }
 
     /// The samples, and then each group's tests.

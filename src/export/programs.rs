@@ -1,15 +1,12 @@
 //! The programs of a package: its validators, and its solutions with what each gets.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
 use pipefuzz_selection::Bounds;
 use pipefuzz_selection::solvers::{self, run_solver};
 
 use super::{Package, Problem};
-use crate::files::cannot;
 
 pub(super) const ANSWER_VALIDATOR: &str = include_str!("templates/answer_validator.cpp");
 const INPUT_VALIDATOR: &str = include_str!("templates/input_validator.cpp");
@@ -72,12 +69,8 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
         failures: verdicts.into_iter().filter(|&verdict| verdict != Verdict::Ok).collect(),
     };
     let mut all = Vec::new();
-    for (solution, trial) in problem.task.solutions.iter().zip(&problem.trials) {
-        let name = solution.path.file_name().unwrap_or_default().to_string_lossy();
-        // Judges pass over a file whose name has any other character.
-        let file = name.replace(|symbol: char| !symbol.is_ascii_alphanumeric() && !"._-".contains(symbol), "x");
-        let source = fs::read(&solution.path).with_context(|| cannot("read", &solution.path))?;
-        all.push(submission(file, source, trial.groups.iter().map(|group| group.verdict).collect()));
+    for (file, trial) in problem.sources.iter().cloned().zip(&problem.trials) {
+        all.push(submission(file.name, file.bytes, trial.groups.iter().map(|group| group.verdict).collect()));
     }
     all.push(submission("neighbors.cpp".into(), ACCEPTED.into(), Vec::new()));
     // On a loose puzzle a wrong solution can fail where its twin passes, so its points would be unknown.
@@ -87,8 +80,9 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
         let fails = |tests: &[usize]| {
             tests.iter().any(|&index| run_solver(&twin, problem.puzzle(index)).verdict != Verdict::Ok)
         };
-        let verdicts =
-            problem.groups.iter().map(|group| if fails(&group.tests) { Verdict::WrongAnswer } else { Verdict::Ok });
+        let verdicts = problem.groups.iter().map(|group| {
+            if fails(&group.tests) || fails(&problem.included(group)) { Verdict::WrongAnswer } else { Verdict::Ok }
+        });
         let wrong = submission(file.into(), sized(source, problem.task.bounds()).into(), verdicts.collect());
         // The tools check that a wrong solution fails.
         all.extend(Some(wrong).filter(|wrong| !wrong.failures.is_empty()));

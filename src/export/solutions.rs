@@ -19,6 +19,7 @@ pub(crate) struct Trial {
     pub(crate) groups: Vec<GroupResult>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct GroupResult {
     pub(crate) verdict: Verdict,
     /// The position of the test that it failed. As on a judge, a group ends there.
@@ -45,10 +46,12 @@ impl Trial {
 
     /// The samples earn no points. Where one of them can fail a solution, they count with the first group.
     pub(crate) fn of(program: &Contestant, problem: &Problem, samples_count: bool) -> Result<Trial> {
-        let mut groups = Vec::new();
+        let mut groups: Vec<GroupResult> = Vec::new();
         for (at, group) in problem.groups.iter().enumerate() {
             let tests = problem.samples.iter().filter(|_| at == 0 && samples_count).chain(&group.tests);
-            groups.push(run_group(program, tests.map(|&index| (index, problem.puzzle(index))))?);
+            let included = group.includes.iter().map(|&at| groups[at]).find(|result| result.verdict != Verdict::Ok);
+            let own = || run_group(program, tests.map(|&index| (index, problem.puzzle(index))));
+            groups.push(included.map_or_else(own, Ok)?);
         }
         program.stop_processes();
         Ok(Trial { name: program.name().into(), compile_error: program.compile_error().map(String::from), groups })

@@ -9,7 +9,7 @@ use pipefuzz_selection::{TestSet, solvers};
 
 use super::style::{BAD, indented, paint, painted, table};
 use super::{check, mutants, warnings};
-use crate::export::{Chosen, Surprise};
+use crate::export::{Chosen, Problem, Surprise, Trial};
 use crate::mutation::Mutants;
 use crate::task::Expect;
 
@@ -71,6 +71,7 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
                 .as_ref()
                 .map(|message| format!("{} does not compile:\n{}", trial.name, indented(message))),
         );
+        lines.extend(passes_only_the_wider(trial, problem));
         let slowest = trial.groups.iter().map(|result| result.slowest).max().unwrap_or_default();
         if solution.expect == Expect::Accepted && 2 * slowest > task.limits.time {
             let (limit, slowest) = (units::duration(task.limits.time), units::duration(slowest));
@@ -101,4 +102,20 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
     (rows.len() > 1).then(|| {
         [table(&rows, |column| column + 1 == rows[0].len())].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
     })
+}
+
+fn passes_only_the_wider(trial: &Trial, problem: &Problem) -> Vec<String> {
+    let groups = || trial.groups.iter().zip(&problem.groups).filter(|_| !problem.task.subtasks.is_empty());
+    let mut warnings = Vec::new();
+    for (_, wide) in groups().filter(|(result, _)| result.verdict == Verdict::Ok) {
+        let failed =
+            groups().filter(|(result, narrow)| result.verdict != Verdict::Ok && wide.bounds.contains(narrow.bounds));
+        warnings.extend(failed.map(|(_, narrow)| {
+            format!(
+                "Warning: {} passes {1} and fails {2}, although the bounds of {1} contain those of {2}. To require both, give {1} `includes = [\"{2}\"]`.",
+                trial.name, wide.name, narrow.name
+            )
+        }));
+    }
+    warnings
 }

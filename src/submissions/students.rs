@@ -179,7 +179,9 @@ fn no_program(node: &Node) -> ProgramSpec {
         Language::of(Path::new(stem)).map(|_| format!("{name} is not named as a source is; rename it to {stem}"))
     });
     let reason = unread(node).into_iter().next().or(misnamed).unwrap_or_else(|| match names.len() {
-        _ if matches!(node.content, Content::Link) => "it is a link that leads to no file, and is not followed".into(),
+        _ if matches!(node.content, Content::Link) => {
+            "it is a link to a folder or to nothing, which is not followed".into()
+        }
         0 => "it holds no file of its own".into(),
         count => {
             let more = if count > FILES_NAMED { " and others" } else { "" };

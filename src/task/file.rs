@@ -1,6 +1,8 @@
 //! `task.toml`. These types are its format, and users keep such files, so a later version must still read this one.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
@@ -14,8 +16,9 @@ use pipefuzz_selection::{Bounds, Selection};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use walkdir::WalkDir;
 
-use super::{Expect, License, Rights, Solution, Subtask, Task};
+use super::{Expect, License, OwnTest, Rights, Solution, Subtask, Task, own_tests};
 use crate::files;
 
 const VERSION: u64 = 1;
@@ -25,6 +28,7 @@ const DEFAULT_TESTS: u64 = 10;
 const MOST_POINTS: u64 = 1_000_000;
 
 type Text = Option<Spanned<String>>;
+type Texts = Vec<Spanned<String>>;
 type Number = Option<Spanned<u64>>;
 
 #[derive(Deserialize)]
@@ -46,6 +50,7 @@ struct TaskFile {
     memory_limit: Text,
     license: Text,
     rights_owner: Option<String>,
+    samples: Option<Texts>,
     #[serde(default)]
     statements: BTreeMap<Spanned<String>, Spanned<String>>,
     #[serde(default)]
@@ -63,25 +68,32 @@ struct SubtaskFile {
     max_side: Number,
     crossings: Option<bool>,
     profile: Text,
+    min_side: Number,
+    #[serde(default)]
+    includes: Texts,
+    #[serde(default)]
+    own_tests: Texts,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SolutionFile {
     path: Spanned<String>,
-    expect: Option<Expect>,
-    passes: Option<Spanned<Vec<Spanned<String>>>>,
+    expect: Text,
+    passes: Option<Spanned<Texts>>,
 }
 
 struct Reader<'a> {
     path: &'a Path,
     text: String,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl Task {
     pub(crate) fn read(path: &Path) -> Result<Task> {
         let path = &if path.is_dir() { path.join("task.toml") } else { path.to_owned() };
-        let reader = Reader { path, text: decode(&files::read_plain_file(path, LARGEST_FILE)?) };
+        let reader =
+            Reader { path, text: decode(&files::read_plain_file(path, LARGEST_FILE)?), warnings: RefCell::default() };
         reader.value(&reader.parse::<Versioned>()?.version, |&version| {
             ensure!(
                 version == VERSION,
@@ -137,6 +149,9 @@ impl Task {
                 .map(|solution| reader.solution(solution, &subtasks))
                 .collect::<Result<_>>()?,
             subtasks,
+            samples: file.samples.as_ref().map(|paths| reader.own_tests(paths)).transpose()?,
+            folder: Some(reader.folder()),
+            warnings: reader.warnings.take(),
         })
     }
 }
@@ -170,13 +185,61 @@ impl Reader<'_> {
         self.optional(value, |number| Some(*number).filter(|number| range.contains(number)).with_context(out_of_range))
     }
 
+    fn folder(&self) -> PathBuf {
+        self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()
+    }
+
+    /// A task may be someone else's, and what it names goes into the package. So the user is told if that lies elsewhere.
+    fn path(&self, path: &Spanned<String>, is_there: fn(&Path) -> bool) -> Result<PathBuf> {
+        let (full, place) = (self.path.with_file_name(path.get_ref()), self.place(path.span()));
+        ensure!(is_there(&full), "{place}: there is no file {}", visible_path(&full));
+        let folder = fs::canonicalize(self.folder())?;
+        let mut real =
+            WalkDir::new(&full).into_iter().flatten().filter_map(|entry| fs::canonicalize(entry.path()).ok());
+        if let Some(outside) = real.find(|real| Path::new(path.get_ref()).is_relative() && !real.starts_with(&folder)) {
+            let (shown, outside) = (visible_path(path.get_ref().as_ref()), visible_path(&outside));
+            self.warnings
+                .borrow_mut()
+                .push(format!("Warning: {place}: {shown} leads outside the task's folder, to {outside}."));
+        }
+        Ok(full)
+    }
+
     fn file(&self, path: &Spanned<String>) -> Result<PathBuf> {
-        let full = self.path.with_file_name(path.get_ref());
-        self.value(path, |_| {
-            Some(full.clone())
-                .filter(|full| full.is_file())
-                .with_context(|| format!("there is no file {}", visible_path(&full)))
-        })
+        self.path(path, Path::is_file)
+    }
+
+    fn own_tests(&self, paths: &Texts) -> Result<Vec<OwnTest>> {
+        let mut tests: Vec<OwnTest> = Vec::new();
+        for path in paths {
+            let (full, place) = (self.path(path, |path| path.is_file() || path.is_dir())?, self.place(path.span()));
+            for test in
+                own_tests::read(&full, &visible_path(path.get_ref().as_ref()), &place).with_context(|| place.clone())?
+            {
+                match tests.iter().find(|earlier| earlier.puzzle == test.puzzle) {
+                    Some(twin) => self
+                        .warnings
+                        .borrow_mut()
+                        .push(format!("Warning: {place}: {} repeats {}, and is left out.", test.name, twin.name)),
+                    None => tests.push(test),
+                }
+            }
+        }
+        Ok(tests)
+    }
+
+    fn includes(&self, names: &Texts, earlier: &[Subtask], bounds: Bounds) -> Result<Vec<usize>> {
+        let mut all = BTreeSet::new();
+        for name in names {
+            let at = self.value(name, |name| {
+                let at = earlier.iter().position(|subtask| subtask.name == *name);
+                let at = at.with_context(|| format!("no earlier subtask is called {name}"))?;
+                ensure!(bounds.contains(earlier[at].bounds), "{name} allows puzzles that this subtask does not");
+                Ok(at)
+            })?;
+            all.extend(earlier[at].includes.iter().copied().chain([at]));
+        }
+        Ok(all.into_iter().collect())
     }
 
     fn statement(&self, language: &Spanned<String>, path: &Spanned<String>) -> Result<(String, PathBuf)> {
@@ -223,13 +286,17 @@ impl Reader<'_> {
             name,
             points: self.number(&file.points, "points", 0..=MOST_POINTS)?.unwrap_or(even_share as u64) as u32,
             tests: self.number(&file.tests, "tests", 1..=MOST_TESTS)?.unwrap_or(DEFAULT_TESTS) as usize,
+            min_side: self.number(&file.min_side, "min_side", 1..=bounds.max_side as u64)?.unwrap_or(1) as usize,
+            includes: self.includes(&file.includes, earlier, bounds)?,
+            own_tests: self.own_tests(&file.own_tests)?,
             bounds,
             place,
         })
     }
 
     fn solution(&self, file: &SolutionFile, subtasks: &[Subtask]) -> Result<Solution> {
-        let expect = file.expect.unwrap_or(Expect::Accepted);
+        let named = |name: &String| name.parse().ok().context("expect is accepted, wrong or slow");
+        let expect = self.optional(&file.expect, named)?.unwrap_or(Expect::Accepted);
         let known = |name: &String| {
             subtasks
                 .iter()
@@ -255,7 +322,7 @@ fn profile(name: &str) -> Result<Profile> {
     Profile::ALL
         .iter()
         .copied()
-        .find(|profile| profile.name() == name)
+        .find(|profile| profile.name().eq_ignore_ascii_case(name))
         .context("the profile is strict, statement or loose")
 }
 

@@ -1,13 +1,14 @@
 //! A setter's description of a task: its bounds, limits, subtasks, statements and solutions.
 
 mod file;
+mod own_tests;
 mod rights;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pipefuzz_generator::Profile;
+use pipefuzz_generator::{Profile, Puzzle};
 use pipefuzz_runner::exec::Limits;
 use pipefuzz_selection::{Bounds, Selection};
 pub(crate) use rights::{License, Rights};
@@ -28,6 +29,20 @@ pub(crate) struct Task {
     pub(crate) statements: BTreeMap<String, PathBuf>,
     pub(crate) subtasks: Vec<Subtask>,
     pub(crate) solutions: Vec<Solution>,
+    /// The setter's own, in place of those that we would choose.
+    pub(crate) samples: Option<Vec<OwnTest>>,
+    /// The folder of its file.
+    pub(crate) folder: Option<PathBuf>,
+    /// What its file does that the user should know of.
+    pub(crate) warnings: Vec<String>,
+}
+
+pub(crate) struct OwnTest {
+    pub(crate) puzzle: Puzzle,
+    /// Its file, as the task file leads to it.
+    pub(crate) name: String,
+    /// The line of the task file that names it.
+    place: String,
 }
 
 pub(crate) struct Subtask {
@@ -35,6 +50,11 @@ pub(crate) struct Subtask {
     pub(crate) points: u32,
     pub(crate) tests: usize,
     pub(crate) bounds: Bounds,
+    /// The longer side of each generated test is at least this.
+    pub(crate) min_side: usize,
+    /// The positions of the earlier subtasks whose tests it needs too, also through others, in order.
+    pub(crate) includes: Vec<usize>,
+    pub(crate) own_tests: Vec<OwnTest>,
     /// Its file and line, for errors.
     pub(crate) place: String,
 }
@@ -46,9 +66,8 @@ pub(crate) struct Solution {
     pub(crate) passes: Option<Vec<String>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, serde::Deserialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub(crate) enum Expect {
     Accepted,
     Wrong,
@@ -69,6 +88,9 @@ impl Default for Task {
             statements: BTreeMap::new(),
             subtasks: Vec::new(),
             solutions: Vec::new(),
+            samples: None,
+            folder: None,
+            warnings: Vec::new(),
         }
     }
 }

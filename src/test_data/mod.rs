@@ -112,7 +112,8 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
     }
 
     let outward = listing.links.iter().filter(|(_, is_inside)| !is_inside);
-    let mut unread: Vec<String> = outward.map(|(name, _)| format!("{name}: a link that is not followed")).collect();
+    let mut unread: Vec<String> =
+        outward.map(|(name, _)| format!("{name}: a link to a folder or to nothing is not followed")).collect();
     unread.extend(listing.repeated.iter().map(|name| format!("{name}: only the last member of this name is read")));
     let (mut places, mut shared) = (HashSet::new(), 0);
     for (index, _, keys) in roles.iter().filter(|(_, role, _)| *role == Role::Input) {

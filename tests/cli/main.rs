@@ -4,6 +4,7 @@
 mod audit;
 mod check;
 mod class;
+mod data_sets;
 mod docs;
 mod explanations;
 mod export;
@@ -13,6 +14,7 @@ mod gradebook;
 mod inputs;
 mod mutants;
 mod other_machines;
+mod packages;
 #[path = "../../benches/ratios/process_group.rs"]
 mod process_group;
 mod programs;
@@ -24,6 +26,7 @@ mod sandbox;
 mod set_up;
 mod shards;
 mod stopping;
+mod subtasks;
 mod task;
 mod trust;
 mod workspace;

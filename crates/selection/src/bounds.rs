@@ -27,6 +27,11 @@ impl Bounds {
         Options::new(seed).profile(self.profile).rows(1..=self.max_side).cols(1..=self.max_side)
     }
 
+    /// Whether it admits every puzzle that `other` does.
+    pub fn contains(self, other: Bounds) -> bool {
+        self.profile >= other.profile && self.max_side >= other.max_side && self.crossings >= other.crossings
+    }
+
     pub fn admits(self, puzzle: &Puzzle) -> bool {
         let grid = puzzle.grid();
         let has_crossing = || puzzle.answer().block == Block::Cross || Layout::of(grid).cells.contains(&code::CROSS);

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
+use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, icpc, no_points};
+use super::{Format, Plan, icpc, megabytes, no_points};
 use crate::export::statement::Statements;
 use crate::export::{Package, Problem, programs};
 
@@ -18,8 +19,16 @@ impl Format for Bapctools {
         "Package format 2025-09, for BAPCtools"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
-        Ok(icpc::check(plan)?.into_iter().chain(no_points(plan)).collect())
+    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
+        Ok(icpc::check(plan)?.into_iter().chain(no_points(plan)).chain(icpc::not_for_domjudge(plan)).collect())
+    }
+
+    fn takes_latex(&self) -> bool {
+        true
+    }
+
+    fn standards(&self) -> Option<Standards> {
+        Some(Standards { c: "-std=gnu11", cpp: "-std=gnu++2b", rust_edition: "2018" })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -44,8 +53,14 @@ impl Format for Bapctools {
             package
                 .add(icpc::folder(problem, group) + "/test_group.yaml", format!("input_validator_args: {arguments}\n"));
         }
-        let (metadata, time) = (icpc::metadata(problem.task), problem.task.limits.time.as_secs_f64());
-        package.add("problem.yaml", format!("problem_format_version: 2025-09\n{metadata}  time_limit: {time:?}\n"));
+        let (metadata, time) =
+            (icpc::metadata(problem.task, megabytes(problem.task)), problem.task.limits.time.as_secs_f64());
+        // The limit must be a multiple of the resolution, which is a second unless given.
+        let resolution = if time.fract() == 0.0 { String::new() } else { format!("  time_resolution: {time:?}\n") };
+        package.add(
+            "problem.yaml",
+            format!("problem_format_version: 2025-09\n{metadata}  time_limit: {time:?}\n{resolution}"),
+        );
         Ok(package)
     }
 }

@@ -1,12 +1,14 @@
 //! A task for the `italy_yaml` loader of CMS.
 
 use anyhow::{Result, bail};
+use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, megabytes, no_rights, yaml_text};
+use super::{Format, Plan, cms_subtasks, megabytes, no_rights, yaml_text};
 use crate::export::manifest::manifest;
 use crate::export::programs::Submission;
 use crate::export::statement::Statements;
 use crate::export::{Package, Problem, programs};
+use crate::task::Task;
 use crate::test_data::MANIFEST;
 
 pub(super) struct Cms;
@@ -20,12 +22,20 @@ impl Format for Cms {
         "task.yaml, gen/GEN and a PDF statement, for CMS"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
         let total: u32 = plan.task.subtasks.iter().map(|subtask| subtask.points).sum();
         if let Some(last) = plan.task.subtasks.last().filter(|_| total != 100) {
             bail!("{}: CMS needs points that add up to 100, and these add up to {total}", last.place);
         }
         Ok(no_rights(plan).collect())
+    }
+
+    fn standards(&self) -> Option<Standards> {
+        Some(Standards { c: "-std=gnu11", cpp: "-std=gnu++20", rust_edition: "2015" })
+    }
+
+    fn java_class(&self, task: &Task) -> Option<String> {
+        Some(task.name.clone())
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -49,7 +59,7 @@ impl Format for Cms {
         package.add("gen/GEN", plan);
         // The loader refuses a title that is the name.
         let title = if task.title == task.name { format!("{} (task)", task.title) } else { task.title.clone() };
-        let settings = [
+        let mut settings = vec![
             ("name", yaml_text(&task.name)),
             ("title", yaml_text(&title)),
             ("time_limit", task.limits.time.as_secs_f64().to_string()),
@@ -62,8 +72,13 @@ impl Format for Cms {
             ("public_testcases", "all".into()),
             ("n_input", order.len().to_string()),
         ];
-        package.add("task.yaml", settings.map(|(key, value)| format!("{key}: {value}\n")).concat());
-        package.add("statement/statement.pdf", statements.pdf());
+        // gen/GEN cannot put a test into two subtasks, and these take its place.
+        if problem.groups.iter().any(|group| !group.includes.is_empty()) {
+            settings.push(("score_type", "GroupMin".into()));
+            settings.push(("score_type_parameters", cms_subtasks(problem, number).to_string()));
+        }
+        package.add("task.yaml", settings.iter().map(|(key, value)| format!("{key}: {value}\n")).collect::<String>());
+        package.add("statement/statement.pdf", statements.pdf()?);
         package.add(MANIFEST, manifest(problem, input)?);
         programs::add_all(&mut package, problem, Submission::folder)?;
         Ok(package)

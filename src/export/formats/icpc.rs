@@ -11,7 +11,10 @@ use crate::export::{Package, Problem};
 use crate::task::{License, Task};
 use crate::test_data::MANIFEST;
 
-pub(super) fn check(plan: &Plan) -> Result<Vec<&'static str>> {
+/// DOMjudge takes this many megabytes of the limit for the JVM and its stack, and leaves the rest as the heap.
+pub(super) const DOMJUDGE_JVM: u64 = 128;
+
+pub(super) fn check(plan: &Plan) -> Result<Vec<String>> {
     let (count, rights, name) = (plan.tests, &plan.task.rights, plan.out_name);
     ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
@@ -26,7 +29,7 @@ pub(super) fn check(plan: &Plan) -> Result<Vec<&'static str>> {
         ),
         (!is_short_name, "Judges want a package's name to be lower-case letters and digits: rename it to cijevi, say."),
     ];
-    Ok(warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect())
+    Ok(warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, warning)| warning.into()).collect())
 }
 
 /// Judges run groups in the order of their names.
@@ -50,14 +53,14 @@ pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
     Ok(package)
 }
 
-/// The lines of `problem.yaml` that every version has. The last opens `limits`.
-pub(super) fn metadata(task: &Task) -> String {
+/// The lines of `problem.yaml` that every version has. The last opens `limits`, and `memory` is in megabytes.
+pub(super) fn metadata(task: &Task, memory: u64) -> String {
     let license = task.rights.license.unwrap_or(License::Unknown).name();
     let owner =
         task.rights.owner.as_ref().map(|owner| format!("rights_owner: {}\n", yaml_text(owner))).unwrap_or_default();
     // A judge knows a problem again by its id, so a new export of the same task must keep it.
     let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, format!("pipefuzz/{}", task.name).as_bytes());
-    let (title, memory) = (yaml_text(&task.title), megabytes(task));
+    let title = yaml_text(&task.title);
     format!(
         "name: {title}\nuuid: {uuid}\nsource: COCI 2008/09\nlicense: {license}\n{owner}limits:\n  memory: {memory}\n"
     )
@@ -71,4 +74,10 @@ pub(super) fn legacy<'a>(problem: &'a Problem) -> Result<Package<'a>> {
     }
     package.add("domjudge-problem.ini", format!("timelimit = {}\n", problem.task.limits.time.as_secs_f64()));
     Ok(package)
+}
+
+/// DOMjudge reads these formats too.
+pub(super) fn not_for_domjudge(plan: &Plan) -> Option<String> {
+    (megabytes(plan.task) <= DOMJUDGE_JVM)
+        .then(|| "For DOMjudge use --format domjudge: this memory limit would leave Java no heap there.".into())
 }

@@ -1,8 +1,9 @@
 //! The legacy ICPC problem package, which scores subtasks.
 
 use anyhow::Result;
+use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, icpc};
+use super::{Format, Plan, icpc, megabytes};
 use crate::export::{Package, Problem, programs};
 
 pub(super) struct Kattis;
@@ -16,16 +17,21 @@ impl Format for Kattis {
         "The legacy package format of Kattis"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
         let mut warnings = icpc::check(plan)?;
-        warnings.extend(
-            plan.task
-                .rights
-                .license
-                .is_none()
-                .then_some("No licence is claimed, so `verifyproblem` will warn; --license sets one."),
-        );
+        if plan.task.rights.license.is_none() {
+            warnings.push("No licence is claimed, so `verifyproblem` will warn; --license sets one.".into());
+        }
+        warnings.extend(icpc::not_for_domjudge(plan));
         Ok(warnings)
+    }
+
+    fn takes_latex(&self) -> bool {
+        true
+    }
+
+    fn standards(&self) -> Option<Standards> {
+        Some(Standards { c: "-std=gnu17", cpp: "-std=gnu++2b", rust_edition: "2021" })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -38,7 +44,7 @@ impl Format for Kattis {
             }
         })?;
         let scoring = if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
-        package.add("problem.yaml", scoring.to_owned() + &icpc::metadata(problem.task));
+        package.add("problem.yaml", scoring.to_owned() + &icpc::metadata(problem.task, megabytes(problem.task)));
         if is_scored {
             add_scoring(&mut package, problem);
         }
@@ -64,5 +70,19 @@ fn add_scoring(package: &mut Package, problem: &Problem) {
             programs::validator_arguments(group.bounds).join(" ")
         );
         add(&icpc::folder(problem, group), "break", group.points, "min", &more);
+    }
+    for group in &problem.groups {
+        for (from, index) in group
+            .includes
+            .iter()
+            .map(|&at| &problem.groups[at])
+            .flat_map(|from| from.tests.iter().map(move |&index| (from, index)))
+        {
+            for end in ["in", "ans"] {
+                let [link, target] = [group, from]
+                    .map(|group| format!("{}/{}.{end}", icpc::folder(problem, group), problem.stem(index)));
+                package.add_link(link, target);
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! `NN.in` and `NN.out`.
 
 use anyhow::Result;
+use pipefuzz_runner::compile::Standards;
 
 use super::{Format, Plan, no_points, no_rights};
 use crate::export::manifest::manifest;
@@ -18,8 +19,12 @@ impl Format for Plain {
         "NN.in and NN.out, for oj and most scripts"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<&'static str>> {
+    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
         Ok(no_rights(plan).chain(no_points(plan)).collect())
+    }
+
+    fn standards(&self) -> Option<Standards> {
+        None
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use maud::html;
 use pipefuzz_common::outcome::Verdict;
+use pipefuzz_runner::compile::Standards;
 
-use super::Format;
+use super::{Format, cms_subtasks};
 use crate::export::manifest::manifest;
 use crate::export::statement::Statements;
 use crate::export::{Package, Problem, programs};
@@ -21,6 +22,10 @@ impl Format for Polygon {
         "problem.xml and numbered tests, as Polygon packs them"
     }
 
+    fn standards(&self) -> Option<Standards> {
+        Some(Standards { c: "-std=gnu11", cpp: "-std=gnu++17", rust_edition: "2021" })
+    }
+
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
         let (mut package, task, statements) = (Package::default(), problem.task, Statements::of(problem, true)?);
         let (count, language) =
@@ -28,7 +33,13 @@ impl Format for Polygon {
         let input = |index: usize| format!("tests/{:02}", index + 1);
         (0..count).for_each(|index| package.add_test(&input(index), &(input(index) + ".a"), problem.puzzle(index)));
         let statement = format!("statements/.pdf/{language}/problem.pdf");
-        package.add(&statement, statements.pdf());
+        package.add(&statement, statements.pdf()?);
+        let (latex, sections) = (format!("statements/{language}/problem.tex"), statements.sections(problem));
+        package.add(&latex, sections.as_latex());
+        package.add(format!("statements/{language}/problem-properties.json"), serde_json::to_string(&sections)?);
+        // Without this, CMS gives each test the same points.
+        let scoring = serde_json::json!({"tests": {"score_type": "GroupMin", "score_type_parameters": cms_subtasks(problem, |index| index)}});
+        package.add("files/cms_conf.py", format!("datasets = {scoring}\n"));
         statements
             .markdown
             .iter()
@@ -54,7 +65,8 @@ impl Format for Polygon {
         let xml = html! {
             problem revision="1" short-name=(task.name) {
                 names { name language=(language) value=(task.title) {} }
-                statements { statement language=(language) path=(statement) type="application/pdf" {} }
+                statements { statement language=(language) path=(statement) type="application/pdf" {}
+                    statement charset="UTF-8" language=(language) path=(latex) type="application/x-tex" {} }
                 judging input-file="" output-file="" { testset name="tests" {
                     time-limit { (task.limits.time.as_millis().max(1)) }
                     memory-limit { (task.limits.memory) }
@@ -65,9 +77,16 @@ impl Format for Polygon {
                         @let group = problem.group_of(index).map(|group| group.number);
                         test method="manual" sample=[group.is_none().then_some("true")] group=(group.unwrap_or(0)) points=(points(index)) {}
                     } }
-                    groups { @for (number, points) in [(0, 0)].into_iter().chain(problem.groups.iter().map(|group| (group.number, group.points))) {
-                        group name=(number) points=(points) points-policy="complete-group" feedback-policy="icpc" {}
-                    } }
+                    groups {
+                        @if !problem.samples.is_empty() { group name="0" points="0" points-policy="complete-group" feedback-policy="icpc" {} }
+                        @for group in &problem.groups {
+                            group name=(group.number) points=(group.points) points-policy="complete-group" feedback-policy="icpc" {
+                                @if !group.includes.is_empty() {
+                                    dependencies { @for &at in &group.includes { dependency group=(problem.groups[at].number) {} } }
+                                }
+                            }
+                        }
+                    }
                 } }
                 assets {
                     checker name="std::wcmp.cpp" type="testlib" { source path="files/check.cpp" type="cpp.g++17" {} }
@@ -90,6 +109,10 @@ fn source_type(path: &str) -> &'static str {
         "java" => "java11",
         "js" => "js",
         "rs" => "rust",
+        "kt" => "kotlin",
+        "go" => "go",
+        "pas" => "pas.fpc",
+        "cs" => "csharp.mono",
         _ => "cpp.g++17",
     }
 }

@@ -2,15 +2,29 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use super::with_addresses;
+
 /// The judges' own fonts have no Hangul. This takes one that does, where it is installed, and HTML passes over it.
 const HANGUL_FONT: &str = "\\ifdefined\\directlua\\IfFontExistsTF{NanumGothic}{\\fontspec{NanumGothic}}{}\\fi\n";
+
+/// The commands that a formula may use. Any other could read a file or redefine the page.
+const MATH_COMMANDS: &str = "le leq ge geq ne neq lt gt times cdot cdots ldots dots div pm mp frac sqrt sum prod min max log \
+    ln gcd bmod pmod mod lfloor rfloor lceil rceil left right langle rangle in notin subset subseteq cup cap setminus emptyset \
+    to gets rightarrow leftarrow uparrow downarrow Rightarrow Leftrightarrow iff land lor lnot neg oplus forall exists infty \
+    approx equiv sim mid ell binom overline underline hat bar vec tilde text texttt textbf textit mathrm mathtt mathbf mathit \
+    mathbb mathcal operatorname quad qquad alpha beta gamma delta epsilon varepsilon theta lambda mu pi rho sigma tau phi \
+    omega Gamma Delta Theta Sigma Omega sin cos tan exp lim int circ ast star prime lvert rvert ll gg";
 
 /// A first-level heading gives way to the title, which the formats want in a command of their own.
 pub(super) fn from_markdown(markdown: &str, title: &str) -> String {
     let has_hangul = [markdown, title].iter().any(|text| text.contains(|symbol| ('가'..='힣').contains(&symbol)));
-    let mut latex = format!("{}\\problemname{{{}}}\n\n", if has_hangul { HANGUL_FONT } else { "" }, escaped(title));
-    let (mut is_title, mut is_code) = (false, false);
-    for event in Parser::new_ext(markdown, Options::ENABLE_MATH) {
+    format!("{}\\problemname{{{}}}\n\n{}", if has_hangul { HANGUL_FONT } else { "" }, escaped(title), body(markdown))
+}
+
+/// All but the first-level headings.
+pub(super) fn body(markdown: &str) -> String {
+    let (mut latex, mut is_title, mut is_code) = (String::new(), false, false);
+    for event in with_addresses(Parser::new_ext(markdown, Options::ENABLE_MATH)) {
         is_title |= matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }));
         is_code =
             (is_code || matches!(event, Event::Start(Tag::CodeBlock(_)))) && event != Event::End(TagEnd::CodeBlock);
@@ -22,13 +36,24 @@ pub(super) fn from_markdown(markdown: &str, title: &str) -> String {
             Event::Text(text) if is_code => text.replace("\\end{verbatim}", "\\end {verbatim}"),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(text),
             Event::Code(text) => format!("\\texttt{{{}}}", escaped(text)),
-            Event::InlineMath(math) => format!("${math}$"),
-            Event::DisplayMath(math) => format!("\\[{math}\\]"),
+            Event::InlineMath(math) if is_plain_math(math) => format!("${math}$"),
+            Event::DisplayMath(math) if is_plain_math(math) => format!("\\[{math}\\]"),
+            Event::InlineMath(math) | Event::DisplayMath(math) => escaped(&format!("${math}$")),
             other => markup(other).into(),
         };
         latex += &piece;
     }
     latex.trim_end().to_owned() + "\n"
+}
+
+fn is_plain_math(math: &str) -> bool {
+    let is_known = |after_backslash: &str| {
+        let name = after_backslash.split(|symbol: char| !symbol.is_ascii_alphabetic()).next().unwrap_or_default();
+        MATH_COMMANDS.split(' ').any(|known| known == name)
+            || after_backslash.starts_with(['{', '}', ',', ';', '!', ' ', '|', '_'])
+    };
+    // Two carets spell any character, a backslash too.
+    !math.contains("^^") && !math.contains(['%', '#', '&', '$']) && math.split('\\').skip(1).all(is_known)
 }
 
 fn markup(event: &Event) -> &'static str {
@@ -53,7 +78,7 @@ fn markup(event: &Event) -> &'static str {
     }
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let escape = |symbol: char| match symbol {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{symbol}"),
         '\\' => "\\textbackslash{}".into(),

@@ -1,15 +1,18 @@
 //! A task's statements: ours or the setter's, with the task's bounds filled in.
 
+mod fonts;
 mod latex;
 mod pdf;
+mod sections;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use maud::{DOCTYPE, PreEscaped, html};
-use pipefuzz_common::escape::decode;
+use pipefuzz_common::escape::{decode, visible_path};
 use pipefuzz_common::units;
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Problem;
 use crate::files;
@@ -64,10 +67,69 @@ pub(super) struct Statements {
     pub(super) main_language: String,
     own_pdf: Option<Vec<u8>>,
     title: String,
+    task_folder: Option<PathBuf>,
 }
 
 fn wording(language: &str) -> &'static Wording {
     if language == "ko" { &KOREAN } else { &ENGLISH }
+}
+
+fn is_pdf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+}
+
+/// Fails on a statement that is none, and returns what the user should be told of the others.
+pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
+    let (mut warnings, mut texts) = (Vec::new(), vec![("the title".to_owned(), task.title.clone())]);
+    for path in task.statements.values() {
+        let (shown, bytes) = (visible_path(path), files::read_plain_file(path, LARGEST_STATEMENT)?);
+        if is_pdf(path) {
+            let has = |part: &[u8], mark: &[u8]| part.windows(mark.len()).any(|window| window == mark);
+            ensure!(has(&bytes[..bytes.len().min(1024)], b"%PDF-"), "{shown} is empty, or is not a PDF");
+            continue;
+        }
+        let text = decode(&bytes);
+        ensure!(!text.trim().is_empty(), "{shown} is empty");
+        if Parser::new(&text).any(|event| matches!(event, Event::Start(Tag::Image { .. }))) {
+            warnings.push(format!("Warning: {shown} has an image, and the package will not hold it."));
+        }
+        texts.push((shown, text));
+    }
+    // The judges' own font has Latin letters and punctuation, and we add one for Hangul.
+    let is_rare = |symbol: &char| !matches!(symbol, '\0'..='ſ' | '–'..='…' | '가'..='힣');
+    for (whose, text) in texts.iter().filter(|_| for_latex) {
+        warnings.extend(text.chars().find(is_rare).map(|symbol| {
+            format!("Warning: {whose} has characters such as {symbol}, which LaTeX leaves out if the judge's font lacks them. Look at the judge's PDF.")
+        }));
+    }
+    Ok(warnings)
+}
+
+fn is_web_address(address: &str) -> bool {
+    ["http://", "https://", "mailto:", "#"].iter().any(|start| address.to_lowercase().starts_with(start))
+}
+
+/// Turns each link and image whose address is not to be kept into its text, with the address after it.
+fn without_links<'a>(
+    events: impl Iterator<Item = Event<'a>>,
+    is_kept: fn(&str) -> bool,
+) -> impl Iterator<Item = Event<'a>> {
+    let mut open = Vec::new();
+    events.filter_map(move |event| match &event {
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+            open.push((!is_kept(dest_url)).then(|| format!(" ({dest_url})")));
+            is_kept(dest_url).then_some(event)
+        }
+        Event::End(TagEnd::Link | TagEnd::Image) => {
+            Some(open.pop().flatten().map_or(event, |text| Event::Text(text.into())))
+        }
+        _ => Some(event),
+    })
+}
+
+/// Paper has no links.
+fn with_addresses<'a>(events: impl Iterator<Item = Event<'a>>) -> impl Iterator<Item = Event<'a>> {
+    without_links(events, |_| false)
 }
 
 impl Statements {
@@ -79,7 +141,7 @@ impl Statements {
         let mut own_pdf = None;
         for (language, path) in &task.statements {
             let bytes = files::read_plain_file(path, LARGEST_STATEMENT)?;
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf")) {
+            if is_pdf(path) {
                 own_pdf.get_or_insert((language.clone(), bytes));
             } else {
                 markdown.insert(language.clone(), decode(&bytes).replace("\r\n", "\n"));
@@ -98,7 +160,13 @@ impl Statements {
         }
         let own = own_pdf.iter().map(|(language, _)| language).chain(task.statements.keys()).next();
         let main_language = own.map_or("en".into(), String::clone);
-        Ok(Statements { markdown, main_language, own_pdf: own_pdf.map(|(_, bytes)| bytes), title: task.title.clone() })
+        Ok(Statements {
+            markdown,
+            main_language,
+            own_pdf: own_pdf.map(|(_, bytes)| bytes),
+            title: task.title.clone(),
+            task_folder: task.folder.clone(),
+        })
     }
 
     fn main(&self) -> &str {
@@ -114,15 +182,18 @@ impl Statements {
     }
 
     /// The setter's, or else a plain one of the main statement.
-    pub(super) fn pdf(&self) -> Vec<u8> {
-        self.own_pdf.clone().unwrap_or_else(|| pdf::from_markdown(self.main()))
+    pub(super) fn pdf(&self) -> Result<Vec<u8>> {
+        self.own_pdf.clone().map_or_else(|| pdf::from_markdown(self.main(), self.task_folder.as_deref()), Ok)
     }
 
     pub(super) fn html(&self) -> String {
         let as_text =
             |event| if let Event::Html(text) | Event::InlineHtml(text) = event { Event::Text(text) } else { event };
         let mut body = String::new();
-        pulldown_cmark::html::push_html(&mut body, Parser::new(self.main()).map(as_text));
+        pulldown_cmark::html::push_html(
+            &mut body,
+            without_links(Parser::new(self.main()), is_web_address).map(as_text),
+        );
         html! { (DOCTYPE) html lang=(self.main_language) { head { meta charset="utf-8"; title { (self.title) } } body { (PreEscaped(body)) } } }.into_string()
     }
 }

@@ -1,5 +1,5 @@
 // Compares an output with the answer by tokens. The arguments are the paths of the input, the output and the answer.
-// It exits 0 if they agree and 1 if not, as a testlib checker does.
+// It exits 0 if they agree and 1 if not, as a testlib checker does. CMS defines its name, and wants a score instead.
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -15,5 +15,10 @@ int main(int argc, char** argv) {
     if (argc < 4) return 3;
     const bool agree = tokens(argv[2]) == tokens(argv[3]);
     std::cerr << (agree ? "ok" : "wrong answer") << '\n';
+#ifdef CMS
+    std::cout << (agree ? "1.0" : "0.0") << '\n';
+    return 0;
+#else
     return agree ? 0 : 1;
+#endif
 }

@@ -61,3 +61,13 @@ pub fn tokens(code: &str) -> Vec<&str> {
     }
     tokens
 }
+
+/// The tokens outside comments and strings, each with where it starts in the text.
+pub(super) fn tokens_in_place<'a>(text: &'a str, line_comment: &str) -> Vec<(usize, &'a str)> {
+    let (parts, start) = (split(text, line_comment), |part: &str| part.as_ptr().addr() - text.as_ptr().addr());
+    let mut is_code = vec![true; text.len()];
+    for part in parts.comments.iter().chain(&parts.strings).filter(|part| !part.is_empty()) {
+        is_code[start(part)..][..part.len()].fill(false);
+    }
+    tokens(text).into_iter().map(|token| (start(token), token)).filter(|&(at, _)| is_code[at]).collect()
+}

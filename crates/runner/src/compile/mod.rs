@@ -2,6 +2,7 @@
 
 mod access;
 mod cache;
+mod for_judge;
 mod languages;
 pub mod lexer;
 mod source;
@@ -10,6 +11,7 @@ mod toolchain;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use for_judge::{Converted, Standards, for_judge};
 pub use languages::{Form, Language, extensions, flag_applies_to, tool_specs};
 pub use source::Source;
 pub use toolchain::{ToolOption, Toolchains, words};
@@ -31,6 +33,8 @@ pub struct BuildOptions {
     pub sanitize: bool,
     /// Compilers and programs are confined.
     pub sandbox: bool,
+    /// Only these are tried, and nothing is forgiven.
+    pub standards: Option<Standards>,
 }
 
 /// A source, built.

@@ -63,11 +63,16 @@ const SANITIZED_SOURCE: &str = "/pipefuzz/source";
 const SANITIZER_COST: u32 = 4;
 const ALL_HEADERS: &str = include_str!("stdc++.h");
 const OLD_C: &str = include_str!("old_c.h");
+/// A C source is copied under this name when nothing is to be forgiven.
+const JUDGES_C: &str = "judged.c";
 const OWN_STACK: &str = include_str!("own_stack.c");
 /// The build holds a file of this name if `main` runs on the stack that own_stack.c makes.
 const OWN_STACK_MARK: &str = "own-stack";
 
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
+    if let Some(standards) = options.standards {
+        return build(source, &*options.tools.find(&CC)?, JUDGES_C, &[standards.c], options);
+    }
     let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
     // Some files called .c are C++.
     if matches!(as_c, Err(BuildError::Rejected(_))) && options.tools.find(&CXX).is_ok() {
@@ -82,13 +87,9 @@ fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
 
 fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     // A global called `visit` or `size` compiles only before C++17, and `gets` only before C++14.
-    build(
-        source,
-        &*options.tools.find(&CXX)?,
-        "main.cpp",
-        &["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11", "-std=gnu++2b"],
-        options,
-    )
+    let usual = vec!["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11", "-std=gnu++2b"];
+    let standards = options.standards.map_or(usual, |standards| vec![standards.cpp]);
+    build(source, &*options.tools.find(&CXX)?, "main.cpp", &standards, options)
 }
 
 fn build(
@@ -104,7 +105,7 @@ fn build(
     let stack = native::stack_flag(options.limits, false);
     let own_stack = own_stack_flag(options.limits);
     let [linked, own] = [&stack, &own_stack].map(|flag| flag.as_deref().unwrap_or_default());
-    let ingredients = [&source.text, &tool.identity, file, native::HOST, linked, own];
+    let ingredients = [&source.text, &tool.identity, file, native::HOST, linked, own, &standards.concat()];
     let folder = cache::built(options, &ingredients, |dir| {
         let (copy, object) = (write_source(dir, file, &source.text)?, dir.argument("main.o"));
         let (command, message) = first_that_compiles(standards, |standard| {
@@ -211,7 +212,7 @@ fn own_stack_flag(limits: Limits) -> Option<String> {
 fn compiler(dir: &BuildDir, tool: &Tool, file: &str) -> Command {
     let mut command = dir.command(tool);
     command.args(DEFINES).arg("-idirafter").arg(dir.argument("."));
-    if file.ends_with(".c") {
+    if file.ends_with(".c") && file != JUDGES_C {
         command.arg("-include").arg(dir.argument("old_c.h"));
     }
     command

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
 
+use anyhow::{Context, Result};
 use pipefuzz_common::escape::visible;
 
 use super::jvm::{self, JAVAC, RUNTIME};
@@ -43,6 +44,39 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         visible(said.as_bytes(), false)
     });
     Ok(Executable { chosen_main, ..jvm::launch(&classes, &format!("{}{first}", outline.package), options)?.into() })
+}
+
+/// The source with no package, and with its main class public and renamed by `name_class`. Also returns that name.
+pub(in crate::compile) fn on_its_own(
+    source: &Source,
+    name_class: impl FnOnce(&str) -> String,
+) -> Result<(String, String)> {
+    let (text, mut outline) = (&source.text, Outline::of(&source.text));
+    outline.mains.retain(|main| main.is_classic);
+    let saved_as = Path::new(&source.name).file_stem().and_then(OsStr::to_str).unwrap_or_default();
+    let main = outline.main_classes(saved_as).first().copied().filter(|main| !main.contains('$'));
+    let main =
+        main.context("a judge needs `public static void main(String[] args)` in a class that is inside no other")?;
+    let (name, tokens) = (name_class(main), lexer::tokens_in_place(text, "//"));
+    let (mut edited, mut copied, mut depth, mut is_package) = (String::new(), 0, 0, false);
+    for (index, &(at, token)) in tokens.iter().enumerate() {
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        is_package |= token == "package";
+        let declares_main = depth == 0 && tokens.get(index + 1).is_some_and(|&(_, next)| next == main);
+        let new = match token {
+            _ if is_package => String::new(),
+            "public" if depth == 0 => String::new(),
+            "class" | "interface" | "enum" | "record" if declares_main => format!("public {token}"),
+            _ if token == main => name.clone(),
+            _ => continue,
+        };
+        is_package &= token != ";";
+        edited += &text[copied..at];
+        edited += &new;
+        copied = at + token.len() + usize::from(new.is_empty() && text[at + token.len()..].starts_with(' '));
+    }
+    let is_fit = outline.package.is_empty() && outline.public_class.as_deref() == Some(&name) && name == main;
+    Ok((if is_fit { text.clone() } else { edited + &text[copied..] }, name))
 }
 
 /// The names in a source that decide its file's name and how it is started.
@@ -143,6 +177,14 @@ mod tests {
         );
         assert_eq!(outline.public_class.as_deref(), Some("가스관"));
         assert_eq!((outline.package.as_str(), outline.main_classes("a")), ("백준.gold.", vec!["가스관"]));
+    }
+
+    #[test]
+    fn a_judge_gets_one_public_class_under_the_name_that_it_wants() {
+        let text = "package a.b;\npublic class P {} // Old\nclass Old { public static void main(String[] a) { new Old(\"Old\"); } }";
+        let expected =
+            "\nclass P {} // Old\npublic class New { public static void main(String[] a) { new New(\"Old\"); } }";
+        assert_eq!(on_its_own(&Source::new("a.java", text), |_| "New".into()).unwrap().0, expected);
     }
 
     #[test]

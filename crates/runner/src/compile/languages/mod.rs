@@ -17,6 +17,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::anyhow;
+pub(super) use java::on_its_own as java_on_its_own;
+pub(super) use python::without_encoding_line;
 
 use super::toolchain::{self, ToolSpec};
 use super::{BuildError, BuildOptions, BuildResult, Executable, Source};

@@ -33,7 +33,8 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let fpc = options.tools.find(&FPC)?;
     // It matters on Windows. Baekjoon's check on the stack is left out, since that allows only a few megabytes.
     let stack = format!("-Cs{}", options.limits.stack().min(LARGEST_STACK));
-    let folder = cache::built(options, &[&source.text, &fpc.identity, HOST, &stack], |dir| {
+    let modes: &[&str] = if options.standards.is_some() { &["-Mfpc"] } else { &["-Mfpc", "-Mobjfpc", "-Mdelphi"] };
+    let folder = cache::built(options, &[&source.text, &fpc.identity, HOST, &stack, &modes.concat()], |dir| {
         dir.write("main.pas", &source.text)?;
         let compile = |mode: &str, more: &[&str], executable: &str| {
             let mut command = fpc.command();
@@ -41,9 +42,8 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             command.args([mode, &stack]).args(more).args([&format!("-o{executable}"), "main.pas"]);
             dir.compile(&mut command, Path::new("main.pas"), &source.name)
         };
-        let mode = first_that_compiles(["-Mfpc", "-Mobjfpc", "-Mdelphi"], |mode| {
-            compile(mode, &[], &native::plain()).map(|_| mode)
-        })?;
+        let mode =
+            first_that_compiles(modes.iter().copied(), |mode| compile(mode, &[], &native::plain()).map(|_| mode))?;
         if cfg!(target_os = "linux") {
             dir.write("pipefuzz_host.pas", HOST)?;
             optional(compile(mode, &["-Fapipefuzz_host"], native::WARM))?;

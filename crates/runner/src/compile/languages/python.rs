@@ -80,7 +80,7 @@ fn is_known(word: &&str) -> bool {
 }
 
 /// Our copy is UTF-8, whatever the first two lines declare.
-fn without_encoding_line(text: &str) -> String {
+pub(in crate::compile) fn without_encoding_line(text: &str) -> String {
     let declares = |line: &str| line.trim_start().starts_with('#') && line.contains("coding");
     text.split_inclusive('\n')
         .enumerate()

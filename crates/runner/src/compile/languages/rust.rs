@@ -30,7 +30,9 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let rustc = options.tools.find(&RUSTC)?;
     let limits = ALLOWANCE.limits(options);
     let stack = native::stack_flag(limits, rustc.identity.contains("-msvc")).map(|flag| format!("-Clink-arg={flag}"));
-    let ingredients = [&source.text, &rustc.identity, native::HOST, stack.as_deref().unwrap_or_default()];
+    let editions = options.standards.map_or(vec!["2021", "2024", "2018", "2015"], |only| vec![only.rust_edition]);
+    let ingredients =
+        [&source.text, &rustc.identity, native::HOST, stack.as_deref().unwrap_or_default(), &editions.concat()];
     // Rust links with the C compiler. Without one the program runs cold.
     let cc = options.tools.find(&CC).ok();
     let folder = cache::built(options, &ingredients, |dir| {
@@ -47,7 +49,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
                 &source.name,
             )
         };
-        let edition = first_that_compiles(["2021", "2024", "2018", "2015"], |edition| {
+        let edition = first_that_compiles(editions.iter().copied(), |edition| {
             compile(edition, &[], &native::plain()).map(|_| edition)
         })?;
         let Some(host) = cc.map(|cc| native::host(&cc, options)).transpose()?.flatten() else {

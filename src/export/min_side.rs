@@ -1,0 +1,52 @@
+//! Tests whose longer side is at least some length. The same task must always get the same ones.
+
+use pipefuzz_generator::{Generator, Grid, Puzzle, validate};
+use pipefuzz_selection::Bounds;
+
+/// Draws stop after this many in a row that are outside the bounds or known already.
+const MOST_MISSES: u32 = 2000;
+
+pub(super) fn reaches(puzzle: &Puzzle, min_side: usize) -> bool {
+    puzzle.grid().rows().max(puzzle.grid().cols()) >= min_side
+}
+
+/// Up to `count` random puzzles, wide and tall in turns.
+pub(super) fn random(
+    seed: u64,
+    bounds: Bounds,
+    min_side: usize,
+    count: usize,
+    is_new: impl Fn(&Puzzle) -> bool,
+) -> Vec<Puzzle> {
+    let (options, long) = (bounds.options(seed), min_side..=bounds.max_side);
+    let shapes = [options.clone().cols(long.clone()), options.rows(long)];
+    let mut generators: Vec<Generator> =
+        shapes.into_iter().filter_map(|options| Generator::new(options).ok()).collect();
+    let (mut puzzles, mut misses, mut case) = (Vec::new(), 0, 0);
+    while puzzles.len() < count && misses < MOST_MISSES && !generators.is_empty() {
+        let turn = puzzles.len() % generators.len();
+        let puzzle = generators[turn].case(case);
+        let is_usable = bounds.admits(puzzle) && is_new(puzzle) && !puzzles.contains(puzzle);
+        (misses, case) = (if is_usable { 0 } else { misses + 1 }, case + 1);
+        puzzles.extend(is_usable.then(|| puzzle.clone()));
+    }
+    puzzles
+}
+
+/// The puzzle itself if it is large enough, or else with empty cells added on each of its four sides in turn.
+pub(super) fn padded(puzzle: &Puzzle, min_side: usize) -> Vec<Puzzle> {
+    if reaches(puzzle, min_side) {
+        return vec![puzzle.clone()];
+    }
+    let (rows, cols, text) = (puzzle.grid().rows(), puzzle.grid().cols(), puzzle.grid().to_string());
+    let lines = || text.lines().skip(1);
+    let (board, more_rows) =
+        (lines().collect::<Vec<_>>().join("\n"), format!("\n{}", ".".repeat(cols)).repeat(min_side - rows));
+    let texts = [
+        format!("{rows} {min_side}") + &lines().map(|line| format!("\n{line:.<min_side$}")).collect::<String>(),
+        format!("{min_side} {cols}\n{board}{more_rows}"),
+        format!("{rows} {min_side}") + &lines().map(|line| format!("\n{line:.>min_side$}")).collect::<String>(),
+        format!("{min_side} {cols}{more_rows}\n{board}"),
+    ];
+    texts.iter().filter_map(|text| validate(Grid::read(text.as_bytes()).ok()?).ok()).collect()
+}
