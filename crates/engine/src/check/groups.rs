@@ -1,6 +1,7 @@
 //! Sorting the causes of a class's programs into groups.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::{Cause, CheckResult, Conclusion, Mistake, Symptom};
 
@@ -10,7 +11,7 @@ enum Bond {
     /// One mistake may crash in one language and print nonsense in another.
     Mistake(Mistake),
     /// If the trigger alone does not tell the bug, a crash has its exception too.
-    Trigger(Vec<String>, Option<String>),
+    Trigger(BTreeSet<String>, Option<String>),
     Symptom(Symptom),
     /// Two crashes with no trigger have nothing to do with each other.
     Alone(usize),
@@ -24,11 +25,13 @@ impl Groups {
     pub fn place(&mut self, result: &mut CheckResult) {
         let Conclusion::Fails(finding) = &mut result.conclusion else { return };
         for cause in &mut finding.causes {
+            // Which of two terms comes first can depend on the size of the sample.
+            let when = cause.when.iter().cloned().collect();
             let bond = match cause.mistake {
                 Some(mistake) => Bond::Mistake(mistake),
-                None if cause.is_sharp() => Bond::Trigger(cause.when.clone(), None),
+                None if cause.is_sharp() => Bond::Trigger(when, None),
                 None if cause.symptom == Symptom::Crash && cause.when.is_empty() => Bond::Alone(self.0.len()),
-                None if cause.symptom == Symptom::Crash => Bond::Trigger(cause.when.clone(), cause.exception.clone()),
+                None if cause.symptom == Symptom::Crash => Bond::Trigger(when, cause.exception.clone()),
                 None => Bond::Symptom(cause.symptom),
             };
             let known = self.0.iter().position(|other| *other == bond);
