@@ -157,6 +157,11 @@ impl Program {
         self.runner().is_some_and(|runner| runner.launch.has_raw_memory)
     }
 
+    /// Whether it was built to run warm, even if it has since fallen back.
+    pub fn has_host(&self) -> bool {
+        self.runner().is_some_and(|runner| runner.launch.warm.is_some())
+    }
+
     /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
     pub fn passes_are_in_doubt(&self) -> bool {
         self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())

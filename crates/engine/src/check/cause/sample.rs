@@ -18,10 +18,8 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
 use crate::check::required::required_within;
 
-/// A program gets one in `FIRST_SHARE` of the puzzles, or twice or four times as many and so on, as fit in this CPU time.
-/// The steps are wide so that a busy machine seldom changes the number.
-const CPU_TIME: Duration = Duration::from_secs(2);
-const FIRST_SHARE: usize = 32;
+/// Every program gets this many puzzles. The number is then doubled, up to its `Allowance`.
+const FEWEST: usize = 165;
 /// Waiting for the real limit would take too long. What is shown is confirmed under that limit.
 const TIME_LIMIT: Duration = Duration::from_millis(500);
 /// These have no runtime to start.
@@ -42,6 +40,24 @@ pub(super) struct Sample {
     pub(super) failures: Vec<Option<Failure>>,
     /// The program under the short time limit.
     hurried: Option<Contestant>,
+}
+
+/// How a program is run sets the size of its sample, and not the clock, so that its causes are the same under any load.
+struct Allowance {
+    puzzles: usize,
+    /// A program that has used this much gets no further doubling. Few come near it.
+    cpu_time: Duration,
+}
+
+impl Allowance {
+    fn of(contestant: &Contestant) -> Allowance {
+        let spawned = |puzzles| Allowance { puzzles, cpu_time: Duration::from_secs(10) };
+        match contestant.program().filter(|program| !program.has_host()) {
+            None => Allowance { puzzles: usize::MAX, cpu_time: Duration::from_millis(1500) },
+            Some(program) if program.is_native() => spawned(8 * FEWEST),
+            Some(_) => spawned(2 * FEWEST),
+        }
+    }
 }
 
 impl Common {
@@ -71,11 +87,12 @@ impl Sample {
             program.variant(program.name.clone(), &[], if program.is_native() { NATIVE_TIME_LIMIT } else { TIME_LIMIT })
         });
         let hurried = hurried.transpose()?.flatten().map(Contestant::from_program);
-        let (cases, count) = (Cases::Listed(Arc::clone(&common.puzzles)), common.puzzles.len());
+        let (cases, allowance) = (Cases::Listed(Arc::clone(&common.puzzles)), Allowance::of(contestant));
         let (mut failures, mut cpu_time, mut time_limits) = (Vec::new(), Duration::ZERO, 0);
-        let mut settled = count.div_ceil(FIRST_SHARE);
+        let (mut settled, count) = (FEWEST, allowance.puzzles.min(common.puzzles.len()));
         let job = Job {
             mode: RunMode::Unconfirmed,
+            slots: 0..count as u64,
             ..Job::new(&cases, slice::from_ref(hurried.as_ref().unwrap_or(contestant)))
         };
         job.run(&mut |batch| {
@@ -92,7 +109,7 @@ impl Sample {
                 if failures.len() == 2 * settled {
                     settled *= 2;
                 }
-                if (failures.len() >= settled && cpu_time >= CPU_TIME) || time_limits == TIME_LIMITS_RUN {
+                if (failures.len() == settled && cpu_time >= allowance.cpu_time) || time_limits == TIME_LIMITS_RUN {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
@@ -102,6 +119,7 @@ impl Sample {
         if failures.len() < count {
             failures.truncate(settled);
         }
+        log::debug!("{} ran {} puzzles of the sample in {cpu_time:.1?}", contestant.name(), failures.len());
         Ok(Sample { common, failures, hurried })
     }
 

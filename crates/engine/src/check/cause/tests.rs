@@ -28,6 +28,16 @@ fn answering(answer: fn(&Puzzle) -> String) -> Explanation {
 }
 
 #[test]
+fn only_a_slow_program_gets_fewer_puzzles() {
+    let sample_size = |micros| {
+        let cpu = std::time::Duration::from_micros(micros);
+        let program = Program::fake(move |_: &str, _| Some(pipefuzz_runner::exec::Run { cpu, ..printing("") }));
+        Sample::draw(&Contestant::from_program(program), Bounds::of(Profile::Statement)).unwrap().failures.len()
+    };
+    assert_eq!([1, 560, 580, 3000, 90_000].map(sample_size), [5264, 5264, 2640, 660, 165]);
+}
+
+#[test]
 fn each_wrong_answer_is_described_by_what_it_does_on_the_board() {
     for (rows, got, sentence) in [
         ("M-.Z/..23", "1 3 -", "Its - sends the gas straight into Z, and 2 blocks are never used."),
