@@ -40,8 +40,8 @@ pub(super) struct Runner {
     warm_state: Mutex<WarmState>,
     clues: Clues,
     pub(super) missing_sibling: OnceLock<String>,
-    unconfirmed_failure: OnceLock<Warning>,
-    split_answer: OnceLock<Warning>,
+    /// One of each kind that its runs have shown.
+    warnings: Mutex<Vec<Warning>>,
 }
 
 /// Takes each outcome in turn, and says whether to go on.
@@ -64,8 +64,7 @@ impl Runner {
             warm_state: Mutex::default(),
             clues,
             missing_sibling: OnceLock::new(),
-            unconfirmed_failure: OnceLock::new(),
-            split_answer: OnceLock::new(),
+            warnings: Mutex::default(),
         }
     }
 
@@ -92,7 +91,19 @@ impl Runner {
     }
 
     pub(super) fn warnings(&self) -> Vec<Warning> {
-        [&self.unconfirmed_failure, &self.split_answer].into_iter().filter_map(OnceLock::get).cloned().collect()
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        warnings.sort_by_key(|warning| warning.kind as u8);
+        warnings
+    }
+
+    /// Of the inputs that show a kind, the smallest is kept, since the first would depend on the order of the threads.
+    fn warn(&self, kind: WarningKind, message: &str, case: &Case) {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_larger = |input: &String| (input.len(), input) > (case.input.len(), &case.input);
+        warnings.retain(|known| known.kind != kind || !known.input.as_ref().is_some_and(is_larger));
+        if warnings.iter().all(|known| known.kind != kind) {
+            warnings.push(Warning { kind, message: message.into(), line: None, input: Some(case.input.clone()) });
+        }
     }
 
     pub(super) fn stop_processes(&self) {
@@ -203,7 +214,7 @@ impl Session<'_> {
                     running warm misled it. Or it reads memory that it never set, and then a judge may see either result.",
                     warm.verdict
                 );
-                runner.unconfirmed_failure.get_or_init(|| warning(WarningKind::UnconfirmedFailure, message, case));
+                runner.warn(WarningKind::UnconfirmedFailure, &message, case);
             }
         }
         // It keeps its warm time, so that passes and failures are timed alike. A limit is met only in the spawn.
@@ -227,7 +238,7 @@ impl Session<'_> {
         let outcome = outcome(run, &self.runner.launch, case);
         if outcome.verdict == Verdict::Ok && !run.is_one_line {
             let message = "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
-            self.runner.split_answer.get_or_init(|| warning(WarningKind::AnswerLayout, message.into(), case));
+            self.runner.warn(WarningKind::AnswerLayout, message, case);
         }
         outcome
     }
@@ -258,10 +269,6 @@ impl Session<'_> {
         }
         if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(case, true) } else { Ok(outcome) }
     }
-}
-
-fn warning(kind: WarningKind, message: String, case: &Case) -> Warning {
-    Warning { kind, message, line: None, input: Some(case.input.clone()) }
 }
 
 #[cfg(test)]

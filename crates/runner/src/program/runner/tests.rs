@@ -43,6 +43,18 @@ fn the_first_pass_is_spot_checked_and_the_next_are_not() {
 }
 
 #[test]
+fn a_warning_names_the_same_input_in_any_order_of_cases() {
+    for inputs in [["b", "aa", "a"], ["a", "b", "aa"], ["aa", "a", "b"]] {
+        let program = Program::fake(|_: &str, _| Some(Run { is_one_line: false, ..right() }));
+        for input in inputs {
+            program.run(&Case { input: input.into(), expected: "1 3 -".into(), work: 3 }, RunMode::Spawned).unwrap();
+        }
+        let named: Vec<_> = program.warnings(false).into_iter().map(|warning| warning.input).collect();
+        assert_eq!(named, [Some("a".into())]);
+    }
+}
+
+#[test]
 fn every_failure_is_confirmed_by_a_spawn() {
     let (program, verdicts, log) = trial(2, |_, _| right_if(false));
     assert_eq!((verdicts, log.as_str(), program.fallback_note()), (vec![Verdict::WrongAnswer; 2], "wsws", None));
