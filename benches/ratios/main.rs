@@ -1,10 +1,10 @@
-//! Pipefuzz beside other ways of doing the same work, and beside release 2825632: `cargo bench --bench ratios`.
+//! Pipefuzz beside other ways of doing the same work: `cargo bench --bench ratios`.
 //!
-//! An argument, as in `-- neighbors.js`, keeps only the rows that hold it.
+//! An argument, as in `-- neighbors.py`, keeps only the rows that hold it.
 
 mod other_ways;
 mod process_group;
-mod release;
+mod sandbox;
 mod table;
 
 const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
@@ -16,7 +16,7 @@ fn main() -> anyhow::Result<()> {
     std::env::set_current_dir(&folder)?;
     table::head();
     other_ways::rows()?;
-    release::rows()
+    sandbox::rows()
 }
 
 fn example(name: &str) -> String {

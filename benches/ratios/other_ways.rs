@@ -24,7 +24,7 @@ const INPUTS: u32 = 100;
 pub(crate) fn rows() -> Result<()> {
     run(Command::new(PIPEFUZZ).args(["generate", "--seed", "1", "--cases", &INPUTS.to_string(), "--out", "inputs"]))?;
 
-    let full = |jobs: &str| fuzz(PIPEFUZZ, 1_000_000, &[&FULL_BOARDS[..], &["--jobs", jobs]].concat());
+    let full = |jobs: &str| fuzz(1_000_000, &[&FULL_BOARDS[..], &["--jobs", jobs]].concat());
     let bash = || rate(200, || run(Command::new("bash").args(["-c", BASH_LOOP, PIPEFUZZ, "200"])));
     row("`fuzz` at 25×25", &|| full("2"), "a bash loop", &bash, Some(5000.0))?;
     row("`fuzz --jobs 2`", &|| full("2"), "`--jobs 1`", &|| full("1"), Some(1.8))?;
@@ -42,7 +42,7 @@ pub(crate) fn rows() -> Result<()> {
         ("Right.java", 30_000, ["java", "-cp", ".", "Right"].map(String::from).to_vec(), 30, 20.0),
     ];
     for (name, cases, command, spawns, goal) in programs {
-        let (label, warm) = (format!("`fuzz {name}`"), || fuzz(PIPEFUZZ, cases, &[&example(name), "--jobs", "2"]));
+        let (label, warm) = (format!("`fuzz {name}`"), || fuzz(cases, &[&example(name), "--jobs", "2"]));
         row(&label, &warm, "spawning it", &|| spawn_each(&command, spawns), Some(goal))?;
         if which::which("oj").is_ok() {
             row(&label, &warm, "`oj generate-input --hack`", &|| oj_hack(&command), None)?;

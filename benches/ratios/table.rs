@@ -36,12 +36,8 @@ pub(crate) fn row(name: &str, work: Work, baseline_name: &str, baseline: Work, g
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {
-    run_to_exit(command, 0)
-}
-
-pub(crate) fn run_to_exit(command: &mut Command, code: i32) -> Result<()> {
     let output = command.output()?;
-    ensure!(output.status.code() == Some(code), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(())
 }
 
@@ -50,7 +46,7 @@ pub(crate) fn rate(cases: u32, work: impl FnOnce() -> Result<()>) -> Result<f64>
     work().map(|()| f64::from(cases) / began.elapsed().as_secs_f64())
 }
 
-pub(crate) fn fuzz(binary: &str, cases: u32, flags: &[&str]) -> Result<f64> {
-    let mut command = Command::new(binary);
+pub(crate) fn fuzz(cases: u32, flags: &[&str]) -> Result<f64> {
+    let mut command = Command::new(crate::PIPEFUZZ);
     rate(cases, || run(command.args(["fuzz", "--seed", "1", "--cases", &cases.to_string()]).args(flags)))
 }

@@ -18,7 +18,6 @@ mod packages;
 #[path = "../../benches/ratios/process_group.rs"]
 mod process_group;
 mod programs;
-mod released;
 mod report;
 mod resume;
 mod safety;
@@ -26,6 +25,7 @@ mod sandbox;
 mod set_up;
 mod shards;
 mod stopping;
+mod stored;
 mod subtasks;
 mod task;
 mod trust;

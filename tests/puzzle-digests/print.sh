@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A digest of the puzzles that each of many `generate` commands prints.
 set -euo pipefail
-digest() { echo "$(pipefuzz generate --format jsonl "$@" | sha256sum | cut -c 1-32) generate $*"; }
+digest() { echo "$(pipefuzz generate --format jsonl "$@" 2> /dev/null | sha256sum | cut -c 1-32) generate $*"; }
 
 for profile in strict statement loose; do
     digest --profile $profile --seed 1 --cases 5000
@@ -12,3 +12,5 @@ for profile in strict statement loose; do
     done
     digest --profile $profile --exhaustive --cases 500000
 done
+digest --details --seed 1 --cases 2000
+digest --details --seed 3 --cases 576 --unique --rows 3 --cols 3
