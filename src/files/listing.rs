@@ -6,7 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use pipefuzz_common::escape::{decode, visible};
+use pipefuzz_common::escape::visible;
+use pipefuzz_common::text::decode_by_guess;
 use walkdir::WalkDir;
 
 use super::archive::{Archive, Kind, copy_of};
@@ -38,7 +39,7 @@ pub(crate) struct Listing {
 }
 
 fn shown(name: &[u8]) -> String {
-    visible(decode(name).replace('\\', "/").as_bytes(), false)
+    visible(decode_by_guess(name).replace('\\', "/").as_bytes(), false)
 }
 
 /// The name up to its first hidden part, if it has one.

@@ -7,7 +7,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use pipefuzz_common::escape::{decode, visible_path};
+use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::text::decode_by_guess;
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_runner::compile::{Form, Language, Source};
 use pipefuzz_runner::program::is_runnable;
@@ -137,7 +138,7 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
         } else if UNREAD_ARCHIVES.contains(&extension.as_str()) {
             Content::Closed(format!("{} is an archive that pipefuzz does not read; unpack it first", file_name(name)))
         } else if extension == "txt" {
-            Content::Text(decode(&listing.start_of(index, RECEIPT_BYTES)))
+            Content::Text(decode_by_guess(&listing.start_of(index, RECEIPT_BYTES)))
         } else {
             listing
                 .path(index)

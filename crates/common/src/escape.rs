@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8, WINDOWS_1252};
 use serde::Serialize;
 
 /// The bytes as text, with control characters and invalid bytes written as escapes. Line ends are kept on request.
@@ -22,17 +21,6 @@ pub fn visible(bytes: &[u8], keep_lines: bool) -> String {
         text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     text
-}
-
-/// Text as people save it. The library's EUC-KR is CP949. Windows-1252 takes any bytes, and leaves the ASCII of the code as it is.
-pub fn decode(bytes: &[u8]) -> String {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding.decode_with_bom_removal(bytes).0.into_owned();
-    }
-    let exact = [UTF_8, EUC_KR]
-        .into_iter()
-        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes));
-    exact.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0).into_owned()
 }
 
 pub fn visible_path(path: &Path) -> String {

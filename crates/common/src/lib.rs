@@ -8,4 +8,5 @@ pub mod files;
 pub mod interrupt;
 pub mod outcome;
 pub mod progress;
+pub mod text;
 pub mod units;

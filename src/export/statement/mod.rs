@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use maud::{DOCTYPE, PreEscaped, html};
-use pipefuzz_common::escape::{decode, visible_path};
+use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::text::decode_exactly;
 use pipefuzz_common::units;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -88,7 +89,7 @@ pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
             ensure!(has(&bytes[..bytes.len().min(1024)], b"%PDF-"), "{shown} is empty, or is not a PDF");
             continue;
         }
-        let text = decode(&bytes);
+        let text = decode_exactly(&bytes, &shown)?;
         ensure!(!text.trim().is_empty(), "{shown} is empty");
         if Parser::new(&text).any(|event| matches!(event, Event::Start(Tag::Image { .. }))) {
             warnings.push(format!("Warning: {shown} has an image, and the package will not hold it."));
@@ -144,7 +145,7 @@ impl Statements {
             if is_pdf(path) {
                 own_pdf.get_or_insert((language.clone(), bytes));
             } else {
-                markdown.insert(language.clone(), decode(&bytes).replace("\r\n", "\n"));
+                markdown.insert(language.clone(), decode_exactly(&bytes, &visible_path(path))?.replace("\r\n", "\n"));
             }
         }
         for (language, text) in &mut markdown {

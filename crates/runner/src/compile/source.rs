@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use pipefuzz_common::escape::decode;
 use pipefuzz_common::files::{digest, read_plain_file};
+use pipefuzz_common::text::decode_by_guess;
 
 use super::languages::{Form, Language};
 
@@ -35,7 +35,7 @@ impl Source {
     pub fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
         match language.form {
             Form::Binary => Source { binary: bytes.into(), ..Source::new(name, "") },
-            _ => Source::new(name, &decode(bytes).replace("\r\n", "\n")),
+            _ => Source::new(name, &decode_by_guess(bytes).replace("\r\n", "\n")),
         }
     }
 }

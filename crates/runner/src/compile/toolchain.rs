@@ -19,7 +19,7 @@ pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), m
 /// The exit codes by which a wrapper script passes on SIGKILL and SIGTERM.
 const KILLED_IN_A_SHELL: [i32; 2] = [137, 143];
 
-/// A flag that says which tool to use, or how. A variable of the same name in capitals sets it too.
+/// A flag that says which tool to use, or how.
 pub struct ToolOption {
     pub flag: &'static str,
     pub help: &'static str,
