@@ -1,6 +1,6 @@
-//! How many wrong mutants of other programs pass each selection: `cargo bench --bench test_sets`.
+//! How many wrong mutants of other programs pass the exported tests: `cargo bench --bench test_sets`.
 //!
-//! The programs in `benches/blind` were written after selection 2 was final. Arguments narrow the table to some
+//! The programs in `benches/blind` have no part in choosing tests. Arguments narrow the table to some
 //! profiles or sizes, such as `-- statement 50`. `PROGRAMS` names another folder of programs. It needs g++ and python3.
 
 use std::collections::BTreeMap;
@@ -21,8 +21,8 @@ const SIZES: [u32; 4] = [10, 20, 50, 100];
 const FAILURES_IN_A_ROW: usize = 6;
 
 type Fails<'a> = &'a dyn Fn(&Puzzle) -> Result<bool>;
-/// A profile, a size and a selection.
-type Cell = (Profile, u32, u8);
+/// A profile and a size.
+type Cell = (Profile, u32);
 
 fn main() -> Result<ExitCode> {
     // Programs run under a second copy of the running binary.
@@ -32,7 +32,7 @@ fn main() -> Result<ExitCode> {
     let (profiles, sizes) = (chosen(Profile::ALL), chosen(&SIZES));
     let mut sets: Vec<(Cell, Vec<Puzzle>)> = Vec::new();
     for &profile in &profiles {
-        for cell in sizes.iter().flat_map(|&size| [(profile, size, 1), (profile, size, 2)]) {
+        for cell in sizes.iter().map(|&size| (profile, size)) {
             for seed in 1..=SEEDS {
                 sets.push((cell, exported(cell, seed)?));
             }
@@ -55,23 +55,19 @@ fn main() -> Result<ExitCode> {
                 *wrong.entry(profile).or_default() += SEEDS;
                 passes.iter().filter(|cell| cell.0 == profile).for_each(|&cell| *passed.entry(cell).or_default() += 1);
             }
-            let times = [1, 2]
-                .map(|selection| passes.iter().filter(|&&cell| cell == (Profile::Statement, 50, selection)).count());
-            if times != [0, 0] && wrong_from.is_some_and(|from| from <= Profile::Statement) {
-                eprintln!("{times:?} of the sets of 50 statement tests pass {description}");
+            let times = passes.iter().filter(|&&cell| cell == (Profile::Statement, 50)).count();
+            if times > 0 && wrong_from.is_some_and(|from| from <= Profile::Statement) {
+                eprintln!("{times} of the sets of 50 statement tests pass {description}");
             }
         }
     }
-    println!(
-        "| Profile | Wrong mutants | Tests | Pass selection 1 | Pass selection 2 |\n| --- | --- | --- | --- | --- |"
-    );
+    println!("| Profile | Wrong mutants | Tests | Pass them |\n| --- | --- | --- | --- |");
     for (&profile, &wrong) in &wrong {
         for &size in &sizes {
-            let [one, two] = [1, 2].map(|selection| {
-                let passed = f64::from(passed.get(&(profile, size, selection)).copied().unwrap_or(0));
-                format!("{:.1} ({:.2}%)", passed / f64::from(SEEDS), 100.0 * passed / f64::from(wrong))
-            });
-            println!("| `{profile}` | {} | {size} | {one} | {two} |", wrong / SEEDS);
+            let passed = f64::from(passed.get(&(profile, size)).copied().unwrap_or(0));
+            let mean = passed / f64::from(SEEDS);
+            let percent = 100.0 * passed / f64::from(wrong);
+            println!("| `{profile}` | {} | {size} | {mean:.1} ({percent:.2}%) |", wrong / SEEDS);
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -83,10 +79,9 @@ fn chosen<T: Copy + ToString>(all: &[T]) -> Vec<T> {
     if named.is_empty() { all.to_vec() } else { named }
 }
 
-fn exported((profile, size, selection): Cell, seed: u32) -> Result<Vec<Puzzle>> {
+fn exported((profile, size): Cell, seed: u32) -> Result<Vec<Puzzle>> {
     let folder = tempfile::tempdir()?;
-    let flags =
-        format!("export --format plain --selection {selection} --profile {profile} --cases {size} --seed {seed} --out");
+    let flags = format!("export --format plain --profile {profile} --cases {size} --seed {seed} --out");
     ensure!(
         Command::new(PIPEFUZZ).args(flags.split(' ')).arg(folder.path()).output()?.status.success(),
         "{flags} failed"
@@ -96,7 +91,7 @@ fn exported((profile, size, selection): Cell, seed: u32) -> Result<Vec<Puzzle>> 
     (1..=size).map(|number| read(&folder.path().join(format!("{number:0width$}.in")))).collect()
 }
 
-/// What decides whether a mutant is wrong: puzzles that neither selection chose, the narrowest profile first.
+/// What decides whether a mutant is wrong: puzzles that `export` did not choose, the narrowest profile first.
 fn reference_puzzles() -> Result<Vec<Puzzle>> {
     let mut puzzles = Vec::new();
     for &profile in Profile::ALL {

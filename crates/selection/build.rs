@@ -1,7 +1,7 @@
-//! Makes the mutants of selection 2, from the right solvers in `src/v2/styles`.
+//! Makes the built-in mutants, from the right solvers in `src/chooser/styles`.
 //!
 //! Each expression that could hold a slip is rewritten to ask `runtime` whether one of its slips is switched on. So one
-//! compiled solver holds all its mutants, and they run at nearly full speed. Selection 2 is frozen, and so is this file.
+//! compiled solver holds all its mutants, and they run at nearly full speed.
 
 use std::error::Error;
 use std::path::Path;
@@ -11,7 +11,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, ExprBinary, Ident, Lit, Member, Stmt, UnOp, parse_quote};
 
-const STYLES: &str = "src/v2/styles";
+const STYLES: &str = "src/chooser/styles";
 const SYMBOLS: &str = ".MZ|-+1234";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (mut file, mut mutator) = (syn::parse_file(&fs::read_to_string(&path)?)?, Mutator::default());
         mutator.visit_file_mut(&mut file);
         let (items, kinds) = (file.items, mutator.kinds);
-        modules.push(quote!(mod #name { use crate::v2::runtime as rt; #(#items)* }));
+        modules.push(quote!(mod #name { use crate::chooser::runtime as rt; #(#items)* }));
         styles.push(quote!(Style { solve: #name::solve, slips: &[#(SlipKind::#kinds),*] }));
     }
     let code = quote!(#(#modules)* pub(super) static STYLES: &[Style] = &[#(#styles),*];);

@@ -10,15 +10,13 @@ use pipefuzz_engine::campaign::{Contestant, failed_cases};
 use pipefuzz_engine::check::{CheckResult, Checker, Conclusion, counterexamples};
 use pipefuzz_generator::internal::read_exact;
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
-use pipefuzz_selection::solvers::{self, Builtin, run_solver};
-use pipefuzz_selection::{
-    Bounds, Feature, Goal, GoalCounts, KindScore, Optimizer, Pool, Selection, Test, TestSet, puzzles,
-};
+use pipefuzz_selection::solvers::{Builtin, run_solver};
+use pipefuzz_selection::{Bounds, Chooser, Effort, Feature, Goal, GoalCounts, KindScore, Test, TestSet};
 
 use crate::mutation::Mutants;
 use crate::test_data::{self, Survey, TestFile};
 
-/// Under selection 2, a set must catch this share of the built-in mutants. Fifty tests cannot catch them all.
+/// A set must catch this share of the built-in mutants. Fifty tests cannot catch them all.
 pub(crate) const MUTANT_PERCENT_WANTED: u64 = 99;
 
 pub(crate) struct Audit {
@@ -33,13 +31,9 @@ pub(crate) struct Audit {
     /// Those of them that are no larger than the judge's boards.
     tests: Vec<Test>,
     faulty: Vec<Builtin>,
-    seed: u64,
-    /// No faulty solver has been run on it, since that takes seconds.
-    pool: Pool,
-    /// Only selection 2 has the built-in mutants, which take seconds to run.
-    optimizer: Option<Optimizer>,
-    pub(crate) selection: Selection,
-    pub(crate) built_in_mutants: Option<Vec<KindScore>>,
+    /// Making one takes seconds, so there is none if no test is valid.
+    chooser: Option<Chooser>,
+    pub(crate) built_in_mutants: Vec<KindScore>,
     pub(crate) mutated: Vec<Mutants>,
     /// The given programs that fail, each with the names of the tests that it fails.
     pub(crate) caught: Vec<(String, Vec<String>)>,
@@ -60,8 +54,8 @@ impl Audit {
         profile: Option<Profile>,
         max_side: usize,
         crossings: bool,
-        selection: Selection,
         seed: u64,
+        effort: Effort,
     ) -> Result<Audit> {
         let mut files = Vec::new();
         let Survey { is_export, unread, shared } = test_data::read(path, |test| {
@@ -86,33 +80,29 @@ impl Audit {
                 faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
-        let pool = Pool::new(seed, profile, true)?;
-        let wants_mutants = selection == Selection::Two && !valid.is_empty();
-        let optimizer = wants_mutants.then(|| Optimizer::new(seed, bounds.small())).transpose()?;
-        let faulty: Vec<Builtin> = solvers::wrong_on(profile).filter(|solver| pool.can_fail(solver, bounds)).collect();
-        let small = valid.iter().map(|&index| &files[index]).filter_map(|file| {
-            Some((file.puzzle.as_ref().filter(|puzzle| bounds.small().admits(puzzle))?, &file.name))
-        });
-        let tests: Vec<Test> = small.map(|(puzzle, name)| Test::new(puzzle.clone(), name.clone(), &faulty)).collect();
-        let built_in_mutants = optimizer.as_ref().map(|optimizer| optimizer.grade(&puzzles(&tests)));
-        let (mutated, caught, survivors) = Default::default();
-        Ok(Audit {
+        let mut audit = Audit {
             bounds,
             files,
             unread,
             shared,
             valid,
-            tests,
-            faulty,
-            seed,
-            pool,
-            optimizer,
-            selection,
-            built_in_mutants,
-            mutated,
-            caught,
-            survivors,
-        })
+            tests: Vec::new(),
+            faulty: Vec::new(),
+            chooser: None,
+            built_in_mutants: Vec::new(),
+            mutated: Vec::new(),
+            caught: Vec::new(),
+            survivors: Vec::new(),
+        };
+        if audit.has_valid_tests() {
+            let small = audit.valid_puzzles().filter(|puzzle| bounds.small().admits(puzzle));
+            audit.tests = small.map(|puzzle| Test::new(puzzle.clone(), "given", profile)).collect();
+            let chooser = Chooser::new(seed, bounds, effort)?;
+            audit.faulty = chooser.catchable_solvers();
+            audit.built_in_mutants = chooser.grade(&audit.tests);
+            audit.chooser = Some(chooser);
+        }
+        Ok(audit)
     }
 
     /// With no valid test, passing them all says nothing, so nothing is graded.
@@ -153,9 +143,9 @@ impl Audit {
         Ok(())
     }
 
-    /// Whether the built-in mutants were run, and the tests catch too few of them.
+    /// Whether the tests catch too few of the built-in mutants.
     pub(crate) fn is_weak(&self) -> bool {
-        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().flatten().map(count).sum::<u64>();
+        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().map(count).sum::<u64>();
         100 * sum(|score| score.failed) < MUTANT_PERCENT_WANTED * sum(|score| score.wrong)
     }
 
@@ -189,9 +179,9 @@ impl Audit {
     /// Each feature that our pool shows to be possible, and whether a test has it.
     pub(crate) fn coverage(&self) -> Vec<(Feature, bool)> {
         let counts = GoalCounts::by(&self.tests);
-        self.pool
-            .features(self.bounds)
-            .into_iter()
+        self.chooser
+            .iter()
+            .flat_map(Chooser::features)
             .map(|feature| (feature, counts.times(Goal::Cover(feature)) > 0))
             .collect()
     }
@@ -208,13 +198,10 @@ impl Audit {
         for mutants in &self.mutated {
             mutants.add_closing_tests(&mut tests, self.bounds.profile)?;
         }
-        if let Some(optimizer) = &self.optimizer {
-            let closing = optimizer.close_holes(&[puzzles(&self.tests), puzzles(&tests)].concat());
-            closing.iter().for_each(|puzzle| Test::add_new(&mut tests, puzzle, "search", self.bounds.profile));
+        if let Some(chooser) = &self.chooser {
+            tests.extend(chooser.close_holes(&[&self.tests[..], &tests].concat()));
         }
-        let pool = Pool::new(self.seed, self.bounds.profile, false)?;
-        tests.extend(pool.close_holes(&[&self.tests[..], &tests].concat(), self.bounds).into_iter().cloned());
-        TestSet::new(self.selection, self.bounds.profile, tests)
+        TestSet::new(self.bounds.profile, tests)
     }
 }
 

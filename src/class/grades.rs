@@ -87,7 +87,8 @@ impl Class {
             Conclusion::NoProgram(why) => format!("There is nothing to run: {why}."),
             Conclusion::DoesNotCompile(_) => "It does not compile.".into(),
             Conclusion::Fails(_) if total == self.full_marks() => {
-                "It passes the task's tests, but it is wrong: its page has a counterexample.".into()
+                "It passes the task's tests and the fixed puzzles, but it is wrong: its page has a counterexample."
+                    .into()
             }
             _ if total > 0 && has_odd_layout => "Its answer is not on one line, which DMOJ would reject.".into(),
             _ if result.thorough() == Some(false) => "It was too slow to be checked thoroughly.".into(),

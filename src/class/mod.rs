@@ -142,7 +142,10 @@ impl Judge<'_> {
     fn tests_digest(&self) -> String {
         let of_problem = |problem: &Problem| {
             let inputs = problem.set.tests.iter().map(|test| test.puzzle.grid().to_string());
-            digest(inputs.chain(problem.groups.iter().map(|group| format!("{:?} {:?}", group.tests, group.includes))))
+            let groups = problem.groups.iter();
+            digest(
+                inputs.chain(groups.map(|group| format!("{:?} {:?} {:?}", group.tests, group.includes, group.bounds))),
+            )
         };
         self.problem.map(of_problem).unwrap_or_default()
     }
@@ -159,19 +162,42 @@ impl Judge<'_> {
         let Some(problem) = self.problem.filter(|_| result.verdict().is_some()) else {
             return Ok((result, Vec::new()));
         };
-        let trial = match Trial::of(program, problem, false).map_err(anyhow::Error::downcast) {
-            Ok(trial) => trial,
-            Err(fault) => {
-                let SetupFault(reason) = fault?;
-                return Ok((CheckResult { conclusion: Conclusion::Skipped(reason), ..result }, Vec::new()));
+        match self.subtask_verdicts(program, problem, &mut result) {
+            Ok(verdicts) => Ok((result, verdicts)),
+            Err(error) => {
+                let SetupFault(reason) = error.downcast()?;
+                result.conclusion = Conclusion::Skipped(reason);
+                Ok((result, Vec::new()))
             }
-        };
+        }
+    }
+
+    /// A subtask needs its tests, and the fixed puzzles within its bounds. What a timed search finds has no part in it.
+    fn subtask_verdicts(
+        &self,
+        program: &Contestant,
+        problem: &Problem,
+        result: &mut CheckResult,
+    ) -> Result<Vec<Verdict>> {
+        let trial = Trial::of(program, problem, false)?;
         // A test may catch what the search missed, and then the verdict cannot stay `ok`.
         let mut failed = trial.groups.iter().filter_map(|group| Some(&problem.set.tests[group.failed_test?].puzzle));
         if let Some(puzzle) = failed.find(|puzzle| result.is_ok() && self.bounds.admits(puzzle)) {
-            result = self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.clone())]].concat(), program)?;
+            *result = self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.clone())]].concat(), program)?;
             result.corpus.truncate(self.corpus.len());
         }
-        Ok((result, trial.groups.iter().map(|group| group.verdict).collect()))
+        let mut verdicts = Vec::new();
+        for (tried, group) in trial.groups.iter().zip(&problem.groups) {
+            let mut verdict = tried.verdict;
+            // A program that is `ok` has passed every fixed puzzle already.
+            if verdict == Verdict::Ok
+                && !result.is_ok()
+                && let Some(failure) = self.checker.fixed_failure(program, group.bounds)?
+            {
+                verdict = failure.verdict;
+            }
+            verdicts.push(verdict);
+        }
+        Ok(verdicts)
     }
 }

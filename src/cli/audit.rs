@@ -11,8 +11,8 @@ use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
+use super::mutate_flag::MutateFlag;
 use super::progress_bar::StatusLine;
-use super::selection_flags::{SelectionFlags, selection_of};
 use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::print;
@@ -27,7 +27,7 @@ use crate::task::Task;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pipefuzz audit tests --selection 2
+  pipefuzz audit tests
   pipefuzz audit tests solution.cpp --out more-tests")]
 pub(super) struct Audit {
     /// A folder or zip archive of tests in any usual layout, or a .jsonl file
@@ -50,7 +50,7 @@ pub(super) struct Audit {
     #[command(flatten)]
     task: TaskFlag,
     #[command(flatten)]
-    choice: SelectionFlags,
+    mutate: MutateFlag,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -63,22 +63,23 @@ impl Audit {
         interrupt::listen()?;
         self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
         let task = self.task.read(matches, &mut self.solvers.running)?;
-        let (selection, max_side) = (selection_of(&task), self.max_side.map_or(task.bounds().max_side, usize::from));
+        let max_side = self.max_side.map_or(task.bounds().max_side, usize::from);
         let profile = self.task.task.as_ref().map(|_| task.profile).or(self.profile);
         let status = StatusLine::new();
         status.step("Grading the tests");
-        let mut audit = audit::Audit::new(&self.dir, profile, max_side, task.bounds().crossings, selection, task.seed)?;
+        let mut audit =
+            audit::Audit::new(&self.dir, profile, max_side, task.bounds().crossings, task.seed, values::effort())?;
         drop(status);
         if !audit.has_valid_tests() {
             return print(for_person(&audit, self.all)).map(|()| Exit::Finding);
         }
-        let checker = Checker::new(task.seed, audit.bounds, self.time);
+        let checker = Checker::new(task.seed, audit.bounds, self.time).with_effort(values::effort());
         for program in self.solvers.programs(matches, &task)? {
             let status = StatusLine::new();
             status.step(&format!("Running {}", program.name()));
             audit.try_program(&program, &checker)?;
         }
-        for mutants in self.choice.mutants(&self.solvers.running, &checker)? {
+        for mutants in self.mutate.mutants(&self.solvers.running, &checker)? {
             audit.try_mutants(mutants, &checker, &StatusLine::new())?;
         }
         interrupt::check()?;

@@ -10,7 +10,7 @@ use pipefuzz_common::interrupt::{self, Cleanup};
 use pipefuzz_engine::check::{CheckResult, Checker, Conclusion};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::compile::BuildOptions;
-use pipefuzz_selection::{Bounds, Selection};
+use pipefuzz_selection::Bounds;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
@@ -19,7 +19,7 @@ use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
 use crate::class::{Class, Judge, Store};
-use crate::export::{self, Problem, Programs, SetOptions};
+use crate::export::{self, Problem, Programs};
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::{self, class};
 use crate::submissions::Roster;
@@ -93,7 +93,7 @@ impl Check {
         let subtasks =
             problem.iter().flat_map(|problem| &problem.groups).map(|group| (group.name.clone(), group.points));
         let mut class = Class::new(roster, subtasks.collect(), class::conditions(bounds, &options, self.time));
-        let checker = Checker::new(task.seed, bounds, self.time);
+        let checker = Checker::new(task.seed, bounds, self.time).with_effort(values::effort());
         let judge = Judge { checker, bounds, corpus: &corpus, problem: problem.as_ref(), options: &options };
         let (status, is_many) = (StatusLine::new(), class.members.len() > 1);
         let checked =
@@ -156,10 +156,9 @@ impl Check {
 
 /// The tests that `export` gives for the task.
 fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
-    let options = SetOptions { selection: task.selection.unwrap_or(Selection::One), count: 0, coverage_only: false };
     let programs = Programs { solutions: &running.solutions(task)?, to_kill: &[], mutants: &mut [] };
-    let checker = Checker::new(task.seed, task.bounds(), values::duration(SEARCH_TIME)?);
-    let chosen = export::choose(task, options, programs, &checker, &StatusLine::new())?;
+    let checker = Checker::new(task.seed, task.bounds(), values::duration(SEARCH_TIME)?).with_effort(values::effort());
+    let chosen = export::choose(task, 0, programs, &checker, &StatusLine::new())?;
     if chosen.surprises().next().is_some() {
         remark(report::export::solutions(&chosen).unwrap_or_default());
     }

@@ -9,17 +9,16 @@ use pipefuzz_common::interrupt;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
-use pipefuzz_selection::Selection;
 
 use super::Exit;
+use super::mutate_flag::MutateFlag;
 use super::progress_bar::StatusLine;
-use super::selection_flags::{SelectionFlags, selection_of};
 use super::solver_flags::RunFlags;
 use super::task_flag::{TaskFlag, given};
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
 use crate::export::formats::{Format, Plan};
-use crate::export::{self, Package, Programs, SetOptions};
+use crate::export::{self, Package, Programs};
 use crate::report;
 use crate::submissions::{ProgramSpec, Roster};
 use crate::task::License;
@@ -28,8 +27,8 @@ use crate::task::License;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  pipefuzz export --selection 2 --format plain --out data
-  pipefuzz export --format kattis --out cijevi.zip --license cc0 --kill solution.cpp")]
+  pipefuzz export --format plain --out data
+  pipefuzz export --format kattis --out cijevi.zip --kill solution.cpp")]
 pub(super) struct Export {
     /// The judge's format
     #[arg(long, value_parser = values::format())]
@@ -52,10 +51,7 @@ pub(super) struct Export {
     /// How long to search for each program of --kill
     #[arg(long, default_value = SEARCH_TIME, value_parser = values::duration)]
     time: Duration,
-    /// Choose tests only for their variety, without looking at which faulty solvers they catch (selection 1)
-    #[arg(long)]
-    coverage_only: bool,
-    /// The licence to record in a kattis, bapctools or domjudge package. Without it, none is claimed
+    /// The licence to record in a kattis, bapctools or domjudge package. It needs --rights-owner
     #[arg(long, value_parser = values::license())]
     license: Option<License>,
     /// Who holds the rights to such a package
@@ -64,7 +60,7 @@ pub(super) struct Export {
     #[command(flatten)]
     task: TaskFlag,
     #[command(flatten)]
-    choice: SelectionFlags,
+    mutate: MutateFlag,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -80,15 +76,10 @@ impl Export {
             task.subtasks.is_empty() || given::<u16>(matches, "cases").is_none(),
             "with subtasks, `tests` in the task file takes the place of --cases"
         );
-        let options =
-            SetOptions { selection: selection_of(&task), count: self.cases.into(), coverage_only: self.coverage_only };
-        ensure!(
-            !self.coverage_only || options.selection == Selection::One,
-            "--coverage-only is part of selection 1 alone"
-        );
+        let count = usize::from(self.cases);
         Package::ensure_room(&self.out)?;
         let out_name = &path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut warnings = self.format.check(&Plan { task: &task, tests: options.count, out_name })?;
+        let mut warnings = self.format.check(&Plan { task: &task, tests: count, out_name })?;
         if self.format.standards().is_some() {
             warnings.extend(export::check_statements(&task, self.format.takes_latex())?);
         }
@@ -97,10 +88,10 @@ impl Export {
             self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
         let (to_kill, solutions) =
             (&self.running.programs(&Roster::joined(to_kill)?)?, &self.running.solutions(&task)?);
-        let checker = Checker::new(task.seed, task.bounds(), self.time);
-        let mutants = &mut self.choice.mutants(&self.running, &checker)?;
+        let checker = Checker::new(task.seed, task.bounds(), self.time).with_effort(values::effort());
+        let mutants = &mut self.mutate.mutants(&self.running, &checker)?;
         let mut chosen =
-            export::choose(&task, options, Programs { solutions, to_kill, mutants }, &checker, &StatusLine::new())?;
+            export::choose(&task, count, Programs { solutions, to_kill, mutants }, &checker, &StatusLine::new())?;
         if chosen.surprises().next().is_some() {
             print(report::export::solutions(&chosen).unwrap_or_default() + "\nNothing was written.")?;
             return Ok(Exit::Finding);

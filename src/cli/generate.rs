@@ -54,10 +54,10 @@ pub(super) struct Generate {
     /// Repeat no puzzle
     #[arg(long)]
     unique: bool,
-    /// Split all puzzles into N parts, and keep only part K, or parts A to B, counted from 0. Parts never overlap, whatever the seeds
+    /// Split all puzzles into N parts, and keep only part K, or parts A to B, counted from 0. No two parts share a plan, whatever the seeds
     #[arg(long, value_name = "K/N|A..B/N", default_value = "0/1", value_parser = values::part)]
     part: Part,
-    /// When --unique and --part take two puzzles for the same
+    /// When --unique takes two puzzles for the same
     #[arg(long, value_enum, default_value = "text")]
     distinct: DistinctName,
     /// Only routes that pass this many blocks. A crossing counts twice

@@ -29,7 +29,6 @@ impl TaskFlag {
         let mut task = self.task.as_deref().map_or_else(|| Ok(Task::default()), Task::read)?;
         task.set_profile(given(matches, "profile").unwrap_or(task.profile));
         task.seed = given(matches, "seed").unwrap_or(task.seed);
-        task.selection = given(matches, "selection").or(task.selection);
         task.limits.time = given(matches, "time_limit").unwrap_or(task.limits.time);
         task.limits.memory = given(matches, "memory_limit").unwrap_or(task.limits.memory);
         task.rights.license = given(matches, "license").or(task.rights.license);

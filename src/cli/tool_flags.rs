@@ -32,9 +32,10 @@ impl FromArgMatches for ToolFlags {
 impl Args for ToolFlags {
     fn augment_args(command: Command) -> Command {
         command.args(options().map(|option| {
-            let arg = Arg::new(option.flag).long(option.flag).env(option.flag.to_uppercase()).help(option.help);
+            let arg = Arg::new(option.flag).long(option.flag).help(option.help);
+            // A variable may name a tool. Flags such as CXXFLAGS are set for other builds, and would change verdicts.
             match option.default {
-                Some(default) => arg.default_value(default).value_name("CMD"),
+                Some(default) => arg.env(option.flag.to_uppercase()).default_value(default).value_name("CMD"),
                 None => arg.value_name("FLAGS").allow_hyphen_values(true),
             }
             .help_heading("Toolchains")

@@ -9,6 +9,7 @@ pub(super) use pipefuzz_common::units::{parse_duration as duration, parse_memory
 use pipefuzz_engine::generate::Part;
 use pipefuzz_generator::internal::MAX_SIDE;
 use pipefuzz_generator::{Block, Profile, Shape};
+use pipefuzz_selection::Effort;
 
 use crate::export::formats::{self, Format};
 pub(super) use crate::task::FIXED_SEED;
@@ -16,6 +17,15 @@ use crate::task::License;
 
 /// How long a search for a counterexample takes, unless the user says.
 pub(super) const SEARCH_TIME: &str = "10s";
+
+/// Our own tests ask for less. A release build never listens, so no variable can weaken a user's verdict.
+pub(super) fn effort() -> Effort {
+    if cfg!(debug_assertions) && std::env::var_os("PIPEFUZZ_QUICK_TESTS").is_some() {
+        Effort::QUICK
+    } else {
+        Effort::FULL
+    }
+}
 
 /// A number of rows or columns, both ends included.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_selection::{Bounds, Chooser, KindScore, Selection, Test, TestSet, largest_puzzles};
+use pipefuzz_selection::{Bounds, Chooser, Effort, KindScore, Test, TestSet, largest_puzzles};
 
 use super::problem::{Group, SAMPLES};
 use super::{Problem, min_side};
@@ -16,40 +16,32 @@ use crate::task::{OwnTest, Subtask, Task};
 const SAMPLE_SIZE: (usize, usize) = (4, 6);
 const SAMPLE_DRAWS: u64 = 1000;
 
-#[derive(Clone, Copy)]
-pub(crate) struct SetOptions {
-    pub(crate) selection: Selection,
-    /// How many tests a task with no subtasks gets.
-    pub(crate) count: usize,
-    /// No faulty solver guides the choice.
-    pub(crate) coverage_only: bool,
-}
-
 pub(super) struct Choice<'a> {
     task: &'a Task,
-    options: SetOptions,
+    /// How many tests a task with no subtasks gets.
+    count: usize,
     choosers: HashMap<Bounds, Chooser>,
     /// For each subtask, or for the whole task if it has none.
     required: Vec<Vec<Test>>,
 }
 
 impl<'a> Choice<'a> {
-    pub(super) fn new(task: &'a Task, options: SetOptions, progress: &dyn Progress) -> Result<Choice<'a>> {
+    pub(super) fn new(task: &'a Task, count: usize, effort: Effort, progress: &dyn Progress) -> Result<Choice<'a>> {
         progress.step("Choosing tests");
         let mut choosers = HashMap::new();
         for bounds in task.subtasks.iter().map(|subtask| subtask.bounds).chain([task.bounds()]).map(Bounds::small) {
             if let std::collections::hash_map::Entry::Vacant(slot) = choosers.entry(bounds) {
-                slot.insert(Chooser::new(options.selection, task.seed, bounds, options.coverage_only)?);
+                slot.insert(Chooser::new(task.seed, bounds, effort)?);
             }
         }
-        Ok(Choice { task, options, choosers, required: vec![Vec::new(); task.subtasks.len().max(1)] })
+        Ok(Choice { task, count, choosers, required: vec![Vec::new(); task.subtasks.len().max(1)] })
     }
 
     fn chooser(&self, bounds: Bounds) -> &Chooser {
         &self.choosers[&bounds.small()]
     }
 
-    pub(super) fn grade(&self, tests: &[Test]) -> Option<Vec<KindScore>> {
+    pub(super) fn grade(&self, tests: &[Test]) -> Vec<KindScore> {
         self.chooser(self.task.bounds()).grade(tests)
     }
 
@@ -68,7 +60,7 @@ impl<'a> Choice<'a> {
     }
 
     pub(super) fn problem(&self) -> Result<Problem<'a>> {
-        let (task, SetOptions { selection, count, .. }) = (self.task, self.options);
+        let Choice { task, count, .. } = *self;
         if task.subtasks.is_empty() {
             let samples = self.own(task.samples.iter().flatten());
             let mut required = self.required[0].clone();
@@ -79,19 +71,18 @@ impl<'a> Choice<'a> {
             let chosen = self.chooser(task.bounds()).choose(&given, count - given.len(), &|_| true)?;
             let found = given.len() + chosen.len();
             ensure!(found == count, "only {found} tests add anything to the set; lower --cases, or use `generate`");
-            let mut set = TestSet::new(selection, task.profile, [&given[samples.len()..], &chosen].concat())?;
+            let mut set = TestSet::new(task.profile, [&given[samples.len()..], &chosen].concat())?;
             set.tests.splice(..0, samples);
             return Ok(Problem::by_profile(task, set));
         }
-        let mut set =
-            TestSet::new(selection, task.profile, if task.samples.is_some() { Vec::new() } else { self.samples()? })?;
+        let mut set = TestSet::new(task.profile, if task.samples.is_some() { Vec::new() } else { self.samples()? })?;
         set.tests.extend(self.own(task.samples.iter().flatten()));
         let mut groups = Vec::new();
         let samples = (0..set.tests.len()).collect();
         for (number, (subtask, required)) in (1..).zip(task.subtasks.iter().zip(&self.required)) {
             let tests = self.subtask_tests(subtask, required, &set.tests)?;
             let first = set.tests.len();
-            set.tests.extend(TestSet::new(selection, subtask.bounds.profile, tests)?.tests);
+            set.tests.extend(TestSet::new(subtask.bounds.profile, tests)?.tests);
             let (name, tests) = (subtask.name.clone(), (first..set.tests.len()).collect());
             let &Subtask { points, bounds, ref includes, .. } = subtask;
             groups.push(Group { name, number, points, bounds, tests, includes: includes.clone() });
@@ -100,8 +91,9 @@ impl<'a> Choice<'a> {
     }
 
     fn own<'b>(&self, tests: impl IntoIterator<Item = &'b OwnTest>) -> Vec<Test> {
-        let chooser = self.chooser(self.task.bounds());
-        tests.into_iter().map(|test| chooser.test(test.puzzle.clone(), &format!("own test {}", test.name))).collect()
+        let own =
+            |test: &OwnTest| Test::new(test.puzzle.clone(), &format!("own test {}", test.name), self.task.profile);
+        tests.into_iter().map(own).collect()
     }
 
     /// Judges warn of a test that is there twice, so a puzzle is new only if no other subtask has or needs it.
@@ -120,7 +112,7 @@ impl<'a> Choice<'a> {
         for case in 0..SAMPLE_DRAWS {
             let puzzle = generator.case(case);
             if samples.len() < SAMPLES && bounds.admits(puzzle) && self.is_new(puzzle, &samples) {
-                samples.push(self.chooser(bounds).test(puzzle.clone(), "sample"));
+                samples.push(Test::new(puzzle.clone(), "sample", bounds.profile));
             }
         }
         Ok(samples)
@@ -137,7 +129,7 @@ impl<'a> Choice<'a> {
         let largest = if bounds.max_side > JUDGE_SIDE { count.div_ceil(2) } else { 1 }.min(count - required.len());
         let largest = largest_puzzles(self.task.seed, *bounds, largest, |puzzle| self.is_new(puzzle, earlier));
         let mut tests = required.to_vec();
-        tests.extend(largest.into_iter().map(|puzzle| chooser.test(puzzle, "largest size")));
+        tests.extend(largest.into_iter().map(|puzzle| Test::new(puzzle, "largest size", bounds.profile)));
         let is_fit = |puzzle: &Puzzle| min_side::reaches(puzzle, subtask.min_side) && self.is_new(puzzle, earlier);
         if subtask.min_side <= JUDGE_SIDE {
             tests.extend(chooser.choose(&tests, count - tests.len(), &is_fit)?);
@@ -145,7 +137,7 @@ impl<'a> Choice<'a> {
         if subtask.min_side > 1 {
             let is_new = |puzzle: &Puzzle| is_fit(puzzle) && tests.iter().all(|test| test.puzzle != *puzzle);
             let more = min_side::random(self.task.seed, *bounds, subtask.min_side, count - tests.len(), is_new);
-            tests.extend(more.into_iter().map(|puzzle| chooser.test(puzzle, "random")));
+            tests.extend(more.into_iter().map(|puzzle| Test::new(puzzle, "random", bounds.profile)));
         }
         let found = tests.len();
         ensure!(

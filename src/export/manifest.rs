@@ -21,7 +21,6 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
         "origin",
         "alone_covers",
         "alone_kills",
-        "selection",
         "subtask",
     ])?;
     for (index, test) in set.tests.iter().enumerate() {
@@ -43,7 +42,6 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
             puzzle.profile().name(),
             puzzle.traits().to_string(),
             texts,
-            set.selection as u8,
             problem.group_of(index).filter(|_| problem.has_subtasks()).map(|group| &group.name),
         ))?;
     }

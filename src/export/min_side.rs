@@ -1,4 +1,4 @@
-//! Tests whose longer side is at least some length. The same task must always get the same ones.
+//! Tests whose longer side is at least some length.
 
 use pipefuzz_generator::{Generator, Grid, Puzzle, validate};
 use pipefuzz_selection::Bounds;

@@ -14,7 +14,6 @@ mod statement;
 
 use anyhow::Result;
 use choice::Choice;
-pub(crate) use choice::SetOptions;
 pub(crate) use init::init;
 pub(crate) use package::Package;
 use pipefuzz_common::progress::Progress;
@@ -42,7 +41,7 @@ pub(crate) struct Chosen<'a> {
     pub(crate) problem: Problem<'a>,
     /// The check of each program that the set was to fail.
     pub(crate) checks: Vec<CheckResult>,
-    pub(crate) built_in_mutants: Option<Vec<KindScore>>,
+    pub(crate) built_in_mutants: Vec<KindScore>,
 }
 
 impl Chosen<'_> {
@@ -56,15 +55,15 @@ impl Chosen<'_> {
 }
 
 /// The tests hold a counterexample to each program to kill, to each wrong mutant, and to each solution where it should
-/// fail, as far as a search finds one.
+/// fail, as far as a search finds one. `count` is the number of tests for a task with no subtasks.
 pub(crate) fn choose<'a>(
     task: &'a Task,
-    options: SetOptions,
+    count: usize,
     programs: Programs,
     checker: &Checker,
     progress: &dyn Progress,
 ) -> Result<Chosen<'a>> {
-    let mut choice = Choice::new(task, options, progress)?;
+    let mut choice = Choice::new(task, count, checker.effort(), progress)?;
     let mut checks = Vec::new();
     for program in programs.to_kill {
         progress.step(&format!("Searching for a test that fails {}", program.name()));

@@ -22,8 +22,7 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         let conclusion = paint(BAD, "No test is valid, so there is nothing to grade.");
         return [tests(audit)].into_iter().chain(files).chain([conclusion]).collect::<Vec<_>>().join("\n\n");
     }
-    let mut sections = vec![tests(audit), coverage(audit, limit)];
-    sections.extend(audit.built_in_mutants.as_deref().map(mutants::built_in));
+    let mut sections = vec![tests(audit), coverage(audit, limit), mutants::built_in(&audit.built_in_mutants)];
     sections.extend(files);
     let (solvers, faulty_count) = audit.surviving_solvers();
     let title = format!("Faulty solvers that pass every test ({} of {faulty_count})", solvers.len());
@@ -44,7 +43,7 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         [(audit.files.len(), "test"), (audit.fault_count(), "fault"), (audit.survivor_count(), "survivor")]
             .map(|(count, noun)| units::counted(count as u64, noun));
     let weak = if audit.is_weak() {
-        format!(", under {MUTANT_PERCENT_WANTED}% of the built-in mutants caught")
+        format!(", and weak, with under {MUTANT_PERCENT_WANTED}% of the built-in mutants caught")
     } else {
         String::new()
     };

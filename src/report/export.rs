@@ -29,13 +29,12 @@ pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> St
         kills.len(),
         units::counted(killed().min().unwrap_or(0) as u64, "test")
     ));
-    if let Some((failed, wrong)) = chosen.built_in_mutants.as_deref().map(mutants::totals) {
-        lines.push(format!(
-            "They catch {} of {} built-in mutants.",
-            units::fine_percent(failed, wrong),
-            units::count(wrong)
-        ));
-    }
+    let (failed, wrong) = mutants::totals(&chosen.built_in_mutants);
+    lines.push(format!(
+        "They catch {} of {} built-in mutants.",
+        units::fine_percent(failed, wrong),
+        units::count(wrong)
+    ));
     lines.join("\n")
 }
 
@@ -112,7 +111,7 @@ fn passes_only_the_wider(trial: &Trial, problem: &Problem) -> Vec<String> {
             groups().filter(|(result, narrow)| result.verdict != Verdict::Ok && wide.bounds.contains(narrow.bounds));
         warnings.extend(failed.map(|(_, narrow)| {
             format!(
-                "Warning: {} passes {1} and fails {2}, although the bounds of {1} contain those of {2}. To require both, give {1} `includes = [\"{2}\"]`.",
+                "Warning: {} passes {1} and fails {2}, although the bounds of {1} contain those of {2}. To require both, put {2} first and leave out `includes` in {1}.",
                 trial.name, wide.name, narrow.name
             )
         }));

@@ -7,12 +7,13 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use pipefuzz_common::escape::{decode, visible_path};
+use pipefuzz_common::escape::visible_path;
+use pipefuzz_common::text;
 use pipefuzz_common::units;
 use pipefuzz_generator::internal::{JUDGE_SIDE, MAX_SIDE};
 use pipefuzz_generator::{Generator, Profile};
 use pipefuzz_runner::exec::Limits;
-use pipefuzz_selection::{Bounds, Selection};
+use pipefuzz_selection::Bounds;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -43,7 +44,9 @@ struct TaskFile {
     _version: u64,
     name: Text,
     title: Text,
-    selection: Number,
+    /// Stored files have this key, and it has no effect.
+    #[serde(rename = "selection")]
+    _selection: Option<u64>,
     seed: Option<u64>,
     profile: Text,
     time_limit: Text,
@@ -69,8 +72,7 @@ struct SubtaskFile {
     crossings: Option<bool>,
     profile: Text,
     min_side: Number,
-    #[serde(default)]
-    includes: Texts,
+    includes: Option<Texts>,
     #[serde(default)]
     own_tests: Texts,
 }
@@ -92,8 +94,8 @@ struct Reader<'a> {
 impl Task {
     pub(crate) fn read(path: &Path) -> Result<Task> {
         let path = &if path.is_dir() { path.join("task.toml") } else { path.to_owned() };
-        let reader =
-            Reader { path, text: decode(&files::read_plain_file(path, LARGEST_FILE)?), warnings: RefCell::default() };
+        let text = text::decode_exactly(&files::read_plain_file(path, LARGEST_FILE)?, &visible_path(path))?;
+        let reader = Reader { path, text, warnings: RefCell::default() };
         reader.value(&reader.parse::<Versioned>()?.version, |&version| {
             ensure!(
                 version == VERSION,
@@ -112,12 +114,6 @@ impl Task {
                 .filter(|title| !title.trim().is_empty() && !title.contains(char::is_control))
                 .context("a title is one line of text")
         };
-        let selection = |number: &u64| {
-            [Selection::One, Selection::Two]
-                .into_iter()
-                .find(|&each| each as u64 == *number)
-                .context("the selection is 1 or 2")
-        };
         let license = |name: &String| {
             License::named(name).context(
                 "the licence is one of unknown, public domain, cc0, cc by, cc by-sa, educational and permission",
@@ -126,7 +122,6 @@ impl Task {
         Ok(Task {
             name: reader.optional(&file.name, |name| short_name(name))?.unwrap_or(usual.name),
             title: reader.optional(&file.title, one_line)?.unwrap_or(usual.title),
-            selection: reader.optional(&file.selection, selection)?,
             seed: file.seed.unwrap_or(usual.seed),
             profile,
             limits: Limits {
@@ -228,7 +223,10 @@ impl Reader<'_> {
         Ok(tests)
     }
 
-    fn includes(&self, names: &Texts, earlier: &[Subtask], bounds: Bounds) -> Result<Vec<usize>> {
+    fn includes(&self, names: &Option<Texts>, earlier: &[Subtask], bounds: Bounds) -> Result<Vec<usize>> {
+        let Some(names) = names else {
+            return Ok((0..earlier.len()).filter(|&at| bounds.contains(earlier[at].bounds)).collect());
+        };
         let mut all = BTreeSet::new();
         for name in names {
             let at = self.value(name, |name| {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use pipefuzz_generator::{Profile, Puzzle};
 use pipefuzz_runner::exec::Limits;
-use pipefuzz_selection::{Bounds, Selection};
+use pipefuzz_selection::Bounds;
 pub(crate) use rights::{License, Rights};
 
 /// What `check`, `export` and `audit` use unless told otherwise. It is part of what their results mean.
@@ -20,7 +20,6 @@ pub(crate) struct Task {
     /// The short name, which judges use in paths.
     pub(crate) name: String,
     pub(crate) title: String,
-    pub(crate) selection: Option<Selection>,
     pub(crate) seed: u64,
     pub(crate) profile: Profile,
     pub(crate) limits: Limits,
@@ -80,7 +79,6 @@ impl Default for Task {
         Task {
             name: "cijevi".into(),
             title: "Cijevi".into(),
-            selection: None,
             seed: FIXED_SEED,
             profile: Profile::default(),
             limits: Limits { time: Duration::from_secs(1), memory: 128 << 20 },

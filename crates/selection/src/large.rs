@@ -1,4 +1,4 @@
-//! Tests of the largest size that some bounds allow. The selections are frozen, and so is this.
+//! Tests of the largest size that some bounds allow.
 
 use pipefuzz_generator::{Generator, Puzzle, Shape};
 

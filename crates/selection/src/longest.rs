@@ -1,4 +1,4 @@
-//! The longest routes, which random draws do not reach under `strict`. The selections are frozen, and so is this.
+//! The longest routes, which random draws do not reach under `strict`.
 
 use std::cmp::Ordering::{Greater, Less};
 

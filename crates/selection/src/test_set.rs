@@ -7,9 +7,9 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Profile, Puzzle, validate};
 
-use super::Selection;
-use super::v1::{Feature, features};
-use crate::solvers::{self, Builtin, run_solver};
+use crate::coverage::features;
+use crate::feature::Feature;
+use crate::solvers::{self, run_solver};
 
 /// Something that a test can do for its set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ pub enum Goal {
 #[derive(Clone)]
 pub struct Test {
     pub puzzle: Puzzle,
-    /// Where it came from: for a generated test, the flags that make `generate` give it back.
+    /// How it was found, or whose it is.
     pub origin: String,
     pub goals: Vec<Goal>,
 }
@@ -39,16 +39,17 @@ impl Test {
     /// Adds a test of the puzzle, unless there is one.
     pub fn add_new(tests: &mut Vec<Test>, puzzle: &Puzzle, origin: &str, profile: Profile) {
         if tests.iter().all(|test| test.puzzle != *puzzle) {
-            tests.push(Test::new(puzzle.clone(), origin.into(), &solvers::wrong_on(profile).collect::<Vec<_>>()));
+            tests.push(Test::new(puzzle.clone(), origin, profile));
         }
     }
 
-    pub fn new(puzzle: Puzzle, origin: String, faulty: &[Builtin]) -> Test {
+    pub fn new(puzzle: Puzzle, origin: &str, profile: Profile) -> Test {
+        let origin = origin.to_owned();
         // The features and the faulty solvers are about the original task, and are slow on a large board.
         if !is_small(&puzzle) {
             return Test { puzzle, origin, goals: Vec::new() };
         }
-        let killed = faulty.iter().filter(|&solver| run_solver(solver, &puzzle).verdict != Verdict::Ok);
+        let killed = solvers::wrong_on(profile).filter(|solver| run_solver(solver, &puzzle).verdict != Verdict::Ok);
         let goals = features(&puzzle)
             .into_iter()
             .map(Goal::Cover)
@@ -87,7 +88,6 @@ impl GoalCounts {
 
 /// The tests are in order from small to large, within each subtask.
 pub struct TestSet {
-    pub selection: Selection,
     pub profile: Profile,
     pub tests: Vec<Test>,
     /// For each program that the user named, the tests that catch it.
@@ -96,7 +96,7 @@ pub struct TestSet {
 
 impl TestSet {
     /// Orders the tests, once the validator and both fast solvers have confirmed every answer.
-    pub fn new(selection: Selection, profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
+    pub fn new(profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
         for Test { puzzle, .. } in &tests {
             let agreed = solvers::FAST.iter().all(|solver| run_solver(solver, puzzle).verdict == Verdict::Ok);
             let is_valid = validate(puzzle.grid().clone()).is_ok_and(|confirmed| confirmed == *puzzle);
@@ -106,7 +106,7 @@ impl TestSet {
             );
         }
         tests.sort_by_key(|test| (test.puzzle.cells(), test.puzzle.steps()));
-        Ok(TestSet { selection, profile, tests, caught_programs: Vec::new() })
+        Ok(TestSet { profile, tests, caught_programs: Vec::new() })
     }
 
     pub fn features_covered(&self) -> usize {

@@ -19,17 +19,19 @@ pub(super) fn check(plan: &Plan) -> Result<Vec<String>> {
     ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
     ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
-    let is_short_name = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     let needs_owner =
         rights.license.is_some_and(|license| !matches!(license, License::Unknown | License::PublicDomain));
-    let warnings = [
-        (
-            needs_owner && rights.owner.is_none(),
-            "With no --rights-owner, judges take the task's source, COCI, for the owner.",
-        ),
-        (!is_short_name, "Judges want a package's name to be lower-case letters and digits: rename it to cijevi, say."),
-    ];
-    Ok(warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, warning)| warning.into()).collect())
+    // With no owner, judges take the task's source for one, and COCI gave no such licence.
+    ensure!(
+        !needs_owner || rights.owner.as_ref().is_some_and(|owner| !owner.trim().is_empty()),
+        "--license needs --rights-owner, or `rights_owner` in the task file, to say who gives that licence"
+    );
+    let mut warnings = Vec::new();
+    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        warnings
+            .push("Judges want a package's name to be lower-case letters and digits: rename it to cijevi, say.".into());
+    }
+    Ok(warnings)
 }
 
 /// Judges run groups in the order of their names.

@@ -20,7 +20,7 @@ pub use floor::FLOOR_CPU_TIME;
 pub use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_selection::Bounds;
+use pipefuzz_selection::{Bounds, Effort};
 pub use rerun::Reruns;
 pub use result::{CheckResult, Conclusion, Finding, OnStrict, counterexamples};
 pub use search::Covered;
@@ -46,11 +46,32 @@ pub struct Checker {
     seed: u64,
     bounds: Bounds,
     budget: Duration,
+    effort: Effort,
 }
 
 impl Checker {
     pub fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
-        Checker { seed, bounds, budget }
+        Checker { seed, bounds, budget, effort: Effort::FULL }
+    }
+
+    pub fn with_effort(self, effort: Effort) -> Checker {
+        Checker { effort, ..self }
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// The first of the fixed puzzles within some narrower bounds that it fails. The budget has no part in this.
+    pub fn fixed_failure(&self, contestant: &Contestant, within: Bounds) -> Result<Option<Failure>> {
+        let failure = self.thorough_search(contestant)?.only_within(within).first_fixed_failure();
+        contestant.stop_processes();
+        failure
+    }
+
+    fn thorough_search<'a>(&self, contestant: &'a Contestant) -> Result<Search<'a>> {
+        let search = Search::new(contestant, self.seed, self.bounds)?;
+        search.spawning_the_required().with_floor(FLOOR_CPU_TIME, self.effort)
     }
 
     /// The same checker with a share of the budget.
@@ -128,10 +149,8 @@ impl Checker {
             result.corpus.push((name.clone(), outcome.verdict));
             known = known.into_iter().chain(Failure::new(puzzle, &outcome)).min_by_key(Failure::size);
         }
-        let (mut search, began) = (
-            Search::new(contestant, self.seed, self.bounds)?.spawning_the_required().with_floor(FLOOR_CPU_TIME)?,
-            Instant::now(),
-        );
+        let mut search = self.thorough_search(contestant)?;
+        let began = Instant::now();
         let end = began + self.budget;
         let deadlines = Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end };
         let first = known.map_or_else(|| search.first_failure(deadlines.search), |known| Ok(Some(known)))?;
@@ -214,7 +233,7 @@ impl Checker {
             return Ok(OnStrict::Passes(Covered::default()));
         }
         let (mut search, end) = (
-            Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME)?,
+            Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME, self.effort)?,
             self.share_from_now(STRICT_SHARE, end),
         );
         Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {

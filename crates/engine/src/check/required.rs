@@ -1,6 +1,6 @@
 //! The puzzles that a program must pass before anyone may call it `ok`.
 //!
-//! They are what `export --selection 2 --cases 64` writes for each profile, with `/` between the lines of each. They
+//! They are what `export --cases 64` writes for each profile, with `/` between the lines of each. They
 //! are stored because choosing them takes seconds, and a test holds the files to that command.
 
 use std::collections::HashSet;

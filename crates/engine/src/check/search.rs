@@ -10,7 +10,7 @@ use anyhow::Result;
 use pipefuzz_generator::internal::{Enumerator, JUDGE_SIDE};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::program::RunMode;
-use pipefuzz_selection::Bounds;
+use pipefuzz_selection::{Bounds, Effort};
 
 use super::floor;
 use super::required::required_within;
@@ -65,12 +65,28 @@ pub(super) struct Deadlines {
     pub(super) end: Instant,
 }
 
+/// How far the search has come in one stream.
+struct Cursor {
+    cases: Cases,
+    /// The number of the next case.
+    next: u64,
+    /// How many of the earlier ones were run, and so passed. The others lie outside the bounds.
+    passed: u64,
+}
+
+impl Cursor {
+    fn new(cases: Cases) -> Cursor {
+        Cursor { cases, next: 0, passed: 0 }
+    }
+}
+
 pub(super) struct Search<'a> {
     contestant: &'a Contestant,
     bounds: Bounds,
+    /// A puzzle outside these is not run.
+    only: Bounds,
     required_mode: RunMode,
-    /// By stream, with how many of its first cases were passed.
-    streams: [(Cases, u64); 4],
+    streams: [Cursor; 4],
     /// The floor is run until the passes have taken this much CPU time.
     floor_time: Duration,
     /// How many of the smallest puzzles the floor takes.
@@ -85,13 +101,16 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub(super) fn new(contestant: &'a Contestant, seed: u64, bounds: Bounds) -> Result<Self> {
         let options = bounds.small().options(seed);
-        let (all, random) =
-            (Cases::Exhaustive(Enumerator::new(options.clone())?), Cases::Random(Generator::new(options)?));
-        let streams =
-            [(all, 0), (Cases::Listed(required_within(bounds)), 0), (Cases::Listed([].into()), 0), (random, 0)];
+        let streams = [
+            Cursor::new(Cases::Exhaustive(Enumerator::new(options.clone())?)),
+            Cursor::new(Cases::Listed(required_within(bounds))),
+            Cursor::new(Cases::Listed([].into())),
+            Cursor::new(Cases::Random(Generator::new(options)?)),
+        ];
         Ok(Search {
             contestant,
             bounds,
+            only: bounds,
             required_mode: RunMode::Confirmed,
             floor_time: Duration::ZERO,
             floor_enumerated: 0,
@@ -104,13 +123,20 @@ impl<'a> Search<'a> {
     }
 
     /// It also runs the floor, whatever the deadline, unless the program uses up this much CPU time.
-    pub(super) fn with_floor(mut self, floor_time: Duration) -> Result<Self> {
-        let (large, small) = (floor::oblong_puzzles(self.bounds), floor::random_puzzles(self.bounds)?);
+    pub(super) fn with_floor(mut self, floor_time: Duration, effort: Effort) -> Result<Self> {
         // The few large boards go first, so that a slow program meets them too.
-        self.streams[Stream::Floor as usize].0 =
-            Cases::Listed(large.into_iter().chain(small.iter().cloned()).collect());
-        let floor_enumerated = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
+        let mut puzzles = floor::oblong_puzzles(self.bounds);
+        let small = floor::random_puzzles(self.bounds)?;
+        puzzles.extend_from_slice(&small[..effort.share_of(small.len())]);
+        self.streams[Stream::Floor as usize] = Cursor::new(Cases::Listed(puzzles.into()));
+        let smallest = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
+        let floor_enumerated = effort.share_of(smallest as usize) as u64;
         Ok(Search { floor_time, floor_enumerated, ..self })
+    }
+
+    /// It runs only those of its puzzles that lie within narrower bounds.
+    pub(super) fn only_within(self, only: Bounds) -> Self {
+        Search { only, ..self }
     }
 
     /// A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
@@ -119,8 +145,9 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn covered(&mut self) -> Covered {
-        let [enumerated, required, fixed, random] = self.streams.each_ref().map(|&(_, passed)| passed);
-        let all_up_to_cells = Some(self.cells_of(enumerated).min(self.bounds.small().max_side.pow(2) + 1) - 1)
+        let [enumerated, required, fixed, random] = self.streams.each_ref().map(|cursor| cursor.passed);
+        let next_cells = self.cells_of(self.reached(Stream::Enumerated));
+        let all_up_to_cells = Some(next_cells.min(self.bounds.small().max_side.pow(2) + 1) - 1)
             .filter(|&cells| cells >= self.cells_of(0));
         let is_thorough = fixed > 0 && self.rest_of_floor().iter().all(|&(_, count)| count == 0);
         Covered { enumerated, required, random: fixed + random, is_thorough, all_up_to_cells }
@@ -149,7 +176,7 @@ impl<'a> Search<'a> {
         if self.is_proved(&failure) {
             return Ok(failure);
         }
-        let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.passed(Stream::Enumerated));
+        let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.reached(Stream::Enumerated));
         let small = self.take(Stream::Enumerated, untried, Some(deadline))?;
         Ok(small.filter(|small| small.size() < failure.size()).unwrap_or(failure))
     }
@@ -157,7 +184,7 @@ impl<'a> Search<'a> {
     /// Goes on through the puzzles with fewer cells, and returns the first of them that fails, or else `failure`.
     fn prove(&mut self, mut failure: Failure, deadline: Instant) -> Result<Failure> {
         while !self.is_proved(&failure) {
-            let wanted = self.proof_length(&failure, deadline).saturating_sub(self.passed(Stream::Enumerated));
+            let wanted = self.proof_length(&failure, deadline).saturating_sub(self.reached(Stream::Enumerated));
             let had_started_over = self.has_started_over;
             match self.take(Stream::Enumerated, wanted, Some(deadline))? {
                 Some(smaller) if smaller.puzzle.cells() < failure.puzzle.cells() => failure = smaller,
@@ -168,19 +195,22 @@ impl<'a> Search<'a> {
         Ok(failure)
     }
 
-    /// The required puzzles and the floor are run however long that takes. The deadline bounds only the search beyond.
-    pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
-        if let Some(failure) =
-            self.take_turns([(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)], None)?
-        {
-            return Ok(Some(failure));
+    /// Runs the required puzzles and the floor, however long that takes.
+    pub(super) fn first_fixed_failure(&mut self) -> Result<Option<Failure>> {
+        match self.take_turns([(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)], None)? {
+            Some(failure) => Ok(Some(failure)),
+            None => self.take_floor(),
         }
-        if let Some(failure) = self.take_floor()? {
+    }
+
+    /// The deadline bounds only the search beyond the fixed puzzles.
+    pub(super) fn first_failure(&mut self, deadline: Instant) -> Result<Option<Failure>> {
+        if let Some(failure) = self.first_fixed_failure()? {
             return Ok(Some(failure));
         }
         let mut random = FIRST_RANDOM_TURN / 2;
         while Instant::now() < deadline {
-            let is_early = self.cells_of(self.passed(Stream::Enumerated)) <= SMALL_BOARDS;
+            let is_early = self.cells_of(self.reached(Stream::Enumerated)) <= SMALL_BOARDS;
             random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { random.saturating_mul(2) };
             let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
             if let Some(failure) =
@@ -210,23 +240,27 @@ impl<'a> Search<'a> {
 
     /// How many more cases of each stream the floor takes.
     fn rest_of_floor(&self) -> [(Stream, u64); 2] {
-        let fixed = self.streams[Stream::Floor as usize].0.count_up_to(u64::MAX);
+        let fixed = self.streams[Stream::Floor as usize].cases.count_up_to(u64::MAX);
         [(Stream::Enumerated, self.floor_enumerated), (Stream::Floor, fixed)]
-            .map(|(stream, count)| (stream, count.saturating_sub(self.passed(stream))))
+            .map(|(stream, count)| (stream, count.saturating_sub(self.reached(stream))))
     }
 
     /// How many puzzles have fewer cells than this, unless that is `limit` or more.
     fn count_below(&self, cells: usize, limit: u64) -> Option<u64> {
-        let mut all = self.streams[Stream::Enumerated as usize].0.clone();
+        let mut all = self.streams[Stream::Enumerated as usize].cases.clone();
         (0..limit).find(|&case| all.case(case).is_none_or(|puzzle| puzzle.cells() >= cells))
     }
 
-    fn passed(&self, stream: Stream) -> u64 {
-        self.streams[stream as usize].1
+    fn reached(&self, stream: Stream) -> u64 {
+        self.streams[stream as usize].next
     }
 
     fn cells_of(&self, enumerated: u64) -> usize {
-        self.streams[Stream::Enumerated as usize].0.clone().case(enumerated).map_or(usize::MAX, |puzzle| puzzle.cells())
+        self.streams[Stream::Enumerated as usize]
+            .cases
+            .clone()
+            .case(enumerated)
+            .map_or(usize::MAX, |puzzle| puzzle.cells())
     }
 
     fn is_proved(&self, failure: &Failure) -> bool {
@@ -234,7 +268,7 @@ impl<'a> Search<'a> {
         let is_enumerated = self.bounds.max_side <= JUDGE_SIDE || failure.puzzle.cells() <= JUDGE_SIDE + 1;
         is_enumerated
             && !self.must_start_over()
-            && self.cells_of(self.passed(Stream::Enumerated)) >= failure.puzzle.cells()
+            && self.cells_of(self.reached(Stream::Enumerated)) >= failure.puzzle.cells()
     }
 
     /// No proof and no `ok` may rest on warm passes once one of them has turned out false.
@@ -244,7 +278,7 @@ impl<'a> Search<'a> {
 
     /// How far to go in the enumeration: to the failure's size if there may be time, and else through the small boards.
     fn proof_length(&self, failure: &Failure, end: Instant) -> u64 {
-        let passed: u64 = self.streams.iter().map(|&(_, passed)| passed).sum();
+        let passed: u64 = self.streams.iter().map(|cursor| cursor.next).sum();
         let rate = passed as f64 / self.began.elapsed().as_secs_f64();
         // The rate so far includes starting up and shrinking, so it is taken several times over.
         let affordable = (8.0 * rate * end.saturating_duration_since(Instant::now()).as_secs_f64()) as u64;
@@ -254,16 +288,19 @@ impl<'a> Search<'a> {
 
     /// Runs the next `count` cases of a stream, up to the first failure.
     fn take(&mut self, stream: Stream, count: u64, deadline: Option<Instant>) -> Result<Option<Failure>> {
-        let (cases, passed) = &mut self.streams[stream as usize];
+        let Cursor { cases, next, passed } = &mut self.streams[stream as usize];
         let mode = if matches!(stream, Stream::Required) { self.required_mode } else { RunMode::Confirmed };
-        let (slots, mut failure) = (*passed..passed.saturating_add(count), None);
+        let slots = *next..next.saturating_add(count);
+        let mut failure = None;
         let is_floor = deadline.is_none() && !matches!(stream, Stream::Required) && !self.floor_time.is_zero();
-        let admits = |puzzle: &Puzzle| self.bounds.admits(puzzle);
+        let admits = |puzzle: &Puzzle| self.only.admits(puzzle);
+        // The generator and the enumeration cannot leave out crossings by themselves.
+        let must_filter = self.only != self.bounds || !self.bounds.crossings;
         Job {
             slots,
             deadline,
             mode,
-            only: (!self.bounds.crossings).then_some(&admits),
+            only: must_filter.then_some(&admits),
             ..Job::new(cases, slice::from_ref(self.contestant))
         }
         .run(&mut |batch| {
@@ -272,7 +309,8 @@ impl<'a> Search<'a> {
                 if failure.is_some() {
                     return ControlFlow::Break(());
                 }
-                *passed += 1;
+                *next += 1;
+                *passed += u64::from(case.outcomes[0].is_some());
                 self.cpu_time += case.cpu_time();
                 if is_floor && self.cpu_time >= self.floor_time {
                     ControlFlow::Break(())
@@ -286,7 +324,11 @@ impl<'a> Search<'a> {
         }
         if self.must_start_over() {
             self.has_started_over = true;
-            [Stream::Enumerated, Stream::Floor].into_iter().for_each(|stream| self.streams[stream as usize].1 = 0);
+            for stream in [Stream::Enumerated, Stream::Floor] {
+                let cursor = &mut self.streams[stream as usize];
+                cursor.next = 0;
+                cursor.passed = 0;
+            }
         }
         Ok(failure)
     }

@@ -38,6 +38,15 @@ impl Part {
     pub fn is_whole(self) -> bool {
         self.last - self.first + 1 == self.of
     }
+
+    /// It goes by the plan, so that no puzzle has a twin in another part that was only moved or turned.
+    fn holds(self, puzzle: &Puzzle, scratch: &mut Vec<u8>) -> bool {
+        if self.is_whole() {
+            return true;
+        }
+        let part = (Distinct::Plan.key(puzzle, scratch) >> 64) as u64 % self.of;
+        (self.first..=self.last).contains(&part)
+    }
 }
 
 /// The work that has given nothing new, for a search that may never find anything.
@@ -104,7 +113,7 @@ struct Draws {
 }
 
 struct Draw {
-    /// `None` if the filter refuses it.
+    /// `None` if the filter refuses it, or it lies in another part.
     key: Option<u128>,
     cells: usize,
     /// Where what would be printed for it lies in the batch's text.
@@ -137,7 +146,9 @@ impl Pick {
     ) -> Result<CaseSelection> {
         let may_find_nothing = self.may_find_nothing();
         let Pick { start, count, part, distinct, filter, mut unique_among, may_top_up } = self;
-        let key = |puzzle: &Puzzle, scratch: &mut Vec<u8>| filter.admits(puzzle).then(|| distinct.key(puzzle, scratch));
+        let key = |puzzle: &Puzzle, scratch: &mut Vec<u8>| {
+            (filter.admits(puzzle) && part.holds(puzzle, scratch)).then(|| distinct.key(puzzle, scratch))
+        };
         let (is_random, is_unique, wanted) =
             (matches!(cases, Cases::Random(_)), unique_among.is_some(), units::count(count));
         if let Some(existing) = unique_among.as_mut().filter(|_| is_random).map(|all| all.count_up_to(count)) {
@@ -154,10 +165,7 @@ impl Pick {
         let mut seen: HashSet<[u16; 5]> =
             HashSet::with_capacity(if is_unique && is_random { count.min(MOST_RESERVED) as usize } else { 0 });
         let mut is_wanted = |key: Option<u128>| {
-            key.is_some_and(|key| {
-                (part.first..=part.last).contains(&((key >> 64) as u64 % part.of))
-                    && (!is_unique || seen.insert([0, 16, 32, 48, 64].map(|shift| (key >> shift) as u16)))
-            })
+            key.is_some_and(|key| !is_unique || seen.insert([0, 16, 32, 48, 64].map(|shift| (key >> shift) as u16)))
         };
         let round = DRAWS_PER_ROUND.saturating_mul(part.of.div_ceil(part.last - part.first + 1));
         let (mut fruitless, mut gave_up) = (Fruitless::default(), false);

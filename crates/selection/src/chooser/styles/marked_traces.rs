@@ -1,6 +1,6 @@
 //! Marks the pipe from each city by axis. Anything left unmarked means `+`, and else the two arrivals give the block.
 
-use crate::v2::runtime::{Table, answer, has};
+use crate::chooser::runtime::{Table, answer, has};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut marks = Table::new(rows, cols, 0);

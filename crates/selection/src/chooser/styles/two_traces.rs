@@ -1,6 +1,6 @@
 //! Traces from both cities, with a ladder on the pair of headings and a separate test for `+`.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut m_row, mut m_col, mut z_row, mut z_col) = (0, 0, 0, 0);

@@ -1,6 +1,6 @@
 //! Recurses along the pipe and counts new cells. At the first empty cell it tries each block, and undoes it.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 struct State {
     board: Table<char>,

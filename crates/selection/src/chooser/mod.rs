@@ -1,4 +1,4 @@
-//! Selection 2, a frozen recipe: tests are chosen by the mutants that they fail. Nothing here may change.
+//! Choosing tests by the mutants that they fail.
 //!
 //! 1. Draw a large pool, and keep a shortlist that holds each situation many times.
 //! 2. Run the mutants on the shortlist. Those that few puzzles fail become goals, beside the situations.
@@ -26,9 +26,9 @@ use pipefuzz_generator::internal::CaseRng;
 use rayon::prelude::*;
 use situation::{Situation, situations};
 
-use super::longest::longest;
-use super::{Bounds, v1};
-use crate::solvers::{Builtin, run_solver};
+use crate::longest::longest;
+use crate::solvers::{self, Builtin, run_solver};
+use crate::{Bounds, Effort, Feature, Test, fewest};
 
 /// The situations of the whole pool at once would take more memory than all else.
 const PUZZLES_AT_ONCE: usize = 1024;
@@ -55,9 +55,10 @@ pub struct KindScore {
 }
 
 /// The goals are numbered through the situations, then the faulty solvers, then the classes of hard mutants.
-pub struct Optimizer {
+pub struct Chooser {
     seed: u64,
     bounds: Bounds,
+    effort: Effort,
     far_steps: usize,
     situations: HashMap<Situation, usize>,
     faulty: Vec<Builtin>,
@@ -66,10 +67,11 @@ pub struct Optimizer {
     shortlist: Vec<Candidate>,
 }
 
-impl Optimizer {
-    /// The side of the bounds is at most the judge's.
-    pub fn new(seed: u64, bounds: Bounds) -> Result<Optimizer> {
-        let pool = pool::draw(seed, bounds)?;
+impl Chooser {
+    /// It chooses no board that is larger than the judge's.
+    pub fn new(seed: u64, bounds: Bounds, effort: Effort) -> Result<Chooser> {
+        let bounds = bounds.small();
+        let pool = pool::draw(seed, bounds, effort)?;
         // A route within a hundredth of the longest that we can build counts as one of the longest.
         let built = longest(bounds.max_side, bounds.crossings);
         let far_steps = built.first().map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2);
@@ -83,9 +85,9 @@ impl Optimizer {
         }
         let known: BTreeSet<Situation> = holders.keys().copied().collect();
         let puzzles = shortlist(&pool, known.iter().filter_map(|situation| holders.get(situation)), seed);
-        let mutants = WrongMutants::find(&puzzles.par_iter().map(Input::new).collect::<Vec<_>>())?;
+        let mutants = WrongMutants::find(&puzzles.par_iter().map(Input::new).collect::<Vec<_>>(), effort)?;
 
-        let faulty = v1::faulty_solvers(bounds.profile);
+        let faulty: Vec<Builtin> = solvers::wrong_on(bounds.profile).collect();
         let of_situation = |situation: &Situation| Target { weight: situation.worth().0, wanted: situation.worth().1 };
         let of_class = |class: &mutants::Class| Target { weight: class.weight(), wanted: 1 };
         let goals = known
@@ -96,7 +98,7 @@ impl Optimizer {
             .collect();
         let situations = known.into_iter().zip(0..).collect();
         let mut search =
-            Optimizer { seed, bounds, far_steps, situations, faulty, mutants, goals, shortlist: Vec::new() };
+            Chooser { seed, bounds, effort, far_steps, situations, faulty, mutants, goals, shortlist: Vec::new() };
         let mut shortlist: Vec<Candidate> =
             puzzles.into_par_iter().map(|puzzle| search.candidate(puzzle, &[])).collect();
         for (goal, class) in search.mutant_goals().zip(&search.mutants.hard) {
@@ -104,6 +106,10 @@ impl Optimizer {
         }
         search.shortlist = shortlist;
         Ok(search)
+    }
+
+    fn faulty_goals(&self) -> std::ops::Range<usize> {
+        self.situations.len()..self.mutant_goals().start
     }
 
     fn mutant_goals(&self) -> std::ops::Range<usize> {
@@ -115,7 +121,7 @@ impl Optimizer {
         let found = situations(&puzzle, self.bounds.max_side, self.far_steps);
         let mut goals: Vec<usize> =
             found.iter().filter_map(|situation| self.situations.get(situation)).copied().collect();
-        let faulty = (self.situations.len()..).zip(&self.faulty);
+        let faulty = self.faulty_goals().zip(&self.faulty);
         goals.extend(
             faulty.filter(|&(_, solver)| run_solver(solver, &puzzle).verdict != Verdict::Ok).map(|(goal, _)| goal),
         );
@@ -143,12 +149,14 @@ impl Optimizer {
     }
 
     /// The best `count` additions to `given`, or fewer if the bounds admit no more.
-    pub fn choose(&self, given: &[Puzzle], count: usize, is_allowed: &dyn Fn(&Puzzle) -> bool) -> Result<Vec<Puzzle>> {
-        let (mut score, mut pool) = self.start(given);
+    pub fn choose(&self, given: &[Test], count: usize, is_allowed: &dyn Fn(&Puzzle) -> bool) -> Result<Vec<Test>> {
+        let given = small_puzzles(given);
+        let changes = self.effort.share_of(CHANGES);
+        let (mut score, mut pool) = self.start(&given);
         pool.retain(|test| is_allowed(&test.puzzle));
         let mut tests: Vec<Candidate> = score.clone().best_first(&pool).take(count).cloned().collect();
         tests.iter().for_each(|test| score.add(test));
-        let turns = (ROUNDS * tests.len()).min(CHANGES / CHANGES_AT_ONCE);
+        let turns = (ROUNDS * tests.len()).min(changes / CHANGES_AT_ONCE);
         for turn in 0..turns {
             interrupt::check()?;
             let old = tests.remove(0);
@@ -158,11 +166,38 @@ impl Optimizer {
             };
             let gain = |test: &&Candidate| score.gain(&test.puzzle, test.goals.iter().copied());
             let best = pool.iter().filter(|test| is_new(&test.puzzle)).chain([&old]).max_by_key(gain).unwrap_or(&old);
-            let improved = self.improve(best, &score, is_new, CHANGES / turns, CaseRng::new(self.seed, turn as u64));
+            let improved = self.improve(best, &score, is_new, changes / turns, CaseRng::new(self.seed, turn as u64));
             score.add(&improved);
             tests.push(improved);
         }
-        Ok(tests.into_iter().map(|test| test.puzzle).collect())
+        Ok(tests.into_iter().map(|test| self.test(test.puzzle)).collect())
+    }
+
+    fn test(&self, puzzle: Puzzle) -> Test {
+        Test::new(puzzle, "search", self.bounds.profile)
+    }
+
+    /// Every feature that the pool shows to be possible, in order.
+    pub fn features(&self) -> Vec<Feature> {
+        let mut features = Vec::new();
+        for situation in self.situations.keys() {
+            if let Situation::Feature(feature) = situation {
+                features.push(*feature);
+            }
+        }
+        features.sort();
+        features
+    }
+
+    /// The faulty solvers that some puzzle within the bounds is known to fail.
+    pub fn catchable_solvers(&self) -> Vec<Builtin> {
+        let mut catchable = Vec::new();
+        for (goal, solver) in self.faulty_goals().zip(&self.faulty) {
+            if self.shortlist.iter().any(|test| test.goals.contains(&goal)) {
+                catchable.push(*solver);
+            }
+        }
+        catchable
     }
 
     /// Climbs from a test toward the one that would add most to the others, whose score is given.
@@ -195,18 +230,31 @@ impl Optimizer {
         if best.1 == test.puzzle { test.clone() } else { self.measured(best.1) }
     }
 
-    /// Few puzzles that together fail every wrong mutant that `given` does not.
-    pub fn close_holes(&self, given: &[Puzzle]) -> Vec<Puzzle> {
-        let passing = self.passing(given);
-        let fails = |test: &Candidate| {
-            let input = Input::new(&test.puzzle);
-            Candidate {
-                puzzle: test.puzzle.clone(),
-                goals: (0..passing.len()).filter(|&at| input.fails(passing[at])).collect(),
+    /// Few tests that together have every feature, and fail every faulty solver and wrong mutant, that `given` do not.
+    pub fn close_holes(&self, given: &[Test]) -> Vec<Test> {
+        let given = small_puzzles(given);
+        let mut open: BTreeSet<usize> = self.faulty_goals().collect();
+        open.extend(self.features().into_iter().map(|feature| self.situations[&Situation::Feature(feature)]));
+        for puzzle in &given {
+            for goal in self.candidate(puzzle.clone(), &[]).goals {
+                open.remove(&goal);
             }
+        }
+        let passing = self.passing(&given);
+        let closed_by = |test: &Candidate| {
+            let input = Input::new(&test.puzzle);
+            let mut closed: Vec<usize> = test.goals.iter().copied().filter(|goal| open.contains(goal)).collect();
+            for (goal, &mutant) in (self.goals.len()..).zip(&passing) {
+                if input.fails(mutant) {
+                    closed.push(goal);
+                }
+            }
+            closed
         };
-        let pool: Vec<Candidate> = self.shortlist.par_iter().map(fails).collect();
-        super::set_cover::fewest(&pool.iter().map(|test| (&test.puzzle, &test.goals[..])).collect::<Vec<_>>())
+        let closed: Vec<Vec<usize>> = self.shortlist.par_iter().map(closed_by).collect();
+        let puzzles = self.shortlist.iter().map(|test| &test.puzzle);
+        let pool: Vec<(&Puzzle, &[usize])> = puzzles.zip(closed.iter().map(Vec::as_slice)).collect();
+        fewest(&pool).into_iter().map(|puzzle| self.test(puzzle)).collect()
     }
 
     fn passing(&self, puzzles: &[Puzzle]) -> Vec<Mutant> {
@@ -215,14 +263,19 @@ impl Optimizer {
         wrong.into_par_iter().filter(|&mutant| !inputs.iter().any(|input| input.fails(mutant))).collect()
     }
 
-    /// How many of the wrong mutants of each kind the puzzles fail.
-    pub fn grade(&self, puzzles: &[Puzzle]) -> Vec<KindScore> {
+    /// How many of the wrong mutants of each kind the tests fail.
+    pub fn grade(&self, tests: &[Test]) -> Vec<KindScore> {
         let mut wrong: BTreeMap<SlipKind, u64> = BTreeMap::new();
         self.mutants.all().for_each(|mutant| *wrong.entry(mutant.kind()).or_default() += 1);
-        let passing = self.passing(puzzles);
+        let passing = self.passing(&small_puzzles(tests));
         let passed = |kind: SlipKind| passing.iter().filter(|mutant| mutant.kind() == kind).count() as u64;
         wrong.into_iter().map(|(kind, wrong)| KindScore { kind, wrong, failed: wrong - passed(kind) }).collect()
     }
+}
+
+/// The puzzles that are small enough for the built-in mutants.
+fn small_puzzles(tests: &[Test]) -> Vec<Puzzle> {
+    tests.iter().filter(|test| test.is_small()).map(|test| test.puzzle.clone()).collect()
 }
 
 /// Some small puzzles taken blindly, and a few for each situation, in random order. `holders` index the pool.

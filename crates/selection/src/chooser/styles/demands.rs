@@ -1,6 +1,6 @@
 //! Has each block write what it needs of its neighbors. A city that nobody opens onto asks the gap beside it.
 
-use crate::v2::runtime::{Table, answer, has};
+use crate::chooser::runtime::{Table, answer, has};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut needs = Table::new(rows, cols, 0);

@@ -1,6 +1,6 @@
 //! Passes over empty cells with fewer than two likely neighbors, and tries each block in the others.
 
-use crate::v2::runtime::{Table, answer, has};
+use crate::chooser::runtime::{Table, answer, has};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     for row in 0..rows {

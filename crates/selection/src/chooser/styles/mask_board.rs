@@ -1,6 +1,6 @@
 //! Turns the board into masks first, with each city open all round, and spreads from the cities over matching sides.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut masks, mut wet, mut stack) = (Table::new(rows, cols, 0), Table::new(rows, cols, false), Vec::new());

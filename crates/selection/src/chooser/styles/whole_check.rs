@@ -1,6 +1,6 @@
 //! Lets gas out of M every way, puts each block in each empty cell that it meets, and checks the whole board.
 
-use crate::v2::runtime::{Table, answer, has, pick};
+use crate::chooser::runtime::{Table, answer, has, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut board = grid.clone();

@@ -1,6 +1,6 @@
 //! Scans all blocks for those that open onto an empty cell, with a branch for each block and side.
 
-use crate::v2::runtime::{Table, answer, has, pick};
+use crate::chooser::runtime::{Table, answer, has, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut gap_row, mut gap_col) = (-1, -1);

@@ -3,7 +3,8 @@
 use pipefuzz_generator::internal::{Place, route};
 use pipefuzz_generator::{Block, Cell, Puzzle, Side};
 
-use crate::v1::{self, Feature, beside};
+use crate::coverage::{beside, features};
+use crate::feature::Feature;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Situation {
@@ -76,10 +77,10 @@ impl Situation {
     /// What it is worth, where one mutant is worth 12, and in how many tests.
     pub(super) fn worth(self) -> (u64, u32) {
         match self {
-            Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => (v1::weight(feature) / 2, 1),
+            Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => (feature.weight() / 2, 1),
             // Each needs a board of the largest size to itself, and the last lines stand for them.
             Situation::Feature(Feature::OnLargest(..)) => (1, 1),
-            Situation::Feature(feature) => (v1::weight(feature).div_ceil(4), 1),
+            Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
             Situation::Answer(block) => (150, if block == Block::Cross { 6 } else { 3 }),
             Situation::FarEnd { .. } => (400, 1),
             Situation::LastLine { .. } => (150, 1),
@@ -108,7 +109,7 @@ pub(super) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     let (before, after) = (&route[..first], &route[last + 1..]);
     let neighbors = Side::ALL.map(|side| beside(gap, side));
 
-    let mut found: Vec<Situation> = v1::features(puzzle).into_iter().map(Situation::Feature).collect();
+    let mut found: Vec<Situation> = features(puzzle).into_iter().map(Situation::Feature).collect();
     found.extend([Situation::Answer(answer.block), Situation::Diagonal(answer.block, answer.row.cmp(&answer.col))]);
     if let (Some(Cell::Block(block)), true) = (cell(route[first - 1]), cell(route[first - 1]) == cell(route[last + 1]))
     {

@@ -1,6 +1,6 @@
 //! Tries every block in every empty cell, and keeps one that agrees with all four neighbors.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     for needs_pipe in [true, false] {

@@ -1,6 +1,6 @@
 //! Searches depth first from M with a mark for each cell, stops at the first empty cell, and rules blocks out there.
 
-use crate::v2::runtime::{Table, answer, has, pick};
+use crate::chooser::runtime::{Table, answer, has, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut seen = Table::new(rows, cols, false);

@@ -1,6 +1,6 @@
 //! Follows the pipe with a ladder for each block and heading, and reads the gap off its neighbors.
 
-use crate::v2::runtime::{Table, answer, has, pick};
+use crate::chooser::runtime::{Table, answer, has, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut row, mut col) = find(grid, rows, cols, 'M');

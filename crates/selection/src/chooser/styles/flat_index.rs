@@ -1,6 +1,6 @@
 //! Numbers the cells in one line, and answers for every empty cell that a pipe opens onto.
 
-use crate::v2::runtime::{Table, answer};
+use crate::chooser::runtime::{Table, answer};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     for at in 0..rows * cols {

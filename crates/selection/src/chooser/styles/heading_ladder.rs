@@ -1,6 +1,6 @@
 //! Follows the pipe from Z, and has a branch at the gap for each heading, with its own bounds.
 
-use crate::v2::runtime::{Table, answer, has};
+use crate::chooser::runtime::{Table, answer, has};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut row, mut col, mut way) = (0, 0, 0);

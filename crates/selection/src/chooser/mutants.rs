@@ -8,6 +8,7 @@ use pipefuzz_generator::Puzzle;
 use rayon::prelude::*;
 
 use super::runtime::{self, Indexing, Printed, Solve, Table};
+use crate::Effort;
 
 /// A mutant gets this many times the steps of its original, and a few more, before it counts as looping.
 const STEP_FACTOR: i32 = 4;
@@ -128,16 +129,21 @@ pub(super) struct WrongMutants {
 }
 
 impl WrongMutants {
-    pub(super) fn find(inputs: &[Input]) -> Result<WrongMutants> {
-        let mutants: Vec<Mutant> = Mutant::all().collect();
+    pub(super) fn find(inputs: &[Input], effort: Effort) -> Result<WrongMutants> {
+        let mutants: Vec<Mutant> = effort.sample(Mutant::all()).collect();
         let failed = |mutant: Mutant, inputs: &[Input]| {
             (0..inputs.len()).filter(|&at| inputs[at].fails(mutant)).collect::<Vec<_>>()
         };
         let sample = &inputs[..inputs.len().min(SAMPLE)];
         let with_twin = |&mutant: &Mutant| {
             let mut leaves = false;
-            let fails = |&at: &usize| (sample[at].fails(mutant), leaves |= runtime::left_the_board()).0;
-            let failures: Vec<usize> = (0..sample.len()).filter(fails).collect();
+            let mut failures = Vec::new();
+            for (at, input) in sample.iter().enumerate() {
+                if input.fails(mutant) {
+                    failures.push(at);
+                }
+                leaves |= runtime::left_the_board();
+            }
             // The other way of indexing makes another mutant only of a slip that leaves the board.
             let twin = Mutant { indexing: Indexing::AsInPython, ..mutant };
             [(mutant, failures)].into_iter().chain(leaves.then(|| (twin, failed(twin, sample))))
@@ -175,7 +181,7 @@ mod tests {
     use pipefuzz_generator::{Generator, Options, Profile};
 
     use super::*;
-    use crate::v2::styles;
+    use crate::chooser::styles;
 
     #[test]
     fn every_style_is_right_as_written_and_with_no_slip_on_and_some_are_right_on_loose() {

@@ -7,13 +7,13 @@ use pipefuzz_generator::internal::{Cases, Enumerator};
 use pipefuzz_generator::{Generator, Options, Puzzle, Shape};
 use rayon::prelude::*;
 
-use crate::Bounds;
 use crate::longest::longest;
+use crate::{Bounds, Effort};
 
-const SMALLEST: u64 = 4000;
+const SMALLEST: usize = 4000;
 
 /// Distinct puzzles within the bounds, whose side is at most the judge's.
-pub(super) fn draw(seed: u64, bounds: Bounds) -> Result<Vec<Puzzle>> {
+pub(super) fn draw(seed: u64, bounds: Bounds, effort: Effort) -> Result<Vec<Puzzle>> {
     let side = bounds.max_side;
     let options = Options::new(seed).profile(bounds.profile);
     let mut sources =
@@ -35,7 +35,9 @@ pub(super) fn draw(seed: u64, bounds: Bounds) -> Result<Vec<Puzzle>> {
         // Under a small bound, some of these sizes have no puzzle.
         sources.extend(Generator::new(sized).ok().map(|generator| (Cases::Random(generator), count)));
     }
-    let puzzles_of = |(mut cases, count): (Cases, u64)| (0..count).map_while(move |case| cases.case(case).cloned());
+    let puzzles_of = |(mut cases, count): (Cases, usize)| {
+        (0..effort.share_of(count) as u64).map_while(move |case| cases.case(case).cloned())
+    };
     let mut puzzles: Vec<Puzzle> = sources.into_par_iter().flat_map_iter(puzzles_of).collect();
     puzzles.extend(longest(side, bounds.crossings));
     let mut seen = HashSet::new();

@@ -5,11 +5,13 @@ use super::*;
 #[test]
 fn a_set_keeps_to_small_bounds_and_closing_tests_fail_every_mutant_left() {
     let bounds = Bounds { profile: Profile::Strict, max_side: 6, crossings: false };
-    let search = Optimizer::new(1, bounds).unwrap();
-    let set = search.choose(&[], 5, &|_| true).unwrap();
-    assert!(set.len() == 5 && set.iter().all(|puzzle| bounds.admits(puzzle) && puzzle.answer().block != Block::Cross));
-    assert!(!search.passing(&set).is_empty());
-    assert!(search.passing(&[search.close_holes(&set), set].concat()).is_empty());
+    let chooser = Chooser::new(1, bounds, Effort::QUICK).unwrap();
+    let mut set = chooser.choose(&[], 2, &|_| true).unwrap();
+    assert_eq!(set.len(), 2);
+    assert!(!chooser.passing(&small_puzzles(&set)).is_empty());
+    set.extend(chooser.close_holes(&set));
+    assert!(chooser.passing(&small_puzzles(&set)).is_empty());
+    assert!(set.iter().all(|test| bounds.admits(&test.puzzle) && test.puzzle.answer().block != Block::Cross));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Copies the board into bit masks with a frame, counted from 1. A city with no pipe counts as an opening.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut masks = Table::new(rows + 2, cols + 2, 0);

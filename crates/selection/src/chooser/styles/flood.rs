@@ -1,6 +1,6 @@
 //! Floods from M, from Z, and then from every block not yet reached, and collects the sides by which the gap is hit.
 
-use crate::v2::runtime::{Table, answer, pick};
+use crate::chooser::runtime::{Table, answer, pick};
 
 #[derive(Default)]
 struct Hits {

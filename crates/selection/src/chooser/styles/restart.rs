@@ -1,6 +1,6 @@
 //! Finds the gap, then fills it with each block and runs again from M, counting passes.
 
-use crate::v2::runtime::{Table, answer, has, pick};
+use crate::chooser::runtime::{Table, answer, has, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut board = grid.clone();

@@ -67,6 +67,19 @@ pub enum Neighbor {
 pub struct Extreme(pub(super) &'static str);
 
 impl Feature {
+    /// What covering it is worth. A family with many members weighs little for each.
+    pub(crate) fn weight(self) -> u64 {
+        match self {
+            Feature::Extreme(_) | Feature::Traits(_) | Feature::Cells(_) => 40,
+            Feature::Answer(..) | Feature::CityAtGap(..) | Feature::OnLargest(Subject::Gap, _) => 20,
+            Feature::Touch(_) | Feature::Bystander(..) | Feature::Position(Subject::Gap, _) => 12,
+            Feature::CityAcrossEdge(..) => 12,
+            Feature::OnLargest(..) | Feature::AcrossEdge(..) | Feature::Position(..) => 6,
+            Feature::CityPipe(..) | Feature::BesideGap(..) => 4,
+            Feature::GapSides(..) => 2,
+        }
+    }
+
     /// The heading that it is listed under.
     pub fn family(self) -> &'static str {
         match self {
