@@ -8,7 +8,7 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Silent;
 use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::{Profile, Puzzle};
-use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_runner::compile::{BuildOptions, Confinement};
 use pipefuzz_runner::exec::Limits;
 use pipefuzz_runner::program::RunMode;
 use pipefuzz_selection::Bounds;
@@ -30,7 +30,7 @@ impl MutantSet {
             cold: false,
             exact_limits: false,
             sanitize: false,
-            sandbox: false,
+            confinement: Confinement::Submissions,
         };
         match Mutants::of(path, &options, &Checker::new(1, Bounds::of(profile), Duration::from_secs(10)), &Silent)? {
             Mutated::Ready(mutants) => Ok(MutantSet(mutants)),

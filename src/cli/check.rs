@@ -27,8 +27,6 @@ use crate::task::Task;
 use crate::{files, test_data};
 
 /// Say whether each program is wrong, and why, with its smallest counterexample
-///
-/// Programs run with your own rights. With --sandbox they are confined.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -83,8 +81,8 @@ impl Check {
         let (roster, options) = (Roster::joined(rosters)?, running.build_options()?);
         ensure!(!roster.submissions.is_empty(), "name a program to check, or use --solver or --command");
         let settings = self.settings(&task, bounds, &corpus, &options);
+        running.introduce(&roster)?;
         let mut store = self.out.as_ref().map(|out| Store::open(out, settings, self.resume)).transpose()?;
-        running.introduce(&roster);
         if store.is_some() && roster.system.is_none() && roster.submissions.len() > 1 {
             remark("These are plain files and folders, so each student is named after theirs.");
         }

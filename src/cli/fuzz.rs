@@ -28,8 +28,7 @@ const DEFAULT_CELLS: u64 = 625_000_000;
 
 /// Run many puzzles through programs and solvers, and write CSVs and a report
 ///
-/// With no solver or program named, it runs trace-simulate and neighbor-inference. Programs run with your own rights.
-/// With --sandbox they are confined.
+/// With no solver or program named, it runs trace-simulate and neighbor-inference.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

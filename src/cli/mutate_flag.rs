@@ -20,6 +20,9 @@ pub(super) struct MutateFlag {
 
 impl MutateFlag {
     pub(super) fn mutants(&self, running: &RunFlags, checker: &Checker) -> Result<Vec<Mutants>> {
+        if !self.mutate.is_empty() {
+            running.ensure_confined_or_waived("mutants")?;
+        }
         let mutated = Mutants::of_each(&self.mutate, &running.build_options()?, checker, &StatusLine::new())?;
         match mutated {
             Mutated::Ready(mutants) => Ok(mutants),

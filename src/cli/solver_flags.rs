@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::ArgMatches;
+use clap::builder::FalseyValueParser;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::campaign::Contestant;
-use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_runner::compile::{BuildOptions, Confinement};
 use pipefuzz_runner::exec::{self, Limits};
 use pipefuzz_selection::solvers::{self, Builtin};
 
@@ -37,9 +39,12 @@ pub(super) struct RunFlags {
     /// Build C and C++ with sanitizers, so that undefined behavior is a runtime-error and not a warning
     #[arg(long)]
     sanitize: bool,
-    /// Keep programs away from your files and the network. Exits with 2 if this system cannot
+    /// Also confine a --command and an executable that you name, and run nothing if this system cannot confine
     #[arg(long)]
     sandbox: bool,
+    /// Let programs and compilers use your files and the network
+    #[arg(long, env = "PIPEFUZZ_NO_SANDBOX", value_parser = FalseyValueParser::new())]
+    no_sandbox: bool,
     /// Start the program anew for every puzzle, as a judge does. This is much slower
     #[arg(long)]
     cold: bool,
@@ -54,13 +59,46 @@ impl RunFlags {
 
     /// One for each of the task's solutions.
     pub(super) fn solutions(&self, task: &Task) -> Result<Vec<Contestant>> {
-        self.build(&solution_specs(task).iter().collect::<Vec<_>>())
+        let specs = solution_specs(task);
+        let specs: Vec<&ProgramSpec> = specs.iter().collect();
+        self.say_if_unconfined(&specs);
+        self.build(&specs)
+    }
+
+    /// `--sandbox` wins over `--no-sandbox`, which a variable may have set.
+    fn confinement(&self) -> Result<Confinement> {
+        if self.sandbox {
+            exec::ensure_sandbox().context("--sandbox cannot confine programs here")?;
+            return Ok(Confinement::Everything);
+        }
+        if self.no_sandbox || exec::ensure_sandbox().is_err() {
+            return Ok(Confinement::Nothing);
+        }
+        Ok(Confinement::Submissions)
+    }
+
+    /// For code that the user has not chosen piece by piece. `what` names it.
+    pub(super) fn ensure_confined_or_waived(&self, what: &str) -> Result<()> {
+        if self.no_sandbox {
+            return Ok(());
+        }
+        exec::ensure_sandbox().map_err(|cause| {
+            anyhow!("{what} cannot be confined here: {cause:#}. Add --no-sandbox to run them with your own rights")
+        })
+    }
+
+    fn say_if_unconfined(&self, specs: &[&ProgramSpec]) {
+        static SAID: Once = Once::new();
+        if !self.no_sandbox
+            && !self.sandbox
+            && specs.iter().any(|spec| spec.needs_the_sandbox())
+            && let Err(cause) = exec::ensure_sandbox()
+        {
+            SAID.call_once(|| remark(format!("Programs run unconfined, with your own rights: {cause:#}.")));
+        }
     }
 
     pub(super) fn build_options(&self) -> Result<BuildOptions> {
-        if self.sandbox {
-            exec::ensure_sandbox().context("--sandbox cannot confine programs here")?;
-        }
         let limits = Limits { time: self.time_limit, memory: self.memory_limit };
         Ok(BuildOptions {
             tools: self.tools.toolchains().into(),
@@ -69,14 +107,14 @@ impl RunFlags {
             cold: self.cold,
             exact_limits: self.exact_limits,
             sanitize: self.sanitize,
-            sandbox: self.sandbox,
+            confinement: self.confinement()?,
             standards: None,
         })
     }
 
     /// Leaves out the submissions that have nothing to run, and names them.
     pub(super) fn programs(&self, roster: &Roster) -> Result<Vec<Contestant>> {
-        self.introduce(roster);
+        self.introduce(roster)?;
         let mut programs = self.build(&roster.specs())?;
         programs.retain(|each| {
             each.why_no_program().inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name()))).is_none()
@@ -84,14 +122,14 @@ impl RunFlags {
         Ok(programs)
     }
 
-    /// Says how the submissions were found, and warns of running an archive's programs unconfined.
-    pub(super) fn introduce(&self, roster: &Roster) {
-        roster.remarks.iter().for_each(remark);
-        let is_archived = |spec: &ProgramSpec| matches!(spec, ProgramSpec::Source { is_archived: true, .. });
-        if !self.sandbox && roster.specs().into_iter().any(is_archived) {
-            let remedy = if exec::ensure_sandbox().is_ok() { "" } else { ", on Linux 5.15 or later" };
-            remark(format!("The programs in this archive run with your rights. --sandbox confines them{remedy}."));
+    /// Says how the submissions were found, and refuses a collection of them that would run unconfined unasked.
+    pub(super) fn introduce(&self, roster: &Roster) -> Result<()> {
+        if let Some(collection) = &roster.collection {
+            self.ensure_confined_or_waived(&format!("the programs in {collection}"))?;
         }
+        roster.remarks.iter().for_each(remark);
+        self.say_if_unconfined(&roster.specs());
+        Ok(())
     }
 
     fn build(&self, specs: &[&ProgramSpec]) -> Result<Vec<Contestant>> {
@@ -114,6 +152,7 @@ impl RunFlags {
             (self.exact_limits, "--exact-limits"),
             (self.sanitize, "--sanitize"),
             (self.sandbox, "--sandbox"),
+            (self.no_sandbox && !self.sandbox, "--no-sandbox"),
         ];
         words.extend(switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.into()));
         words.extend(self.tools.toolchains().changed());

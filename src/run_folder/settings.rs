@@ -54,8 +54,10 @@ impl Settings {
     /// Each way in which `other` differs from these, in words.
     pub(super) fn differences(&self, other: &Settings) -> Vec<String> {
         let [ours, theirs] = [self, other].map(|settings| {
-            serde_json::to_value(Settings { program_flags: settings.flags_in_use(), ..settings.clone() })
-                .unwrap_or_default()
+            // The sandbox changes no result: a program that it stops is not run at all.
+            let mut program_flags = settings.flags_in_use();
+            program_flags.retain(|flag| flag != "--no-sandbox");
+            serde_json::to_value(Settings { program_flags, ..settings.clone() }).unwrap_or_default()
         });
         let mut differences = Vec::new();
         for (key, value) in ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value) {

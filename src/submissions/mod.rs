@@ -24,6 +24,8 @@ use crate::test_data::natural_order;
 pub(crate) enum ProgramSpec {
     /// A source, an executable, or a folder or an archive of them.
     Path(PathBuf),
+    /// An executable that was found in a folder, and so is not the user's own.
+    Executable(PathBuf),
     Command(String),
     Solver(Builtin),
     /// A source that has been read, with the names of the files beside it.
@@ -31,7 +33,6 @@ pub(crate) enum ProgramSpec {
         source: Source,
         language: &'static Language,
         siblings: Vec<String>,
-        is_archived: bool,
     },
     /// A source that cannot be read.
     Unreadable {
@@ -75,7 +76,19 @@ impl ProgramSpec {
         let only_reasons: Option<String> = reasons.collect();
         let reasons = only_reasons.as_deref().unwrap_or_default();
         ensure!(only_reasons.is_none(), "{wanted} holds no executable and no {} file{reasons}", extensions());
+        if roster.specs().iter().filter(|spec| spec.needs_the_sandbox()).count() > 1 {
+            roster.collection = Some(wanted);
+        }
         Ok(roster)
+    }
+
+    /// Whether it is confined unless the user says otherwise.
+    pub(crate) fn needs_the_sandbox(&self) -> bool {
+        match self {
+            ProgramSpec::Path(path) => Language::of(path).is_some(),
+            ProgramSpec::Executable(_) | ProgramSpec::Source { .. } => true,
+            _ => false,
+        }
     }
 
     fn alone(self) -> Roster {
@@ -89,7 +102,7 @@ impl ProgramSpec {
 
     pub(crate) fn name(&self) -> String {
         match self {
-            ProgramSpec::Path(path) => visible_path(path),
+            ProgramSpec::Path(path) | ProgramSpec::Executable(path) => visible_path(path),
             ProgramSpec::Command(line) => visible(line.as_bytes(), false),
             ProgramSpec::Solver(solver) => solver.name.into(),
             ProgramSpec::Source { source, .. } => source.name.clone(),
@@ -100,7 +113,7 @@ impl ProgramSpec {
     /// It changes when the program does, and takes no build. `None` where nothing can be run.
     pub(crate) fn fingerprint(&self, options: &BuildOptions) -> Result<Option<String>> {
         Ok(match self {
-            ProgramSpec::Path(path) => Some(match Language::of(path) {
+            ProgramSpec::Path(path) | ProgramSpec::Executable(path) => Some(match Language::of(path) {
                 Some(language) => Source::read(path, "", language)?.fingerprint(),
                 None => Program::from_file(path, options)?.fingerprint,
             }),
@@ -115,8 +128,9 @@ impl ProgramSpec {
         Ok(Contestant::from_program(match self {
             ProgramSpec::Solver(solver) => return Ok(Contestant::from_solver(*solver)),
             ProgramSpec::Path(path) => Program::from_file(path, options)?,
+            ProgramSpec::Executable(path) => Program::from_submitted_executable(path, options)?,
             ProgramSpec::Command(line) => Program::from_command(line, options)?,
-            ProgramSpec::Source { source, language, siblings, .. } => {
+            ProgramSpec::Source { source, language, siblings } => {
                 Program::with_siblings(source, language, options, siblings.clone())?
             }
             ProgramSpec::Unreadable { name, reason } => Program::unreadable(name, reason),
@@ -144,6 +158,7 @@ impl Roster {
             }
             all.remarks.extend(roster.remarks);
             all.system = all.system.or(roster.system);
+            all.collection = all.collection.or(roster.collection);
         }
         Ok(all)
     }

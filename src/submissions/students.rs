@@ -49,6 +49,8 @@ pub(crate) struct Roster {
     pub(crate) submissions: Vec<Submission>,
     /// How the folders were read.
     pub(crate) remarks: Vec<String>,
+    /// The name of a folder or an archive that held several of the programs.
+    pub(crate) collection: Option<String>,
     /// The learning system that made them, if any did.
     pub(crate) system: Option<&'static str>,
 }
@@ -162,10 +164,10 @@ fn program(node: &Node, folder: &Folder) -> Option<ProgramSpec> {
     let is_renamed = node.own_name != tree::file_name(&node.name);
     Some(match &node.content {
         Content::Source { path: Some(path), .. } if !is_renamed => ProgramSpec::Path(path.clone()),
-        Content::Executable(path) => ProgramSpec::Path(path.clone()),
-        Content::Source { source, language, path } => {
+        Content::Executable(path) => ProgramSpec::Executable(path.clone()),
+        Content::Source { source, language, .. } => {
             let siblings = hints::code_among(folder.keys().cloned(), &node.own_name);
-            ProgramSpec::Source { source: source.clone(), language, siblings, is_archived: path.is_none() }
+            ProgramSpec::Source { source: source.clone(), language, siblings }
         }
         Content::Unreadable(reason) => ProgramSpec::Unreadable { name: node.name.clone(), reason: reason.clone() },
         _ => return None,

@@ -25,6 +25,7 @@ pub(crate) struct Workspace {
     folder: TempDir,
     /// What pipefuzz gets as TMPDIR. It also marks every process that pipefuzz starts.
     scratch: TempDir,
+    variables: Vec<(&'static str, &'static str)>,
 }
 
 pub(crate) struct Finished {
@@ -59,9 +60,25 @@ impl Finished {
 }
 
 impl Workspace {
-    /// `cases`, `examples` and `programs` in it lead to the project's.
+    /// `cases`, `examples` and `programs` in it lead to the project's. Test sets are chosen quickly, and less well.
     pub(crate) fn new() -> Workspace {
-        let workspace = Workspace { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap() };
+        Workspace::thorough().with("PIPEFUZZ_QUICK_TESTS", "1")
+    }
+
+    /// For programs that write a log outside their own folder, or that start pipefuzz.
+    pub(crate) fn unconfined() -> Workspace {
+        Workspace::new().with("PIPEFUZZ_NO_SANDBOX", "1")
+    }
+
+    fn with(mut self, name: &'static str, value: &'static str) -> Workspace {
+        self.variables.push((name, value));
+        self
+    }
+
+    /// Test sets are chosen as they are for users.
+    pub(crate) fn thorough() -> Workspace {
+        let workspace =
+            Workspace { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap(), variables: Vec::new() };
         for (name, target) in [("cases", "tests/cases"), ("examples", "examples"), ("programs", "tests/programs")] {
             std::os::unix::fs::symlink(Path::new(PROJECT).join(target), workspace.path(name)).unwrap();
         }
@@ -79,7 +96,9 @@ impl Workspace {
         command
             .env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .env_remove("CLICOLOR_FORCE")
-            .env_remove("PYTHON");
+            .env_remove("PYTHON")
+            .env_remove("PIPEFUZZ_NO_SANDBOX")
+            .envs(self.variables.iter().copied());
         let usual_tools = std::env::home_dir().unwrap_or_default().join(".cache/pipefuzz-ci");
         command.env("PIPEFUZZ_TOOLS", std::env::var_os("PIPEFUZZ_TOOLS").unwrap_or(usual_tools.into()));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

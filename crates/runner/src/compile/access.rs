@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::BuildOptions;
+use super::{BuildOptions, Confinement};
 use crate::exec::{Access, Launch};
 
 /// What belongs to a toolchain in the folder above its `bin`. That folder may be someone's home, so the rest is closed.
@@ -12,6 +12,9 @@ const TOOLCHAIN_PARTS: [&str; 10] =
     ["bin", "lib", "lib64", "libexec", "include", "conf", "jre", "pyvenv.cfg", "build.txt", "release"];
 /// A Node.js from conda-forge does not start without this. Keys may lie beside it.
 const OPENSSL_SETTINGS: &str = "ssl/openssl.cnf";
+
+/// The flags that may have a path joined to them.
+const PATH_FLAGS: [&str; 8] = ["-I", "-L", "-B", "-isystem", "-iquote", "-idirafter", "-include", "@"];
 
 /// The parts of the installation that an executable belongs to, both where it was found and where its links lead.
 pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
@@ -47,10 +50,46 @@ pub(super) fn named_in(words: impl IntoIterator<Item = OsString>) -> Vec<PathBuf
     words.into_iter().flat_map(paths_in).filter(|path| path.is_absolute() && path.parent().is_some()).collect()
 }
 
+/// The files and folders that the user's flags name, such as `-I.`, `-include lib/all.h` or `-Wl,-rpath,/opt/lib`.
+fn named_by_flags(words: &[String]) -> Vec<PathBuf> {
+    let mut named = Vec::new();
+    for part in words.iter().flat_map(|word| word.split([',', '=', ':'])) {
+        let value = PATH_FLAGS.iter().find_map(|flag| part.strip_prefix(flag)).unwrap_or(part);
+        named.extend(fs::canonicalize(value).ok().filter(|path| path.parent().is_some()));
+    }
+    named
+}
+
 impl BuildOptions {
-    /// The toolchains in use and these paths, if the user asked for the sandbox.
-    pub(super) fn access(&self, read: Vec<PathBuf>, write: Vec<PathBuf>) -> Option<Access> {
-        self.sandbox.then(|| Access { read: [self.tools.files(), read].concat(), write })
+    pub fn is_confined(&self) -> bool {
+        self.confinement != Confinement::Nothing
+    }
+
+    /// The options for a command or an executable that the user named.
+    pub fn for_users_own(&self) -> BuildOptions {
+        let confinement =
+            if self.confinement == Confinement::Everything { self.confinement } else { Confinement::Nothing };
+        BuildOptions { confinement, ..self.clone() }
+    }
+
+    /// The toolchains in use and these paths, if programs are confined.
+    fn access(&self, mut read: Vec<PathBuf>, write: Vec<PathBuf>) -> Option<Access> {
+        if !self.is_confined() {
+            return None;
+        }
+        read.extend(self.tools.files());
+        for folder in std::env::split_paths(&std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default()) {
+            if folder.is_absolute() {
+                read.extend(home(&folder));
+            }
+        }
+        Some(Access { read, write, reports_refusals: false })
+    }
+
+    /// A compiler may also read all that the user's flags name.
+    pub(super) fn compiler_access(&self, mut read: Vec<PathBuf>, write: Vec<PathBuf>) -> Option<Access> {
+        read.extend(named_by_flags(&self.tools.users_words()));
+        self.access(read, write)
     }
 
     /// A submitted executable may read only itself. Its author chose its path, so nothing else is derived from that.
@@ -61,8 +100,11 @@ impl BuildOptions {
     /// In the sandbox, a program may read what its command line names. Only we and the user may write that line.
     pub fn confined(&self, launch: Launch) -> Launch {
         let named = named_in(launch.plain.iter().chain(launch.warm.iter().flatten()).cloned());
-        let links = launch.links.iter().filter(|link| *link != Path::new("/dev")).cloned().collect();
-        let read = [named, links, installation(Path::new(&launch.plain[0]))].concat();
+        // Of the user's flags, only those that say where its libraries lie matter once it is built.
+        let mut flags = self.tools.users_words();
+        flags.retain(|word| word.starts_with("-Wl,") || word.contains(".so"));
+        let libraries = named_by_flags(&flags);
+        let read = [named, libraries, launch.links.clone(), installation(Path::new(&launch.plain[0]))].concat();
         Launch { sandbox: self.access(read, Vec::new()), ..launch }
     }
 }

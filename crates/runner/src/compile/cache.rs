@@ -16,6 +16,7 @@ use walkdir::WalkDir;
 
 use super::toolchain::{self, Tool};
 use super::{BuildError, BuildOptions, BuildResult, access};
+use crate::exec;
 
 /// Raise it with any change to how programs are built, so that older builds are not reused.
 const RECIPE: &str = "4";
@@ -99,7 +100,7 @@ impl BuildDir<'_> {
     /// Runs a compiler on `copy`, and returns its message. An error speaks of `original`, the file that the user knows.
     pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<String> {
         let named = access::named_in(command.get_args().map(Into::into));
-        let access = self.options.access(named, [&[self.path.into()], &self.shared.borrow()[..]].concat());
+        let access = self.options.compiler_access(named, [&[self.path.into()], &self.shared.borrow()[..]].concat());
         let ran = toolchain::run(
             command.env("TMPDIR", if self.is_hard_to_name() { Path::new(".") } else { self.path }),
             access,
@@ -113,7 +114,12 @@ impl BuildDir<'_> {
             return Err(BuildError::NoRoom(anyhow!("{}: no space left", cannot("compile in", self.path))));
         }
         drop(fs::remove_file(self.path("room")));
-        let message = ran.message.replace(&copy.display().to_string(), original).trim_end().into();
+        let message = ran.message.replace(&copy.display().to_string(), original).trim_end().to_owned();
+        if self.options.is_confined()
+            && let Some(line) = refused_file(&message)
+        {
+            return Err(anyhow!(exec::stopped_by_the_sandbox(line)).into());
+        }
         Err(if ran.met_a_limit { BuildError::OverLimit(message) } else { BuildError::Rejected(message) })
     }
 
@@ -124,6 +130,11 @@ impl BuildDir<'_> {
         let stamps: Vec<Stamp> = paths.filter_map(|path| Stamp::of(self.path, &path)).collect();
         self.write(CONTENTS_FILE, serde_json::to_string(&stamps).map_err(anyhow::Error::from)?).map(drop)
     }
+}
+
+/// The line in which a compiler says that it may not open a file. It indents the lines that it quotes from the source.
+fn refused_file(message: &str) -> Option<&str> {
+    message.lines().find(|line| !line.starts_with(' ') && line.to_lowercase().contains(": permission denied"))
 }
 
 fn is_current(folder: &Path) -> bool {
@@ -143,7 +154,7 @@ pub(super) fn built<T>(
 ) -> BuildResult<PathBuf> {
     let root = options.cache.clone().map_or_else(root, Ok).map_err(BuildError::NoRoom)?;
     // A build from outside the sandbox may hold files that this one must not read.
-    let confinement = if options.sandbox { "sandbox" } else { "" };
+    let confinement = if options.is_confined() { "sandbox" } else { "" };
     let folder = root.join(files::digest([env!("CARGO_PKG_VERSION"), RECIPE, confinement].iter().chain(ingredients)));
     // Many programs need the same host, and it is built only once.
     let turn = Arc::clone(BUILDING.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.clone()).or_default());

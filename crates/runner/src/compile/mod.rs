@@ -5,6 +5,7 @@ mod cache;
 mod for_judge;
 mod languages;
 pub mod lexer;
+mod shims;
 mod source;
 mod toolchain;
 
@@ -31,10 +32,18 @@ pub struct BuildOptions {
     pub exact_limits: bool,
     /// C and C++ are built with sanitizers.
     pub sanitize: bool,
-    /// Compilers and programs are confined.
-    pub sandbox: bool,
+    pub confinement: Confinement,
     /// Only these are tried, and nothing is forgiven.
     pub standards: Option<Standards>,
+}
+
+/// Which programs run in the sandbox, with their compilers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confinement {
+    Nothing,
+    /// All but the user's own commands and executables.
+    Submissions,
+    Everything,
 }
 
 /// A source, built.

@@ -15,7 +15,7 @@ pub struct Source {
     pub name: String,
     /// In UTF-8, with no byte-order mark and with LF line ends.
     pub text: String,
-    /// What a jar has in place of text.
+    /// The file as it was saved, if it is a jar or is not in UTF-8.
     pub binary: Arc<[u8]>,
 }
 
@@ -29,13 +29,17 @@ impl Source {
     }
 
     pub fn fingerprint(&self) -> String {
-        digest([if self.binary.is_empty() { self.text.as_bytes() } else { &self.binary }])
+        digest([if self.text.is_empty() { &self.binary } else { self.text.as_bytes() }])
     }
 
     pub fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
-        match language.form {
-            Form::Binary => Source { binary: bytes.into(), ..Source::new(name, "") },
-            _ => Source::new(name, &decode_by_guess(bytes).replace("\r\n", "\n")),
+        if language.form == Form::Binary {
+            return Source { binary: bytes.into(), ..Source::new(name, "") };
         }
+        let mut source = Source::new(name, &decode_by_guess(bytes).replace("\r\n", "\n"));
+        if !source.text.is_empty() && str::from_utf8(bytes).is_err() {
+            source.binary = bytes.into();
+        }
+        source
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use pipefuzz_common::units;
 
-use super::access;
+use super::{access, shims};
 use crate::exec::{self, Access, Attempt, End, Launch, Limits, Request, Run};
 
 pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
@@ -35,8 +35,19 @@ pub struct ToolSpec {
     /// The arguments that make it print its version. It may print its own path first, to be started by that.
     /// With none, the size and the time of its file stand for the version.
     pub(super) version: &'static [&'static str],
-    /// The arguments that make it print the folder that it is installed in, if its path may not tell.
-    pub(super) home: &'static [&'static str],
+    pub(super) home: Home,
+}
+
+/// How to learn where a tool is installed.
+pub(super) enum Home {
+    /// Its path tells.
+    ByPath,
+    /// It prints folders with its version, each on a line.
+    InVersion,
+    /// These arguments make it print its folder.
+    Printed(&'static [&'static str]),
+    /// Its path tells, unless that is a shim. These arguments then make it print its folder or its file, after this label.
+    BehindShim(&'static [&'static str], &'static str),
 }
 
 /// The user's choices of tools, and the tools found so far.
@@ -106,6 +117,17 @@ impl Toolchains {
         found.values().flat_map(|tool| tool.files.iter().cloned()).collect()
     }
 
+    /// The words that the user gave to the tools found so far.
+    pub(super) fn users_words(&self) -> Vec<String> {
+        let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut words = Vec::new();
+        for tool in found.values() {
+            words.extend(tool.words[1..].iter().map(|word| word.to_string_lossy().into_owned()));
+            words.extend(tool.flags.iter().cloned());
+        }
+        words
+    }
+
     fn value(&self, option: &ToolOption) -> &str {
         let chosen = self.chosen.iter().find(|(flag, _)| *flag == option.flag);
         chosen.map_or(option.default.unwrap_or_default(), |(_, value)| value)
@@ -125,25 +147,52 @@ impl Toolchains {
             ensure!(succeeded, "{name} does not work; name another with {option}\n{}", message.trim_end());
             Ok(message)
         };
+        // A shim needs the user's settings to choose among installations, and starts several times slower than they do.
+        let found = PathBuf::from(&tool.words[0]);
+        if shims::is_shim(&found) {
+            let mut real = shims::ask_manager(&found);
+            if let (None, Home::BehindShim(arguments, label)) = (&real, &spec.home) {
+                real = shims::printed_place(&ask(&tool, arguments)?, label, &found);
+            }
+            tool.words[0] = real.unwrap_or(found).into();
+        }
         let stamp = |file: std::fs::Metadata| format!("{} {:?}", file.len(), file.modified().ok());
         let version =
             if spec.version.is_empty() { stamp(std::fs::metadata(&tool.words[0])?) } else { ask(&tool, spec.version)? };
-        // A version manager's shim starts several times slower than the interpreter behind it.
-        if let (1, Some(real)) = (tool.words.len(), version.lines().next())
+        if let Some(real) = version.lines().next()
+            && (tool.words.len() == 1 || shims::is_shim(Path::new(&tool.words[0])))
             && Path::new(real).is_file()
         {
             tool.words[0] = real.into();
         }
-        if !spec.home.is_empty() {
-            let home = PathBuf::from(ask(&tool, spec.home)?.lines().last().unwrap_or_default());
-            // What was found may be a proxy, which needs the user's settings to choose among installations.
-            let real = home.join("bin").join(Path::new(&tool.words[0]).file_name().unwrap_or_default());
-            if tool.words.len() == 1 && real.is_file() {
-                tool.words[0] = real.into();
+        match spec.home {
+            Home::InVersion => {
+                for folder in version.lines().map(Path::new) {
+                    if folder.is_absolute() && folder.is_dir() {
+                        tool.files.extend(access::home(folder));
+                    }
+                }
             }
-            tool.files.extend(access::home(&home));
+            Home::Printed(arguments) => {
+                let home = PathBuf::from(ask(&tool, arguments)?.lines().last().unwrap_or_default());
+                let found = Path::new(&tool.words[0]);
+                let real = home.join("bin").join(found.file_name().unwrap_or_default());
+                // Rustup's proxy takes the toolchain as its first argument, and the real compiler does not.
+                let names_toolchain = tool.words.get(1).is_some_and(|word| word.to_string_lossy().starts_with('+'));
+                if real.is_file() && (tool.words.len() == 1 || shims::is_shim(found)) {
+                    tool.words[0] = real.into();
+                    if names_toolchain {
+                        tool.words.remove(1);
+                    }
+                }
+                tool.files.extend(access::home(&home));
+            }
+            Home::ByPath | Home::BehindShim(..) => {}
         }
         tool.files.extend(access::installation(Path::new(&tool.words[0])));
+        for started in shims::started_by(Path::new(&tool.words[0])) {
+            tool.files.extend(access::installation(&started));
+        }
         tool.identity = format!("{:?} {:?} {version}", tool.words, tool.flags);
         Ok(tool)
     }
@@ -197,7 +246,7 @@ pub(super) fn run(command: &Command, sandbox: Option<Access>) -> Result<ToolRun>
     let env =
         command.get_envs().filter_map(|(name, value)| Some((name.to_str()?.into(), value?.to_str()?.into()))).collect();
     let tool_folder = Some(command.get_current_dir().unwrap_or(Path::new(".")).into());
-    let launch = Launch { env, tool_folder, sandbox, links: Vec::new(), ..Launch::cold(words, TOOL_LIMITS) };
+    let launch = Launch { env, tool_folder, sandbox, keeps_home: true, ..Launch::cold(words, TOOL_LIMITS) };
     let name = command.get_program().display();
     let run = run_once(&launch)?;
     let limit = match run.end {

@@ -17,9 +17,15 @@ const WINDOWS_PLACES: &str =
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub(super) fn set(command: &mut Command, launch: &Launch, scratch: &Path) {
-    if launch.sandbox.is_some() {
-        let beside = Path::new(command.get_program()).parent().unwrap_or(scratch).display().to_string();
-        command.env_clear().env("PATH", format!("{beside}:{SYSTEM_PATH}")).env("HOME", scratch);
+    if let Some(access) = &launch.sandbox {
+        let beside = Path::new(command.get_program()).parent().unwrap_or(scratch);
+        let mut path = format!("{}:{SYSTEM_PATH}", beside.display());
+        // One tool may start another, as rustc starts a linker.
+        for folder in access.read.iter().filter(|folder| folder.ends_with("bin")) {
+            path += &format!(":{}", folder.display());
+        }
+        command.env_clear().env("PATH", path).env("HOME", scratch);
+        command.envs(env::var_os("LD_LIBRARY_PATH").map(|folders| ("LD_LIBRARY_PATH", folders)));
     } else if launch.inherits_env {
         // Loading these certificates can triple the time that Node.js takes to start.
         command.env_remove("NODE_EXTRA_CA_CERTS");
@@ -27,6 +33,9 @@ pub(super) fn set(command: &mut Command, launch: &Launch, scratch: &Path) {
         command.env_remove("PYTHONHASHSEED");
     } else {
         keep_only_places(command);
+    }
+    if !launch.keeps_home {
+        command.env(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, scratch);
     }
     let temporary: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
     command.envs(temporary.iter().map(|name| (name, scratch))).env("LC_ALL", "C.UTF-8");

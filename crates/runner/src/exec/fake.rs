@@ -38,5 +38,6 @@ pub fn printing(tokens: impl ToString) -> Run {
         last_tokens: String::new(),
         is_one_line: true,
         stderr: String::new(),
+        refusal: None,
     }
 }

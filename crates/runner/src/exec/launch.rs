@@ -25,6 +25,8 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
     /// It is the user's own command, so outside the sandbox it also gets their variables.
     pub inherits_env: bool,
+    /// It is the user's own or one of their tools, so outside the sandbox it gets their home folder.
+    pub keeps_home: bool,
     /// What its scratch folder holds a link to, under the same name.
     pub links: Vec<PathBuf>,
     /// It is a compiler or the like: it runs in this folder, and all that it prints comes back as standard error.
@@ -47,20 +49,21 @@ pub struct Launch {
 pub struct Access {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
+    /// Each run says what it was refused, which makes it slower.
+    pub reports_refusals: bool,
 }
 
 impl Launch {
     /// A program that has no host.
     pub fn cold(plain: Vec<OsString>, limits: Limits) -> Launch {
-        // Programs written for Baekjoon open `dev/stdin` with no slash before it.
-        let links = if cfg!(unix) { vec!["/dev".into()] } else { Vec::new() };
         Launch {
             plain,
             warm: None,
             limits,
             env: Vec::new(),
             inherits_env: false,
-            links,
+            keeps_home: false,
+            links: Vec::new(),
             tool_folder: None,
             source_copy: None,
             sandbox: None,
@@ -109,6 +112,8 @@ pub struct Run {
     pub last_tokens: String,
     pub is_one_line: bool,
     pub stderr: String,
+    /// The first thing of note that the sandbox refused it, if that was asked for.
+    pub refusal: Option<String>,
 }
 
 impl Run {

@@ -42,7 +42,12 @@ pub trait Executor: Send {
 /// Makes an executor for each thread that runs a program.
 pub type StartExecutor = Arc<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
 
-/// Fails, and says what is missing, unless this system can confine programs in full.
+/// Why a program is skipped, given the sign that the sandbox refused it something.
+pub fn stopped_by_the_sandbox(sign: &str) -> String {
+    format!("the sandbox stopped it ({sign}). If you trust it, check it with --no-sandbox.")
+}
+
+/// Fails, and says what is missing, unless this system can keep programs from files and the network.
 pub fn ensure_sandbox() -> Result<()> {
     #[cfg(target_os = "linux")]
     return linux::ensure_sandbox();

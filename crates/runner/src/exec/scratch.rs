@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use pipefuzz_common::escape::{spaced_tokens, visible};
-use pipefuzz_common::files::cannot;
+use pipefuzz_common::files::{cannot, create_folder};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -26,6 +26,8 @@ const STDERR_BYTES_READ: u64 = 32 << 10;
 pub(super) struct Scratch {
     launch: Launch,
     folder: TempDir,
+    /// It holds what the folder's `dev` leads to.
+    _devices: TempDir,
     /// The last case left something that could not be removed.
     is_dirty: bool,
     /// Files and not pipes: a program can open them as `/dev/stdin`, and never blocks on them.
@@ -37,9 +39,19 @@ pub(super) struct Scratch {
 impl Scratch {
     pub(super) fn new(launch: &Launch) -> Result<Scratch> {
         let (stdin, stdout, stderr) = (stream(false)?, stream(true)?, stream(true)?);
+        let devices = temporary_folder()?;
+        let mut launch = launch.clone();
+        // Programs written for Baekjoon open `dev/stdin` with no slash before it.
+        if cfg!(unix) && launch.tool_folder.is_none() {
+            let dev = devices.path().join("dev");
+            create_folder(&dev)?;
+            link_into(&dev, Path::new("/dev/stdin"));
+            launch.links.push(dev);
+        }
         Ok(Scratch {
-            launch: launch.clone(),
             folder: new_folder(&launch.links)?,
+            launch,
+            _devices: devices,
             is_dirty: false,
             stdin,
             stdout,
@@ -155,6 +167,7 @@ fn run_that_printed(output: &[u8], usage: Usage) -> Run {
         last_tokens: visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false),
         is_one_line: !output.trim_ascii().contains(&b'\n'),
         stderr: String::new(),
+        refusal: None,
     }
 }
 
@@ -190,14 +203,19 @@ pub(super) fn temporary_folder() -> Result<TempDir> {
 
 fn new_folder(links: &[PathBuf]) -> Result<TempDir> {
     let folder = temporary_folder()?;
-    for (target, name) in links.iter().filter_map(|target| Some((target, target.file_name()?))) {
-        // Of two links with one name the first wins. A file system that has no links still runs most programs.
-        #[cfg(unix)]
-        drop(std::os::unix::fs::symlink(target, folder.path().join(name)));
-        #[cfg(windows)]
-        drop(std::os::windows::fs::symlink_dir(target, folder.path().join(name)));
+    for target in links {
+        link_into(folder.path(), target);
     }
     Ok(folder)
+}
+
+/// Of two links with one name the first wins. A file system that has no links still runs most programs.
+fn link_into(folder: &Path, target: &Path) {
+    let Some(name) = target.file_name() else { return };
+    #[cfg(unix)]
+    drop(std::os::unix::fs::symlink(target, folder.join(name)));
+    #[cfg(windows)]
+    drop(std::os::windows::fs::symlink_dir(target, folder.join(name)));
 }
 
 /// Removes all but our links, and returns the size of the largest file that was there.

@@ -26,16 +26,6 @@ const MISSING: [&str; 6] =
 pub(super) struct Clues {
     /// The other sources in its folder.
     pub(super) siblings: Vec<String>,
-    /// Something that it uses and the sandbox refuses.
-    pub(super) closed_to_it: Option<&'static str>,
-}
-
-/// C does not say why these failed. It goes on with a null pointer, and crashes.
-pub(super) fn closed_by_the_sandbox(text: &str, line_comment: &str) -> Option<&'static str> {
-    let parts = split(text, line_comment);
-    let names = tokens(&parts.code);
-    let call = ["tmpfile", "tmpnam", "shm_open", "sem_open", "shmget"].into_iter().find(|call| names.contains(call));
-    call.or(parts.strings.iter().any(|string| string.starts_with("/tmp/")).then_some("/tmp"))
 }
 
 /// The names of the other sources and headers in a source's folder.

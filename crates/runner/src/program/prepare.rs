@@ -65,8 +65,11 @@ impl Program {
         siblings: Vec<String>,
     ) -> Result<Program> {
         let build = |options: &BuildOptions| {
-            language.try_sandbox(options)?;
-            language.build(source, options)
+            let built = language.build(source, options);
+            if let Err(BuildError::Rejected(_) | BuildError::OverLimit(_)) = built {
+                language.try_sandbox(options)?;
+            }
+            built
         };
         let (mut built, mut spare_cache) = (build(options), None);
         if let Err(BuildError::NoRoom(error)) = &built
@@ -90,8 +93,7 @@ impl Program {
             Ok(Executable { launch, warnings, chosen_main, compiled_text }) => {
                 origin.hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
                 (origin.warnings, origin.chosen_main) = (warnings, chosen_main);
-                let closed_to_it = hints::closed_by_the_sandbox(&source.text, language.line_comment);
-                Built::ready(&source.name, launch, Clues { siblings, closed_to_it })
+                Built::ready(&source.name, launch, Clues { siblings })
             }
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
                 origin.hints.extend(hints::missing_sibling(&message, &siblings));
@@ -106,17 +108,23 @@ impl Program {
         })
     }
 
+    /// A source, or an executable that the user named and that is their own.
     pub fn from_file(path: &Path, options: &BuildOptions) -> Result<Program> {
+        let Some(language) = Language::of(path) else {
+            return Program::from_executable(path, &options.for_users_own(), true);
+        };
+        let source = Source::read(path, &visible_path(path), language)?;
+        let program = Program::with_siblings(&source, language, options, hints::siblings(path))?;
+        Ok(Program { arguments: vec![argument(&path.to_string_lossy())], ..program })
+    }
+
+    /// An executable that was found in a folder.
+    pub fn from_submitted_executable(path: &Path, options: &BuildOptions) -> Result<Program> {
+        Program::from_executable(path, options, false)
+    }
+
+    fn from_executable(path: &Path, options: &BuildOptions, keeps_home: bool) -> Result<Program> {
         let (name, arguments) = (visible_path(path), vec![argument(&path.to_string_lossy())]);
-        if let Some(language) = Language::of(path) {
-            let program = Program::with_siblings(
-                &Source::read(path, &name, language)?,
-                language,
-                options,
-                hints::siblings(path),
-            )?;
-            return Ok(Program { arguments, ..program });
-        }
         let bytes = files::read_plain_file(path, LARGEST_EXECUTABLE)?;
         ensure!(
             is_runnable(path),
@@ -129,11 +137,8 @@ impl Program {
                 "its #! line ends in CRLF, so the system cannot find its interpreter; save it with LF line ends".into(),
             )
         } else {
-            Built::ready(
-                &name,
-                options.confined_executable(Launch::cold(vec![path::absolute(path)?.into()], options.limits)),
-                Clues::default(),
-            )
+            let launch = Launch { keeps_home, ..Launch::cold(vec![path::absolute(path)?.into()], options.limits) };
+            Built::ready(&name, options.confined_executable(launch), Clues::default())
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
     }
@@ -159,9 +164,8 @@ impl Program {
             files::digest(own_files.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()));
         let plain = resolved.into_iter().map(OsString::from).collect();
         let name = visible(line.as_bytes(), false);
-        let mut launch = Launch { inherits_env: true, ..Launch::cold(plain, options.limits) };
-        launch.links.splice(..0, links);
-        let state = Built::ready(&name, options.confined(launch), Clues::default());
+        let launch = Launch { inherits_env: true, keeps_home: true, links, ..Launch::cold(plain, options.limits) };
+        let state = Built::ready(&name, options.for_users_own().confined(launch), Clues::default());
         Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
     }
 }

@@ -1,7 +1,7 @@
 //! Running a program on cases. Only a plain spawn can fail a program; a warm run can only pass it.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -22,6 +22,9 @@ const SPAWNS_TO_CLEAR: usize = 12;
 /// What a request leaves undone is sent again, so it should not hold far more than can be done.
 const LARGEST_REQUEST: usize = 512;
 
+/// A program that loops for ever has opened its files by then.
+const WATCHED_TIME: Duration = Duration::from_millis(500);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RunMode {
     /// Warm where it can be, with every failure and some passes spawned too.
@@ -40,6 +43,8 @@ pub(super) struct Runner {
     warm_state: Mutex<WarmState>,
     clues: Clues,
     pub(super) missing_sibling: OnceLock<String>,
+    /// It has failed a case without being refused anything, so it is wrong whatever the sandbox does.
+    fails_by_itself: AtomicBool,
     /// One of each kind that its runs have shown.
     warnings: Mutex<Vec<Warning>>,
 }
@@ -64,6 +69,7 @@ impl Runner {
             warm_state: Mutex::default(),
             clues,
             missing_sibling: OnceLock::new(),
+            fails_by_itself: AtomicBool::new(false),
             warnings: Mutex::default(),
         }
     }
@@ -248,26 +254,51 @@ impl Session<'_> {
         let mut run = match self.executor.run(&Request::spawn(&case.input), self.cancel)? {
             Attempt::Ran(mut runs) => runs.swap_remove(0),
             Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
-                bail!(SetupFault(format!("the system cannot start it or its interpreter: {reason}")))
+                let fault = format!("the system cannot start it or its interpreter: {reason}");
+                let is_refused = self.runner.launch.sandbox.is_some() && reason.contains("Permission denied");
+                bail!(SetupFault(if is_refused { exec::stopped_by_the_sandbox(&fault) } else { fault }))
             }
         };
         if let Some(copy) = &self.runner.launch.source_copy {
             run.stderr = run.stderr.replace(&*copy.to_string_lossy(), &self.runner.name);
         }
         let Runner { launch, clues, .. } = self.runner;
+        let outcome = self.outcome(case, &run);
+        if launch.sandbox.is_some()
+            && outcome.verdict != Verdict::Ok
+            && let Some(reason) =
+                sandbox_refusal(&run).map_or_else(|| self.hidden_refusal(case), |said| Ok(Some(said)))?
+        {
+            bail!(SetupFault(reason));
+        }
         if !matches!(run.end, End::Exit(0)) {
-            match hints::missing_sibling(&run.stderr, &clues.siblings) {
-                Some(hint) => drop(self.runner.missing_sibling.set(hint)),
-                None => {
-                    setup_fault(&run, launch, exec::hard_limits()).map_or(Ok(()), |reason| Err(SetupFault(reason)))?
-                }
+            if let Some(hint) = hints::missing_sibling(&run.stderr, &clues.siblings) {
+                drop(self.runner.missing_sibling.set(hint));
+            } else if let Some(reason) = setup_fault(&run, launch, exec::hard_limits()) {
+                bail!(SetupFault(reason));
             }
         }
-        let outcome = self.outcome(case, &run);
-        if launch.sandbox.is_some() && outcome.verdict != Verdict::Ok {
-            sandbox_refusal(&run, clues.closed_to_it).map_or(Ok(()), |reason| Err(SetupFault(reason)))?;
-        }
         if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(case, true) } else { Ok(outcome) }
+    }
+
+    /// Runs a failed case again, to see whether the sandbox refuses the program something that it keeps quiet about.
+    fn hidden_refusal(&self, case: &Case) -> Result<Option<String>> {
+        if self.runner.fails_by_itself.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let mut launch = self.runner.launch.clone();
+        launch.limits.time = launch.limits.time.min(WATCHED_TIME);
+        if let Some(access) = &mut launch.sandbox {
+            access.reports_refusals = true;
+        }
+        let attempt = (self.runner.start_executor)(&launch)?.run(&Request::spawn(&case.input), self.cancel)?;
+        if let Attempt::Ran(runs) = attempt
+            && let Some(refusal) = &runs[0].refusal
+        {
+            return Ok(Some(exec::stopped_by_the_sandbox(refusal)));
+        }
+        self.runner.fails_by_itself.store(true, Ordering::Relaxed);
+        Ok(None)
     }
 }
 

@@ -130,16 +130,13 @@ pub(super) fn setup_fault(run: &Run, launch: &Launch, hard: HardLimits) -> Optio
 }
 
 /// Says so if a confined run that failed was refused something. It may then be right on a judge.
-pub(super) fn sandbox_refusal(run: &Run, closed_to_it: Option<&str>) -> Option<String> {
+pub(super) fn sandbox_refusal(run: &Run) -> Option<String> {
     // A program that ends well has dealt with the refusal, unless only a thread or a child died of it.
     let has_died =
         run.end != End::Exit(0) || ["Exception in thread", "Traceback"].iter().any(|start| run.stderr.contains(start));
     let is_refusal = |line: &&str| REFUSED.iter().any(|words| line.to_lowercase().contains(words));
-    let said = run.stderr.lines().rfind(is_refusal).filter(|_| has_died).map(|line| line.trim().to_owned());
-    let guessed =
-        closed_to_it.filter(|_| matches!(run.end, End::Signal(_))).map(|what| format!("it uses {what}, and crashed"));
-    let sign = said.or(guessed)?;
-    Some(format!("the sandbox stopped it ({sign}). If you trust it, check it without --sandbox."))
+    let sign = run.stderr.lines().rfind(is_refusal).filter(|_| has_died)?;
+    Some(exec::stopped_by_the_sandbox(sign.trim()))
 }
 
 #[cfg(test)]

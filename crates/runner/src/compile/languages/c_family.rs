@@ -7,7 +7,7 @@ use std::process::Command;
 
 use super::{Form, Language, first_that_compiles, native, optional};
 use crate::compile::cache::{self, BuildDir};
-use crate::compile::toolchain::{Tool, ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, Tool, ToolOption, ToolSpec};
 use crate::compile::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
 use crate::exec::{self, Launch, Limits};
 
@@ -35,7 +35,7 @@ pub(super) static CC: ToolSpec = ToolSpec {
     extra_flags: Some(ToolOption { flag: "cflags", help: "More flags for the C compiler, after ours", default: None }),
     remedy: "`apt install gcc`",
     version: &["--version"],
-    home: &[],
+    home: Home::BehindShim(&["-v"], "COLLECT_GCC="),
 };
 static CXX: ToolSpec = ToolSpec {
     command: ToolOption { flag: "cxx", help: "The C++ compiler", default: Some("g++") },
@@ -46,7 +46,7 @@ static CXX: ToolSpec = ToolSpec {
     }),
     remedy: "`apt install g++`",
     version: &["--version"],
-    home: &[],
+    home: Home::BehindShim(&["-v"], "COLLECT_GCC="),
 };
 
 const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];

@@ -1,7 +1,7 @@
 //! C#, on Mono.
 
 use super::{Allowance, Form, Language};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::Launch;
 
@@ -20,14 +20,14 @@ static MCS: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "`apt install mono-mcs`",
     version: &["--version"],
-    home: &[],
+    home: Home::ByPath,
 };
 static MONO: ToolSpec = ToolSpec {
     command: ToolOption { flag: "mono", help: "The C# runtime", default: Some("mono") },
     extra_flags: None,
     remedy: "`apt install mono-mcs`",
     version: &["--version"],
-    home: &[],
+    home: Home::ByPath,
 };
 
 const ALLOWANCE: Allowance = Allowance { time: (1, 5), memory: (2, 16) };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Allowance, Form, Language, native};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 
 pub(super) static GO: Language = Language {
@@ -21,7 +21,7 @@ static COMPILER: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "`apt install golang-go`",
     version: &["version"],
-    home: &["env", "GOROOT"],
+    home: Home::Printed(&["env", "GOROOT"]),
 };
 
 const ALLOWANCE: Allowance = Allowance { time: (1, 2), memory: (1, 512) };

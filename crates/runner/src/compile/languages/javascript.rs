@@ -1,7 +1,7 @@
 //! JavaScript, on Node.js.
 
 use super::{Allowance, Form, Language};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::{self, Launch};
 
@@ -20,7 +20,7 @@ static NODE: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "`apt install nodejs`",
     version: &["--version"],
-    home: &[],
+    home: Home::BehindShim(&["-p", "process.execPath"], ""),
 };
 
 const HOST: &str = include_str!("../hosts/node_host.cjs");

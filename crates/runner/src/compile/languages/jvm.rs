@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use pipefuzz_common::escape::visible;
 
 use super::{Allowance, optional};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildError, BuildOptions, BuildResult, Source, cache};
 use crate::exec::{Launch, Limits};
 
@@ -15,14 +15,14 @@ pub(super) static JAVAC: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "`apt install default-jdk`",
     version: &["-version"],
-    home: &[],
+    home: Home::BehindShim(&["-J-XshowSettings:properties", "-version"], "java.home = "),
 };
 pub(super) static RUNTIME: ToolSpec = ToolSpec {
     command: ToolOption { flag: "java", help: "The Java runtime", default: Some("java") },
     extra_flags: None,
     remedy: "`apt install default-jdk`",
     version: &["-version"],
-    home: &[],
+    home: Home::BehindShim(&["-XshowSettings:properties", "-version"], "java.home = "),
 };
 
 const HOST: &str = include_str!("../hosts/PipefuzzHost.java");

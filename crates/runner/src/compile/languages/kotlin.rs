@@ -4,7 +4,7 @@ use std::{env, fs};
 
 use super::jvm::{self, JAVAC, RUNTIME};
 use super::{Form, Language, jar};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 
 pub(super) static KOTLIN: Language = Language {
@@ -23,7 +23,7 @@ static KOTLINC: ToolSpec = ToolSpec {
     remedy: "`micromamba install kotlin`",
     // Asking for its version takes seconds, so its file stands for that.
     version: &[],
-    home: &[],
+    home: Home::ByPath,
 };
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {

@@ -22,7 +22,7 @@ pub(super) use python::without_encoding_line;
 
 use super::toolchain::{self, ToolSpec};
 use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
-use crate::exec::{End, Launch, Limits};
+use crate::exec::{self, End, Launch, Limits};
 
 static ALL: &[&Language] = &[
     &c_family::C,
@@ -94,7 +94,7 @@ impl Language {
 
     /// A toolchain that needs more than the sandbox gives would make every program look wrong.
     pub fn try_sandbox(&self, options: &BuildOptions) -> BuildResult<()> {
-        let (Some(text), true) = (self.empty_program, options.sandbox) else { return Ok(()) };
+        let (Some(text), true) = (self.empty_program, options.is_confined()) else { return Ok(()) };
         let name = format!("empty.{}", self.extensions[0]);
         if options.tools.has_worked_in_sandbox(&name) {
             return Ok(());
@@ -108,9 +108,8 @@ impl Language {
         };
         if let Some(message) = trouble {
             let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();
-            return Err(
-                anyhow!("its toolchain does not work in the sandbox, even on an empty program: {first_line}").into()
-            );
+            let sign = format!("its toolchain fails even on an empty program: {first_line}");
+            return Err(anyhow!(exec::stopped_by_the_sandbox(&sign)).into());
         }
         options.tools.note_working_in_sandbox(name);
         Ok(())

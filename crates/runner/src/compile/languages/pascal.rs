@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Form, Language, first_that_compiles, native, optional};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::Launch;
 
@@ -22,7 +22,7 @@ static FPC: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "`apt install fp-compiler`",
     version: &["-iV"],
-    home: &[],
+    home: Home::ByPath,
 };
 
 const HOST: &str = include_str!("../hosts/pipefuzz_host.pas");

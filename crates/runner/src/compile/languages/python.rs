@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Allowance, Form, Language};
-use crate::compile::toolchain::{Tool, ToolOption, ToolSpec, Toolchains};
+use super::{Allowance, Form, Language, first_that_compiles};
+use crate::compile::toolchain::{Home, Tool, ToolOption, ToolSpec, Toolchains};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::Launch;
 
@@ -23,10 +23,13 @@ static INTERPRETER: ToolSpec = ToolSpec {
     command: ToolOption { flag: "python", help: "The Python interpreter, such as pypy3", default: Some("python3") },
     extra_flags: None,
     remedy: "`apt install python3`",
-    version: &["-c", "import sys; print(sys.executable); print(sys.version)"],
-    home: &[],
+    version: &["-c", VERSION],
+    home: Home::InVersion,
 };
 
+/// After the version come the folders that hold its library, and the packages that the user installed.
+const VERSION: &str = "import site, sys; print(sys.executable); print(sys.version); \
+    print(getattr(sys, 'base_prefix', sys.prefix)); print(site.ENABLE_USER_SITE and site.getusersitepackages())";
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 32) };
 const PYPY_ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 128) };
 const HOST: &str = include_str!("../hosts/python_host.py");
@@ -38,9 +41,17 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let allowance = if python.identity.contains("PyPy") { PYPY_ALLOWANCE } else { ALLOWANCE };
     let is_python_2 = python.identity.lines().nth(1).is_some_and(|version| version.starts_with("2."));
     let folder = cache::built(options, &[&source.text, &python.identity, HOST], |dir| {
-        let copy = dir.write("main.py", without_encoding_line(&source.text))?;
         dir.write("pipefuzz_host.py", HOST)?;
-        dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
+        // Our guess at an encoding may be wrong where the file declares one, and Python then knows better.
+        let decoded = without_encoding_line(&source.text);
+        let mut readings = vec![decoded.as_bytes()];
+        if !source.binary.is_empty() {
+            readings.push(&source.binary);
+        }
+        first_that_compiles(readings, |reading| {
+            let copy = dir.write("main.py", reading)?;
+            dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
+        })
     })?;
 
     let start = |files: &[&str]| {
@@ -49,7 +60,12 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     };
     let (warm, source_copy) =
         ((!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"])), Some(folder.join("main.py")));
-    Ok(Launch { warm, source_copy, ..Launch::cold(start(&["main.py"]), allowance.limits(options)) }.into())
+    let mut launch = Launch { warm, source_copy, ..Launch::cold(start(&["main.py"]), allowance.limits(options)) };
+    // Python looks for the user's packages in the home folder, and the program has another.
+    if let Some(home) = std::env::home_dir().filter(|_| cfg!(target_os = "linux")) {
+        launch.env.push(("PYTHONUSERBASE".into(), home.join(".local").display().to_string()));
+    }
+    Ok(launch.into())
 }
 
 /// The user's choice, or else the one that the first line names, or else the default.

@@ -2,7 +2,7 @@
 
 use super::c_family::CC;
 use super::{Allowance, Form, Language, first_that_compiles, native, optional};
-use crate::compile::toolchain::{ToolOption, ToolSpec};
+use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::Launch;
 
@@ -21,7 +21,7 @@ static RUSTC: ToolSpec = ToolSpec {
     extra_flags: None,
     remedy: "rustup",
     version: &["-vV"],
-    home: &["--print", "sysroot"],
+    home: Home::Printed(&["--print", "sysroot"]),
 };
 
 const ALLOWANCE: Allowance = Allowance { time: (1, 0), memory: (1, 16) };

@@ -89,6 +89,10 @@ impl Tracker for Linux {
         self.end_leftovers(None);
     }
 
+    fn take_refusal(&self) -> Option<String> {
+        self.sandbox.as_ref()?.take_refusal()
+    }
+
     fn prepare(&self, command: &mut Command, scratch: &Path, start: Start) -> Result<()> {
         kernel_limits::apply(command, &self.launch, start);
         // A host must see the orphans of its cases, to tell us of them.

@@ -90,8 +90,9 @@ impl Drop for Supervised {
             crate::exec::linux::end_orphans(&known);
             #[cfg(not(target_os = "linux"))]
             crate::exec::unix::Tracker::end_all(&crate::exec::unix::Portable, self.folder.path());
-            scratch::unlock(self.folder.path());
         }
+        // A supervisor in the sandbox may not change permissions itself.
+        scratch::unlock(self.folder.path());
     }
 }
 

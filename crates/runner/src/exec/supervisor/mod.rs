@@ -140,7 +140,8 @@ impl Supervisor {
         });
         let usage = unix::kill_and_reap(child)?;
         tracker.end_leftovers(spared);
-        scratch.collect(breach?, usage).map(|run| Attempt::Ran(vec![run]))
+        let run = scratch.collect(breach?, usage)?;
+        Ok(Attempt::Ran(vec![Run { refusal: tracker.take_refusal(), ..run }]))
     }
 
     fn run_warm(&mut self, inputs: &[&str], way: Way) -> Result<Attempt> {

@@ -41,6 +41,11 @@ pub(super) trait Tracker {
     /// Ends whatever is still alive of all the cases that ran in this scratch folder.
     fn end_all(&self, scratch: &Path);
 
+    /// The first thing of note that the sandbox has refused since the last call.
+    fn take_refusal(&self) -> Option<String> {
+        None
+    }
+
     /// Adds what this system can do to hold a program before it starts.
     fn prepare(&self, _command: &mut Command, _scratch: &Path, _start: Start) -> Result<()> {
         Ok(())

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use landlock::ABI;
-use libc::c_long;
+use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
 };
 
 /// Each leads to the network, to other processes, or to state that outlasts the program.
@@ -88,13 +89,43 @@ const CHANGING_IOCTLS: [u64; 2] = [0x4008_6602, 0x401c_5820];
 const OWNER_FCNTLS: [u64; 2] = [8, 15];
 const OWNER_IOCTLS: [u64; 2] = [0x8901, 0x8902];
 
-pub(super) fn filters(is_tool: bool, landlock: ABI) -> Result<[BpfProgram; 3]> {
+/// Calls of the x32 interface have this bit, and would otherwise pass every filter under their other numbers.
+const X32_CALLS: u32 = 0x4000_0000;
+
+/// Filters this thread and all that it starts.
+pub(super) fn install(filter: &BpfProgram) -> Result<()> {
+    Ok(seccompiler::apply_filter(filter)?)
+}
+
+/// A filter that goes by a call's number alone. Each rule is a comparison, a number, and what to do if it holds.
+pub(super) fn by_number(rules: &[(u32, u32, u32)]) -> BpfProgram {
+    let step =
+        |code: u32, k: u32, skipped_if_false: u8| sock_filter { code: code as u16, jt: 0, jf: skipped_if_false, k };
+    let mut filter = vec![step(BPF_LD | BPF_W | BPF_ABS, 0, 0)];
+    for &(comparison, call, action) in rules {
+        filter.push(step(BPF_JMP | comparison | BPF_K, call, 1));
+        filter.push(step(BPF_RET | BPF_K, action, 0));
+    }
+    filter.push(step(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW, 0));
+    filter
+}
+
+/// Refuses the calls that the other filters cannot see into. Libraries go back from `clone3` to `clone`.
+pub(super) fn unseen_calls() -> BpfProgram {
+    let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+    by_number(&[(BPF_JGE, X32_CALLS, unknown), (BPF_JEQ, libc::SYS_clone3 as u32, unknown)])
+}
+
+pub(super) fn filters(is_tool: bool, landlock: ABI, listener_refuses_sockets: bool) -> Result<[BpfProgram; 4]> {
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
     };
     let metadata = METADATA.iter().chain(OLD_METADATA).filter(|_| !is_tool);
     let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
         REFUSED.iter().chain(metadata).map(|&call| (call, Vec::new())).collect();
+    if listener_refuses_sockets {
+        rules.remove(&libc::SYS_socket);
+    }
     let on_another = vec![when(0, SeccompCmpOp::Ne, 0)?];
     rules.insert(libc::SYS_prlimit64, on_another.clone());
     // Runtimes use pairs of streams as pipes, but either end of a pair of datagram sockets can send to any address.
@@ -125,7 +156,7 @@ pub(super) fn filters(is_tool: bool, landlock: ABI) -> Result<[BpfProgram; 3]> {
         absent.insert(libc::SYS_pidfd_send_signal, Vec::new());
     }
     let ignored = SCHEDULING.iter().map(|&call| (call, on_another.clone())).collect();
-    Ok([filter(rules, libc::EPERM)?, filter(ignored, 0)?, filter(absent, libc::ENOSYS)?])
+    Ok([filter(rules, libc::EPERM)?, filter(ignored, 0)?, filter(absent, libc::ENOSYS)?, unseen_calls()])
 }
 
 fn filter(rules: BTreeMap<c_long, Vec<SeccompRule>>, error: i32) -> Result<BpfProgram> {

@@ -31,9 +31,7 @@ pub(super) fn version() -> Result<ABI> {
         None => NEWEST,
     };
     let found = (1..=NEWEST.min(most)).rev().map(ABI::from).find(|&version| empty_ruleset(version).is_ok());
-    found.context(
-        "this kernel lacks Landlock, which came with Linux 5.13, or has it off; so your files cannot be closed to them",
-    )
+    found.context("this kernel lacks Landlock, which came with Linux 5.13, or has it off")
 }
 
 fn empty_ruleset(version: ABI) -> Result<RulesetCreated> {
@@ -48,13 +46,16 @@ fn empty_ruleset(version: ABI) -> Result<RulesetCreated> {
     Ok(ruleset.create()?)
 }
 
-pub(super) fn ruleset(version: ABI, access: &Access, scratch: &Path) -> Result<RulesetCreated> {
+pub(super) fn readable(access: &Access) -> impl Iterator<Item = PathBuf> {
     let is_setting =
         |entry: &fs::DirEntry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start));
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(is_setting).map(|entry| entry.path());
-    let readable = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(access.read.iter().cloned());
+    SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(access.read.iter().cloned())
+}
+
+pub(super) fn ruleset(version: ABI, access: &Access, scratch: &Path) -> Result<RulesetCreated> {
     let writable = access.write.iter().cloned().chain([scratch.into(), "/dev/null".into()]);
-    let rules = readable
+    let rules = readable(access)
         .map(|path| (path, AccessFs::from_read(version)))
         .chain(writable.map(|path| (path, AccessFs::from_all(version))));
     let mut ruleset = empty_ruleset(version)?;

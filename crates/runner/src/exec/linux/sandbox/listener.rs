@@ -1,72 +1,73 @@
 //! The thread that the kernel asks about the calls which a filter cannot judge by itself.
 
 use std::os::fd::OwnedFd;
-use std::path::Path;
-use std::sync::{Barrier, OnceLock};
+use std::sync::{Arc, Barrier, OnceLock};
 use std::{io, thread};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use landlock::ABI;
-use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{BPF_JEQ, c_long, sock_filter};
 
-use super::{process_cap, signals};
+use super::refusals::{self, Refusals};
+use super::{calls, process_cap, signals};
 use crate::exec::linux::raw;
 
-/// Calls of the x32 interface have this bit, and would otherwise pass every filter under their other numbers.
-const X32_CALLS: u32 = 0x4000_0000;
-
-pub(super) fn ensure_available() -> Result<()> {
-    const LOST: &str = "so the number of their processes cannot be capped";
-    ensure!(Path::new("/proc/thread-self/children").exists(), "this kernel lacks CONFIG_PROC_CHILDREN, {LOST}");
-    // A filter cannot be removed, so a thread that ends at once tries it.
-    match thread::Builder::new().spawn(|| listen(&[]))?.join() {
-        Ok(Ok(_)) => Ok(()),
-        Ok(Err(error)) if error.raw_os_error() == Some(libc::EBUSY) => {
-            bail!("something else here already listens to seccomp, as WSL2 does with `networkingMode=mirrored`, {LOST}")
-        }
-        _ => bail!("this kernel lacks seccomp with notifications, {LOST}"),
-    }
-}
-
-/// Watches all that the calling thread starts from now on.
-pub(super) fn start(landlock: ABI) -> Result<()> {
-    static LISTENER: OnceLock<OwnedFd> = OnceLock::new();
+/// Watches all that the calling thread starts from now on, and says whether it can.
+///
+/// It cannot where something else listens already, as on WSL2 with mirrored networking. The other guards hold without it.
+pub(super) fn start(landlock: ABI, refusals: Option<Arc<Refusals>>) -> Result<bool> {
+    static LISTENER: OnceLock<Option<OwnedFd>> = OnceLock::new();
     static STARTED: Barrier = Barrier::new(2);
+    let mut watched = process_cap::CALLS.to_vec();
+    if landlock < ABI::V6 {
+        watched.extend(signals::CALLS);
+    }
+    if refusals.is_some() {
+        watched.extend(refusals::calls());
+    }
     // The thread that answers must be made first, or it would wait for its own answer.
-    thread::Builder::new().spawn(|| {
+    thread::Builder::new().spawn(move || {
         STARTED.wait();
-        answer_for_ever(LISTENER.wait());
+        if let Some(listener) = LISTENER.wait() {
+            answer_for_ever(listener, refusals.as_deref());
+        }
     })?;
     STARTED.wait();
-    let listener = listen(&[process_cap::CALLS, if landlock < ABI::V6 { signals::CALLS } else { &[] }].concat())?;
-    LISTENER.get_or_init(|| listener);
-    Ok(())
+    let listener = listen(&watched).ok();
+    Ok(LISTENER.get_or_init(|| listener).is_some())
 }
 
-fn listen(calls: &[c_long]) -> io::Result<OwnedFd> {
-    let instruction =
-        |code: u32, k: u32, skipped_if_false: u8| sock_filter { code: code as u16, jt: 0, jf: skipped_if_false, k };
-    let rule = |test: u32, call: u32, action: u32| {
-        [instruction(BPF_JMP | test | BPF_K, call, 1), instruction(BPF_RET | BPF_K, action, 0)]
-    };
-    let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
-    let mut filter = vec![instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0)];
-    filter.extend(rule(BPF_JGE, X32_CALLS, unknown));
-    // A filter cannot read the flags of `clone3`. Libraries go back to `clone` without it.
-    filter.extend(rule(BPF_JEQ, libc::SYS_clone3 as u32, unknown));
-    filter.extend(calls.iter().flat_map(|&call| rule(BPF_JEQ, call as u32, libc::SECCOMP_RET_USER_NOTIF)));
-    filter.push(instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW, 0));
+fn listen(watched: &[c_long]) -> io::Result<OwnedFd> {
+    let mut rules = Vec::new();
+    for &call in watched {
+        rules.push((BPF_JEQ, call as u32, libc::SECCOMP_RET_USER_NOTIF));
+    }
+    let mut filter = Vec::new();
+    for step in calls::by_number(&rules) {
+        filter.push(sock_filter { code: step.code, jt: step.jt, jf: step.jf, k: step.k });
+    }
     rustix::thread::set_no_new_privs(true)?;
     raw::install_listened_filter(&filter)
 }
 
-/// Nothing here may allocate: our own `fork` holds the allocator's locks while it waits for the answer.
-fn answer_for_ever(listener: &OwnedFd) {
+/// Our own `fork` holds the allocator's locks while it waits for the answer. So only `refusals` may allocate, since it is
+/// asked only while one program runs and we start no other.
+fn answer_for_ever(listener: &OwnedFd, refusals: Option<&Refusals>) {
     raw::wake_on_same_core(listener);
     let mut counts = process_cap::Counts::default();
-    let mut refusal = |caller: u32, call: &libc::seccomp_data| match signals::CALLS.contains(&call.nr.into()) {
-        true => signals::refusal(caller, call),
-        false => counts.refusal(call),
+    let mut refusal = |caller: u32, call: &libc::seccomp_data| {
+        let number = c_long::from(call.nr);
+        if signals::CALLS.contains(&number) {
+            return signals::refusal(caller, call);
+        }
+        if !process_cap::CALLS.contains(&number) {
+            return refusals?.watch(caller, call);
+        }
+        let refusal = counts.refusal(call)?;
+        if let Some(refusals) = refusals {
+            refusals.note("it starts more processes or threads than the sandbox allows".into());
+        }
+        Some(refusal)
     };
     // The caller may be killed while it waits, and a signal may interrupt us.
     let can_go_on = |error: io::Error| matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR));

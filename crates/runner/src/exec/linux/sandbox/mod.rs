@@ -5,29 +5,36 @@ mod files;
 mod listener;
 mod proc_files;
 mod process_cap;
+mod refusals;
 mod signals;
 
+use std::cell::RefCell;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use landlock::{ABI, RulesetStatus};
+use anyhow::{Context, Result, anyhow, ensure};
+use landlock::{ABI, RulesetCreated, RulesetStatus};
+use refusals::Refusals;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
-use seccompiler::BpfProgram;
 
 use crate::exec::{Access, unix};
 
 pub(in crate::exec) fn ensure_available() -> Result<()> {
     ensure!(super::Linux::is_usable(), "the portable executor has no sandbox");
-    calls::filters(false, files::version()?).context("there is no filter of system calls for this processor")?;
-    listener::ensure_available()
+    files::version()?;
+    // A filter cannot be removed, so a thread that ends at once tries it.
+    let trial = std::thread::Builder::new().spawn(|| calls::install(&calls::unseen_calls()))?;
+    trial.join().map_err(|_| anyhow!("seccomp cannot be tried"))?.context("this kernel lacks seccomp filters")
 }
 
 pub(super) struct Sandbox {
     landlock: ABI,
     access: Access,
-    filters: [BpfProgram; 3],
+    refusals: Arc<Refusals>,
+    /// The rules for the last scratch folder. Making them costs more than starting a small program.
+    rules: RefCell<Option<(PathBuf, RulesetCreated)>>,
 }
 
 impl Sandbox {
@@ -35,20 +42,32 @@ impl Sandbox {
     pub(super) fn start(access: Access, is_tool: bool) -> Result<Sandbox> {
         let landlock = files::version()?;
         super::raw::close_inherited_on_exec()?;
-        listener::start(landlock)?;
-        Ok(Sandbox { landlock, access, filters: calls::filters(is_tool, landlock)? })
+        let refusals = Arc::new(Refusals::new(&access));
+        let is_listened_to = listener::start(landlock, access.reports_refusals.then(|| Arc::clone(&refusals)))?;
+        // The kernel compiles each filter as it is installed, so we take them on ourselves and programs inherit them.
+        for filter in calls::filters(is_tool, landlock, is_listened_to && access.reports_refusals)? {
+            calls::install(&filter)?;
+        }
+        Ok(Sandbox { landlock, access, refusals, rules: RefCell::default() })
+    }
+
+    pub(super) fn take_refusal(&self) -> Option<String> {
+        self.refusals.take()
     }
 
     pub(super) fn confine(&self, command: &mut Command, scratch: &Path) -> Result<()> {
-        let (mut ruleset, filters) =
-            (Some(files::ruleset(self.landlock, &self.access, scratch)?), self.filters.clone());
+        let rules = match self.rules.take() {
+            Some((folder, rules)) if folder == scratch => rules,
+            _ => files::ruleset(self.landlock, &self.access, scratch)?,
+        };
+        let mut ruleset = Some(rules.try_clone()?);
+        self.rules.replace(Some((scratch.into(), rules)));
         unix::before_exec(command, move || {
             // Root keeps its user id and loses its powers. No new privileges are allowed, so `exec` gives none back.
             let none = CapabilitySet::empty();
             set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
             let status = ruleset.take().and_then(|ruleset| ruleset.restrict_self().ok());
-            let is_confined = status.is_some_and(|status| status.ruleset == RulesetStatus::FullyEnforced)
-                && filters.iter().all(|filter| seccompiler::apply_filter(filter).is_ok());
+            let is_confined = status.is_some_and(|status| status.ruleset == RulesetStatus::FullyEnforced);
             if is_confined { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::EPERM)) }
         });
         Ok(())
