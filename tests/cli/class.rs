@@ -154,7 +154,7 @@ fn five_hundred_programs_run_with_few_descriptors() {
 
 #[test]
 fn many_programs_get_the_same_rows_as_each_would_alone() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::unconfined();
     workspace.write("class/.keep", "");
     (0..9).for_each(|number| workspace.write_script(&format!("class/{number}.sh"), "exec pipefuzz solve"));
     workspace.write_script("class/4.sh", "pipefuzz solve | tr + -");

@@ -42,7 +42,8 @@ fn assert_parts_share_no_plan(count: usize) {
     let [training, test] = ["--seed 1 --part 0..7/10", "--seed 2 --part 8..9/10"]
         .map(|part| pictures(&format!("--unique --distinct plan {part}")));
     assert!(training.len() == count && test.len() == count && training.is_disjoint(&test));
-    assert!(!pictures("--seed 1 --part 0..7/10").is_disjoint(&pictures("--seed 2 --part 8..9/10")));
+    assert!(pictures("--seed 1 --part 0..7/10").is_disjoint(&pictures("--seed 2 --part 8..9/10")));
+    assert!(!pictures("--seed 1").is_disjoint(&pictures("--seed 2")));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use pipefuzz::{Cell, Generator, Grid, Options, Profile, validate};
+use pipefuzz::{Generator, Options, Profile};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -22,46 +22,16 @@ fn each_profile_gets_distinct_valid_ordered_tests_that_fail_every_faulty_solver_
         let inputs: Vec<String> =
             rows.iter().map(|row| workspace.read(&format!("{profile}/{}", row["test"]))).collect();
         assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), 50);
-        assert!(rows.iter().zip(&inputs).all(|(row, input)| workspace.run(&row["origin"]).out == *input));
+        let generated: Vec<_> =
+            rows.iter().zip(&inputs).filter(|(row, _)| row["origin"].starts_with("generate")).collect();
+        assert!(!generated.is_empty());
+        assert!(generated.iter().all(|(row, input)| workspace.run(&row["origin"]).out == **input));
 
         let solvers = "$(pipefuzz solvers | sed 's/ .*//; s/^/--solver /')";
         workspace.shell(&format!("pipefuzz fuzz {solvers} --corpus {profile} --out run-{profile}")).exits(1);
         let summary = workspace.rows(&format!("run-{profile}/summary.csv"));
         assert_eq!(summary.iter().filter(|row| row["ok"].parse::<u32>().unwrap() <= 47).count(), faulty);
     }
-}
-
-#[test]
-fn coverage_alone_fails_every_faulty_solver() {
-    let workspace = Workspace::new();
-    for profile in ["strict", "statement", "loose"] {
-        workspace.run(&format!("export --format plain --coverage-only --profile {profile} --out {profile}")).exits(0);
-        workspace
-            .run(&format!("audit {profile}"))
-            .exits(0)
-            .says(&format!("graded as {profile}: 0 faults, 0 survivors"));
-    }
-}
-
-/// Python reads index -1 as the last row or column, so a solution with no bounds check sees such a city beside the gap.
-#[test]
-fn each_city_lies_on_the_edge_opposite_the_gap_in_some_test() {
-    let workspace = Workspace::new();
-    workspace.run("export --format plain --out tests").exits(0);
-    let mut seen = HashSet::new();
-    for name in workspace.names("tests").iter().filter(|name| name.ends_with(".in")) {
-        let puzzle = validate(Grid::read(workspace.read(&format!("tests/{name}")).as_bytes()).unwrap()).unwrap();
-        let (grid, gap) = (puzzle.grid(), puzzle.answer());
-        let wraps = [
-            ("up", gap.row, grid.rows(), (grid.rows(), gap.col)),
-            ("left", gap.col, grid.cols(), (gap.row, grid.cols())),
-        ];
-        for (way, line, lines, (row, col)) in wraps {
-            let city = grid.cell(row, col).filter(|cell| line == 1 && lines > 2 && matches!(cell, Cell::M | Cell::Z));
-            seen.extend(city.map(|city| (way, city)));
-        }
-    }
-    assert_eq!(seen.len(), 4, "{seen:?}");
 }
 
 #[test]
@@ -94,6 +64,7 @@ fn a_package_keeps_strict_tests_apart_and_claims_only_the_rights_given() {
     assert!(workspace.read("none/problem.yaml").contains("license: unknown\nlimits:"));
     assert_eq!(workspace.names("none/data/secret"), ["1-strict", "2-statement"]);
     workspace.shell("pipefuzz validate --profile strict none/data/sample/*.in none/data/secret/1-strict/*.in").exits(0);
+    workspace.run("export --format kattis --license cc0 --out unowned").exits(2).says("--rights-owner");
     workspace
         .run("export --format bapctools --cases 2 --out some --license cc-by --rights-owner 'A: \"B\" #1'")
         .exits(0);

@@ -191,7 +191,7 @@ const CHECK: &str = "check class --task task.toml --time 1ms";
 
 #[test]
 fn the_best_program_counts_and_a_late_hand_in_is_all_that_is_checked_again() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::unconfined();
     small_class(&workspace);
     workspace.run(&format!("{CHECK} --out class/out")).exits(1);
     let grades =
@@ -225,7 +225,7 @@ fn the_best_program_counts_and_a_late_hand_in_is_all_that_is_checked_again() {
 
 #[test]
 fn stopped_and_resumed_a_class_gives_the_files_of_an_unbroken_run() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::unconfined();
     small_class(&workspace);
     let check = "check class --time 1ms --out";
     workspace.run(&format!("{check} whole")).exits(1);

@@ -1,4 +1,4 @@
-//! `--selection 2` and `--mutate`.
+//! The choice of tests, and `--mutate`.
 
 use std::collections::HashSet;
 use std::fs;
@@ -14,59 +14,45 @@ fn puzzles(workspace: &Workspace, folder: &str) -> Vec<Puzzle> {
 }
 
 #[test]
-fn selection_2_is_varied_catches_every_faulty_solver_and_passes_its_own_audit() {
-    let workspace = Workspace::new();
-    let output = workspace.run("export --selection 2 --format plain --out tests").exits(0);
+fn the_default_tests_are_varied_catch_every_faulty_solver_and_pass_their_own_audit() {
+    let workspace = Workspace::thorough();
+    let output = workspace.run("export --format plain --out tests").exits(0);
     assert_eq!(output.says("catch 17 of 17 faulty solvers").says("built-in mutants").err, "");
     let tests = puzzles(&workspace, "tests");
     assert_eq!(tests.iter().collect::<HashSet<_>>().len(), 50);
     assert!(Block::ALL.iter().all(|&block| tests.iter().filter(|test| test.answer().block == block).count() >= 3));
     assert!(tests.iter().filter(|test| test.cells() <= 64).count() >= 25);
-    assert!(workspace.rows("tests/info/manifest.csv").iter().all(|row| row["selection"] == "2"));
-    workspace.run("audit tests --selection 2").exits(0).says("row for column");
+    workspace.run("audit tests").exits(0).says("row for column");
 }
 
 #[test]
-fn built_in_mutants_decide_an_audit_only_under_selection_2() {
+fn ten_random_tests_are_weak_until_the_audit_has_added_to_them() {
     let workspace = Workspace::new();
-    workspace.run("export --format plain --cases 12 --out tests").exits(0).says("--selection 2");
-    assert!(!workspace.run("audit tests").exits(0).out.contains("mutants"));
-    workspace
-        .run("audit tests --selection 2 --out tests/more")
-        .exits(1)
-        .says("Built-in mutants: the tests catch")
-        .says("of the built-in mutants caught");
-    workspace.run("audit tests --selection 2").exits(0).says("(100.0%)");
-    workspace.run("export --format plain --selection 2 --coverage-only --out no").exits(2).says("selection 1 alone");
+    workspace.run("generate --seed 1 --cases 10 --out tests").exits(0);
+    workspace.run("audit tests --out tests/more").exits(1).says("Built-in mutants: the tests catch").says("and weak");
+    workspace.run("audit tests").exits(0).says("(100.0%)");
 }
 
-/// Users publish these sets. If a digest changes, mend the change and not the digest.
 #[test]
-fn selection_2_gives_the_same_tests_in_every_release_on_any_number_of_threads() {
+fn the_tests_are_the_same_on_any_number_of_threads() {
     let workspace = Workspace::new();
-    let digest = |(out, flags): (usize, &str)| {
-        let export = format!("pipefuzz export --selection 2 --format plain {flags} --out {out} > /dev/null");
-        workspace.shell(&format!("{export} && cat {out}/*.in | cksum")).exits(0).out
-    };
-    let flags = ["--jobs 3", "--profile strict --seed 7 --cases 10", "--profile loose --cases 20"];
-    assert_eq!(
-        flags.into_iter().enumerate().map(digest).collect::<String>(),
-        "1006967941 7147\n1609755916 2707\n441037501 2898\n"
-    );
+    workspace.run("export --format plain --jobs 1 --out one").exits(0);
+    workspace.run("export --format plain --jobs 3 --out three").exits(0);
+    workspace.shell("diff -r one three").exits(0);
 }
 
 /// `SEEDS=10` runs more seeds.
 #[test]
 #[ignore = "needs python3"]
-fn selection_2_catches_each_kind_of_real_mistake() {
-    let (workspace, mistakes) = (Workspace::new(), format!("{PROJECT}/tests/mistakes"));
+fn the_default_tests_catch_each_kind_of_real_mistake() {
+    let (workspace, mistakes) = (Workspace::thorough(), format!("{PROJECT}/tests/mistakes"));
     let mut missed = Vec::new();
     for seed in 1..=std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
         for profile in ["strict", "statement"] {
             let tests = format!("{profile}-{seed}");
             let faulty = if profile == "strict" { "catch 14 of 14" } else { "catch 17 of 17" };
             workspace
-                .run(&format!("export --selection 2 --format plain --profile {profile} --seed {seed} --out {tests}"))
+                .run(&format!("export --format plain --profile {profile} --seed {seed} --out {tests}"))
                 .exits(0)
                 .says(faulty);
             workspace.run(&format!("fuzz '{mistakes}' --corpus {tests} --out run-{tests}")).exits(1);

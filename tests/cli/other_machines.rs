@@ -3,7 +3,8 @@
 use crate::workspace::Workspace;
 
 const HOSTILE: &str = "FORCE_COLOR=1 NODE_OPTIONS=--no-such-option JAVA_TOOL_OPTIONS='-Xms512m -XX:+UseG1GC' \
-    _JAVA_OPTIONS=-Xmx1k PYTHONOPTIMIZE=1 PYTHONUNBUFFERED=1 PYTHONINSPECT=1 PYTHONIOENCODING=utf-16 CPATH=headers";
+    _JAVA_OPTIONS=-Xmx1k PYTHONOPTIMIZE=1 PYTHONUNBUFFERED=1 PYTHONINSPECT=1 PYTHONIOENCODING=utf-16 CPATH=headers \
+    CFLAGS=-Dputs=abort CXXFLAGS=-Dputs=abort";
 const JAVA_25: &str = "--javac $PIPEFUZZ_TOOLS/new/bin/javac --java $PIPEFUZZ_TOOLS/new/bin/java";
 const PRINT_IN_JAVA: &str = "System.out.println(\"1 3 -\");";
 
@@ -13,7 +14,7 @@ fn assert_verdicts(workspace: &Workspace, variables: &str, flags: &str, files: &
     files.iter().for_each(|(name, text, _)| workspace.write(name, text));
     (0..4).for_each(|copy| workspace.write(&format!("corpus/{copy}.in"), "1 5\nM-.-Z\n"));
     let (names, mut said) = (files.iter().map(|file| file.0).collect::<Vec<_>>().join(" "), String::new());
-    for mode in ["", "--cold", "--sandbox", "--sandbox --cold"] {
+    for mode in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"] {
         let fuzz = format!("rm -rf run; {variables} pipefuzz fuzz {names} --corpus corpus {flags} {mode} --out run");
         said = workspace.shell(&fuzz).exits(i32::from(files.iter().any(|file| file.2 != "ok"))).out;
         let rows = workspace.rows("run/summary.csv");

@@ -11,7 +11,8 @@ const VERDICTS: [&str; 7] =
 fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, executor: &str, flags: &str) {
     // Fixtures that eat the machine would slow each other's filling of memory.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (_turn, workspace) = (ONE_AT_A_TIME.lock(), Workspace::new());
+    let (_turn, workspace) =
+        (ONE_AT_A_TIME.lock(), if executor.is_empty() { Workspace::new() } else { Workspace::unconfined() });
     for (index, row) in ["M--.-----Z", "M-.-Z", "M----.-Z", "M-.---Z", "M---.-Z", "M--.-Z"].iter().enumerate() {
         workspace.write(&format!("corpus/{index}.in"), format!("1 {}\n{row}\n", row.len()));
     }
@@ -205,7 +206,7 @@ fn right_programs_pass_as_people_really_save_them() {
 #[test]
 #[ignore = "needs gcc"]
 fn a_program_is_compiled_again_only_when_it_or_its_flags_change() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::unconfined();
     workspace
         .write_script("logging-gcc", &format!("echo \"$@\" >> {}; exec gcc \"$@\"", workspace.path("log").display()));
     let compilations_after = |column: &str, flags: &str, code: i32| {
@@ -229,4 +230,13 @@ fn the_debug_log_shows_compile_commands_spot_checks_and_fallbacks() {
     let logged = Workspace::new().shell(&format!("PIPEFUZZ_CACHE=cache PIPEFUZZ_LOG=debug {command}")).exits(1);
     logged.says("main.py").says("spot check of").says("falling back");
     assert_eq!(Workspace::new().shell(command).exits(1).err, "");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_is_read_in_the_encoding_that_it_declares() {
+    let workspace = Workspace::new();
+    let source = "# coding: cp1250\nčvor = 1\nšć = 3\nžđ = '-'\nprint(čvor, šć, žđ)\n";
+    workspace.write("a.py", encoding_rs::WINDOWS_1250.encode(source).0);
+    workspace.run("fuzz a.py --corpus cases/valid/one-row.in").exits(0);
 }

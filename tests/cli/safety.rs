@@ -87,7 +87,7 @@ fn memory_that_is_mapped_and_never_touched_fails_nobody() {
 
 /// Checks an empty C source with a compiler that does this. Returns what was printed, and how often it was started.
 fn compiled_by(action: &str, code: i32) -> (String, usize) {
-    let workspace = Workspace::new();
+    let workspace = Workspace::unconfined();
     let log = workspace.path("log").display().to_string();
     workspace.write_script("cc", &format!("[ \"$1\" = --version ] && exit; echo >> {log}; {action}"));
     workspace.write("a.c", "");

@@ -1,4 +1,4 @@
-//! `--sandbox`. Each guard is tried on what the test itself made, first without the flag to show that it can fail.
+//! The sandbox. Each guard is tried on what the test itself made, first unconfined to show that it can fail.
 
 use std::net::TcpListener;
 use std::ops::RangeInclusive;
@@ -11,6 +11,8 @@ use crate::workspace::{PIPEFUZZ, Workspace};
 /// Each version of Landlock that a kernel since 5.15 may have. The kernel's own is the limit.
 const LANDLOCK_VERSIONS: RangeInclusive<u8> = 1..=6;
 
+const ONE_CASE: &str = "--corpus cases/valid/one-row.in";
+
 /// Asserts that a command which answers only if `action` works passes without the sandbox, and is refused in it.
 #[track_caller]
 fn is_stopped(workspace: &Workspace, action: &str) {
@@ -19,10 +21,9 @@ fn is_stopped(workspace: &Workspace, action: &str) {
     let fuzz = "PRIVATE=yes pipefuzz fuzz --command ./try.sh --corpus cases/valid/one-row.in --time-limit 10s";
     workspace.shell(fuzz).exits(0);
     for version in LANDLOCK_VERSIONS {
-        workspace
-            .shell(&format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox"))
-            .exits(1)
-            .says("got       refused");
+        let output = workspace.shell(&format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox"));
+        let sign = if output.code == 2 { "the sandbox stopped it" } else { "got       refused" };
+        output.says(sign);
     }
 }
 
@@ -89,10 +90,98 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
 }
 
 #[test]
-fn the_portable_executor_refuses_the_flag() {
+fn where_nothing_can_be_confined_only_programs_named_one_by_one_run() {
     let workspace = Workspace::new();
-    let output = workspace.shell("PIPEFUZZ_EXECUTOR=portable pipefuzz check programs/ok/chatty.sh --sandbox");
-    output.exits(2).says("--sandbox cannot confine programs here: the portable executor has no sandbox");
+    for folder in ["class", "one"] {
+        workspace.write(&format!("{folder}/.keep"), "");
+        workspace.write_script(&format!("{folder}/a.sh"), "echo 1 3 -");
+    }
+    workspace.write_script("class/b.sh", "echo 1 3 -");
+    for lack in ["PIPEFUZZ_EXECUTOR=portable", "PIPEFUZZ_LANDLOCK_ABI=0"] {
+        let run = |arguments: &str| workspace.shell(&format!("{lack} pipefuzz {arguments}"));
+        run(&format!("fuzz class/a.sh --sandbox {ONE_CASE}")).exits(2).says("--sandbox cannot confine programs here");
+        assert_eq!(run(&format!("fuzz class/a.sh class/b.sh {ONE_CASE}")).exits(0).err, "");
+        assert_eq!(run(&format!("fuzz one {ONE_CASE}")).exits(0).err.matches("unconfined").count(), 1);
+        run(&format!("fuzz class {ONE_CASE}")).exits(2).says("--no-sandbox");
+        run("check class --out results").exits(2).says("--no-sandbox");
+        run("audit cases/valid --mutate examples/programs/right/trace.cpp").exits(2).says("--no-sandbox");
+        assert_eq!(run(&format!("fuzz class --no-sandbox {ONE_CASE}")).exits(0).err, "");
+    }
+    assert!(!workspace.path("results").exists());
+}
+
+#[test]
+#[ignore = "needs gcc, python3, zip and Linux 5.15"]
+fn with_no_flag_a_decoy_is_out_of_reach_and_a_hidden_refusal_is_no_wrong_answer() {
+    let workspace = Workspace::new();
+    workspace.write("decoy", "1 3 -");
+    let decoy = workspace.path("decoy").display().to_string();
+    workspace.write("class/reads.py", format!("try: print(open('{decoy}').read())\nexcept OSError: print('no')"));
+    let writes = format!("FILE *file = fopen(\"{decoy}\", \"a\"); if (file) fputs(\" \", file), puts(\"1 3 -\");");
+    workspace.write("class/writes.c", format!("#include <stdio.h>\nint main() {{ {writes} }}"));
+    workspace.shell("zip -qr class.zip class").exits(0);
+    workspace.write_script("class/script.sh", &format!("cat {decoy} 2> /dev/null; true"));
+    for (programs, count) in [("class", 3), ("class.zip", 2), ("class/reads.py class/writes.c", 2)] {
+        let output = workspace.run(&format!("check {programs} --json")).exits(2).says("--no-sandbox");
+        let verdicts: Vec<_> = output.json_lines().iter().map(|line| line["verdict"].clone()).collect();
+        assert_eq!(verdicts, vec!["skipped"; count]);
+    }
+    assert_eq!(workspace.read("decoy"), "1 3 -");
+    workspace.shell(&format!("PIPEFUZZ_NO_SANDBOX=1 pipefuzz fuzz class {ONE_CASE}")).exits(0);
+    assert_ne!(workspace.read("decoy"), "1 3 -");
+}
+
+#[test]
+fn an_unconfined_submission_has_only_dev_stdin_and_a_home_of_its_own() {
+    let workspace = Workspace::unconfined();
+    workspace.write("home/output.txt", "mine");
+    workspace.write("class/.keep", "");
+    workspace.write_script("class/a.sh", "echo theirs > ~/output.txt; [ \"$(ls dev)\" = stdin ] && echo 1 3 -");
+    workspace.shell(&format!("HOME=$PWD/home pipefuzz fuzz class {ONE_CASE}")).exits(0);
+    assert_eq!(workspace.read("home/output.txt"), "mine");
+}
+
+#[test]
+#[ignore = "needs gcc and Linux 5.15"]
+fn files_stay_closed_where_something_else_listens_to_seccomp() {
+    let workspace = Workspace::new();
+    let listens =
+        "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <sys/syscall.h>
+        #include <fcntl.h>\n#include <unistd.h>\nint main(int count, char **words) {
+        struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW); struct sock_fprog filter = {1, &allow};
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter);
+        return listener < 0 || fcntl(listener, F_SETFD, 0) || execvp(words[1], words + 1); }";
+    workspace.write("listens.c", listens);
+    workspace.write("class/.keep", "");
+    let decoy = workspace.path("listens.c").display().to_string();
+    workspace.write_script("class/a.sh", &format!("! cat {decoy} && echo 1 3 -"));
+    workspace.shell(&format!("gcc listens.c && ./a.out pipefuzz fuzz class/a.sh --sandbox {ONE_CASE}")).exits(0);
+    assert_eq!(workspace.shell(&format!("./a.out pipefuzz fuzz class {ONE_CASE}")).exits(0).err, "");
+}
+
+#[test]
+#[ignore = "needs g++, python3, a JDK, Node.js and Linux 5.15"]
+fn shims_wrappers_and_the_paths_in_flags_work_confined() {
+    let workspace = Workspace::new();
+    workspace.write(".manager/shims/.keep", "");
+    let versions = workspace.path("versions").display().to_string();
+    for tool in ["g++", "python3", "java", "javac", "node", "rustc"] {
+        workspace.shell(&format!("command -v {tool} >> versions")).exits(0);
+        workspace
+            .write_script(&format!(".manager/shims/{tool}"), &format!("exec \"$(grep '/{tool}$' {versions})\" \"$@\""));
+    }
+    let programs = "examples/programs/right/{trace.cpp,neighbors.py,Right.java,neighbors.js,neighbors.rs}";
+    workspace.shell(&format!("PATH=$PWD/.manager/shims:$PATH pipefuzz fuzz {programs} {ONE_CASE}")).exits(0);
+
+    workspace.write("headers/gap.h", "#define GAP 3\n");
+    workspace.write("a.c", "#include <gap.h>\nint main() { printf(\"1 %d -\", GAP); }");
+    for flags in ["-Iheaders", "'-isystem ./headers'"] {
+        workspace.run(&format!("fuzz a.c --cflags={flags} {ONE_CASE}")).exits(0);
+    }
+    let tools = workspace.shell("printf %s \"$PIPEFUZZ_TOOLS\"").out;
+    workspace.write_script("wrapper", &format!("exec {tools}/new/bin/gcc \"$@\""));
+    workspace.run(&format!("fuzz a.c --cc ./wrapper --cflags=-Iheaders {ONE_CASE}")).exits(0);
 }
 
 #[test]
@@ -124,14 +213,15 @@ fn warm_programs_and_compilers_are_confined_too() {
         workspace.write(&format!("tries/{name}.c"), headers.concat() + &main);
     }
     let fuzz = "fuzz tries --corpus cases/valid/one-row.in";
-    workspace.run(fuzz).exits(0);
+    workspace.run(&format!("{fuzz} --no-sandbox")).exits(0);
     for version in LANDLOCK_VERSIONS {
-        let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} pipefuzz {fuzz} --sandbox --out run{version}");
-        let output = workspace.shell(&confined).exits(1).says("private.h: Permission denied");
+        let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} pipefuzz {fuzz} --out run{version}");
+        let output = workspace.shell(&confined).exits(2).says("private.h: Permission denied");
         let rows = workspace.rows(&format!("run{version}/disagreements.csv"));
         let refused = rows.iter().filter(|row| row["got"] == "refused").count();
+        let stopped = output.err.matches("the sandbox stopped it").count();
         // A host that let a try through would differ from the spawn, and fall back.
-        assert!(refused == tries.len() - 1 && !output.out.contains("fell back"), "{}", output.out);
+        assert!(refused + stopped == tries.len() && !output.out.contains("fell back"), "{}{}", output.out, output.err);
     }
     assert_eq!(workspace.leftovers(), [""; 0]);
 }
@@ -146,7 +236,7 @@ fn a_program_may_signal_its_own_children_and_is_not_blamed_for_a_refusal() {
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool: print(1, pool.apply(abs, [3]), '-')",
     );
     let fuzz = "pipefuzz fuzz --corpus cases/valid/one-row.in";
-    workspace.shell(&format!("{fuzz} pool.py")).exits(0);
+    workspace.shell(&format!("{fuzz} pool.py --no-sandbox")).exits(0);
     for version in LANDLOCK_VERSIONS {
         let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox");
         workspace.shell(&format!("{confined} own.sh")).exits(0);
@@ -162,8 +252,8 @@ fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
     workspace.write("settings", "");
     workspace.write_script("wrapper", &format!("cat {} && exec g++ \"$@\"", workspace.path("settings").display()));
     let fuzz = "fuzz examples/programs/right/trace.cpp --cxx ./wrapper --cases 1";
-    workspace.run(fuzz).exits(0);
-    workspace.run(&format!("{fuzz} --sandbox")).exits(2).says("its toolchain does not work in the sandbox");
+    workspace.run(&format!("{fuzz} --no-sandbox")).exits(0);
+    workspace.run(fuzz).exits(2).says("the sandbox stopped it").says("--no-sandbox");
 }
 
 #[test]
@@ -173,7 +263,7 @@ fn right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_us
     let jar = "javac -d classes right/Right.java && jar cfe right/right.jar Right -C classes .";
     workspace.shell(&format!("cp -r examples/programs/right . && cp {PIPEFUZZ} . && {jar}")).exits(0);
     let passes = |start: &str, out: &str| {
-        for (number, flags) in ["", "--cold", "--sandbox", "--sandbox --cold"].into_iter().enumerate() {
+        for (number, flags) in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"].into_iter().enumerate() {
             let output =
                 workspace.shell(&format!("{start} fuzz right --seed 1 --cases 8 {flags} --out {out}{number}")).exits(0);
             assert!(!output.out.contains("fell back"), "{}", output.out);

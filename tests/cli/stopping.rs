@@ -12,12 +12,12 @@ fn is_listening(process: u32) -> bool {
 
 #[test]
 fn a_signal_ends_work_that_would_take_hours_and_leaves_nothing() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::thorough();
     for command in [
         "fuzz --exhaustive --start 1000000000000 --out out",
         "generate --exhaustive --start 1000000000000 --out out",
         "generate --unique --cases 1000000000000 --out out",
-        "export --selection 2 --format plain --out out",
+        "export --format plain --out out",
         "audit cases/valid --out out",
     ] {
         let child = workspace.spawn(command);

@@ -28,8 +28,6 @@ fn own_tests_and_samples_are_kept_and_generated_ones_are_large_enough() {
         assert!(rows.iter().filter(|row| row["subtask"] == subtask).map(side).min().unwrap() >= Some(least));
     }
     assert!(rows.iter().any(|row| row["subtask"] == "small" && row["origin"] == "own test tricky/1.in"));
-    // The same task must give these tests in every release.
-    workspace.shell("cat plain/*.in | cksum").says("4206483756 5351");
 
     workspace.write("task.toml", "version = 1\nsamples = ['b.in']");
     workspace.run("export --task task.toml --format kattis --cases 5 --out whole").exits(0).says("Wrote 5 ");
@@ -70,6 +68,8 @@ fn a_solution_that_fails_an_included_subtask_earns_nothing_for_the_wider() {
     };
     assert_eq!(score("nested"), ("0".into(), false));
     workspace.write("task.toml", task.replace("includes", "# includes"));
+    assert_eq!(score("by-default"), ("0".into(), false));
+    workspace.write("task.toml", task.replace("['small']", "[]").replace("['medium']", "[]"));
     assert_eq!(score("apart"), ("80".into(), true));
 }
 

@@ -2,7 +2,6 @@
 
 use crate::workspace::{SOLVE, Workspace};
 
-/// Selection 1 is quick to choose with, and these tests are about the task around it.
 const TWO_SUBTASKS: &str = "version = 1\nname = \"pipes\"\ntime_limit = \"1500ms\"\n\n\
     [[subtasks]]\nname = \"small\"\npoints = 30\ntests = 5\nmax_side = 4\ncrossings = false\nprofile = \"strict\"\n\n\
     [[subtasks]]\nname = \"large\"\npoints = 70\ntests = 8\nmax_side = 60\n";
@@ -125,4 +124,25 @@ fn what_init_writes_exports_as_it_is_and_its_validator_holds_each_subtask_to_its
     ] {
         workspace.shell(&format!("./validate {flags} < cases/valid/{case}.in")).exits(code);
     }
+}
+
+#[test]
+fn a_statement_that_is_not_utf_8_is_refused_with_its_line() {
+    let workspace = with_task("[statements]\nen = 'pipes.md'\n");
+    workspace.write("pipes.md", b"# Pipes\nIt\x92s Mirko\x92s");
+    workspace
+        .run("export --task task.toml --format kattis --out pipes")
+        .exits(2)
+        .says("pipes.md, line 2")
+        .says("UTF-8");
+}
+
+#[test]
+fn a_program_that_fails_a_fixed_puzzle_gets_no_points_within_its_bounds() {
+    let workspace = Workspace::new();
+    let subtask = |points: u32, side: u32| format!("[[subtasks]]\npoints = {points}\ntests = 1\nmax_side = {side}\n");
+    workspace.write("task.toml", format!("version = 1\n{}{}", subtask(30, 4), subtask(70, 9)));
+    workspace.write_script("a.sh", &format!("tee input | {SOLVE}; ! grep -q '^Z-.-M$' input"));
+    workspace.run("check a.sh --task task.toml --time 1ms --out results").exits(1);
+    assert_eq!(workspace.rows("results/grades.csv")[0]["total"], "30");
 }

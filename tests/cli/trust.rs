@@ -7,7 +7,7 @@ use crate::workspace::{PROJECT, SOLVE, Workspace};
 #[test]
 fn with_no_time_every_faulty_solver_is_still_found() {
     let check = "pipefuzz check --json --time 1ms --profile loose $(pipefuzz solvers | sed -n 's/^\\(faulty[^ ]*\\).*/--solver \\1/p')";
-    let lines = Workspace::new().shell(check).exits(1).json_lines();
+    let lines = Workspace::thorough().shell(check).exits(1).json_lines();
     assert!(lines.len() >= 19 && lines.iter().all(|line| line["verdict"] != "ok"));
 }
 
@@ -20,7 +20,7 @@ fn a_budget_that_was_overrun_is_named() {
 
 #[test]
 fn ok_rests_on_the_same_floor_for_any_seed_and_any_number_of_threads() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::thorough();
     let check = "check --solver neighbor-inference --solver faulty/never-plus --time 1ms";
     workspace.run(&format!("{check} --out out")).exits(1).says("64 required").says("(all with up to ");
     assert_eq!(workspace.rows("out/results.csv").iter().map(|row| &row["thorough"]).collect::<Vec<_>>(), ["true", ""]);
@@ -34,7 +34,7 @@ fn ok_rests_on_the_same_floor_for_any_seed_and_any_number_of_threads() {
 #[test]
 #[ignore = "takes a minute of CPU, and needs python3"]
 fn a_program_that_is_too_slow_for_the_floor_is_said_not_to_be_checked_thoroughly() {
-    let workspace = Workspace::new();
+    let workspace = Workspace::thorough();
     workspace.write_changed(
         "a.py",
         "neighbors.py",
@@ -78,12 +78,10 @@ fn a_run_that_tested_nothing_is_no_pass() {
 
 #[test]
 #[ignore = "takes half a minute"]
-fn the_required_puzzles_are_those_of_selection_2() {
-    let workspace = Workspace::new();
+fn the_required_puzzles_are_those_that_export_chooses() {
+    let workspace = Workspace::thorough();
     for profile in ["strict", "statement", "loose"] {
-        workspace
-            .run(&format!("export --selection 2 --cases 64 --format plain --profile {profile} --out {profile}"))
-            .exits(0);
+        workspace.run(&format!("export --cases 64 --format plain --profile {profile} --out {profile}")).exits(0);
         let stored = format!("{PROJECT}/crates/engine/src/check/required/{profile}.txt");
         workspace.shell(&format!("for test in {profile}/*.in; do paste -sd / $test; done | cmp - '{stored}'")).exits(0);
     }

@@ -22,7 +22,8 @@ pub fn decode_by_guess(bytes: &[u8]) -> String {
 fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    // A short name gives little to go by, and most who solve this puzzle are in Korea.
+    detector.guess(Some(b"kr"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
