@@ -9,8 +9,9 @@ use anyhow::{Context, Result, anyhow};
 use clap::ArgMatches;
 use clap::builder::FalseyValueParser;
 use pipefuzz_common::progress::Progress;
+use pipefuzz_common::units::parse_size;
 use pipefuzz_engine::campaign::Contestant;
-use pipefuzz_runner::compile::{BuildOptions, Confinement};
+use pipefuzz_runner::compile::{BuildOptions, Confinement, USUAL_CACHE_SIZE};
 use pipefuzz_runner::exec::{self, Limits};
 use pipefuzz_selection::solvers::{self, Builtin};
 
@@ -103,6 +104,8 @@ impl RunFlags {
         Ok(BuildOptions {
             tools: self.tools.toolchains().into(),
             cache: None,
+            cache_size: cache_size()?,
+            leases: Default::default(),
             limits,
             cold: self.cold,
             exact_limits: self.exact_limits,
@@ -191,6 +194,13 @@ impl SolverFlags {
     /// The same, built.
     pub(super) fn programs(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
         self.running.programs(&Roster::joined(self.rosters(matches, task)?)?)
+    }
+}
+
+fn cache_size() -> Result<u64> {
+    match std::env::var("PIPEFUZZ_CACHE_SIZE") {
+        Ok(text) if !text.is_empty() => parse_size(&text).with_context(|| format!("PIPEFUZZ_CACHE_SIZE is `{text}`")),
+        _ => Ok(USUAL_CACHE_SIZE),
     }
 }
 

@@ -68,6 +68,13 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
 
 /// Reads a size in powers of 1024, as judges count. With no unit it is in megabytes.
 pub fn parse_memory(text: &str) -> Result<u64> {
+    let bytes = parse_size(text)?;
+    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
+    Ok(bytes)
+}
+
+/// A bare number counts megabytes.
+pub fn parse_size(text: &str) -> Result<u64> {
     let (number, unit) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
     let shift = match unit.trim().to_ascii_lowercase().as_str() {
         "k" | "kb" | "kib" => Some(10),
@@ -76,9 +83,7 @@ pub fn parse_memory(text: &str) -> Result<u64> {
         _ => None,
     };
     let (number, shift) = number.parse::<u64>().ok().zip(shift).context("expected a size such as 128M or 1G")?;
-    let bytes = number.saturating_mul(1 << shift);
-    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
-    Ok(bytes)
+    Ok(number.saturating_mul(1 << shift))
 }
 
 #[cfg(test)]

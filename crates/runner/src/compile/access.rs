@@ -14,7 +14,8 @@ const TOOLCHAIN_PARTS: [&str; 10] =
 const OPENSSL_SETTINGS: &str = "ssl/openssl.cnf";
 
 /// The flags that may have a path joined to them.
-const PATH_FLAGS: [&str; 8] = ["-I", "-L", "-B", "-isystem", "-iquote", "-idirafter", "-include", "@"];
+const PATH_FLAGS: [&str; 11] =
+    ["-I", "-L", "-B", "-Fu", "-Fi", "-Fl", "-isystem", "-iquote", "-idirafter", "-include", "@"];
 
 /// The parts of the installation that an executable belongs to, both where it was found and where its links lead.
 pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
@@ -51,7 +52,7 @@ pub(super) fn named_in(words: impl IntoIterator<Item = OsString>) -> Vec<PathBuf
 }
 
 /// The files and folders that the user's flags name, such as `-I.`, `-include lib/all.h` or `-Wl,-rpath,/opt/lib`.
-fn named_by_flags(words: &[String]) -> Vec<PathBuf> {
+pub(super) fn named_by_flags(words: &[String]) -> Vec<PathBuf> {
     let mut named = Vec::new();
     for part in words.iter().flat_map(|word| word.split([',', '=', ':'])) {
         let value = PATH_FLAGS.iter().find_map(|flag| part.strip_prefix(flag)).unwrap_or(part);

@@ -5,22 +5,21 @@ use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
-use std::{env, fs};
+use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow};
-use etcetera::BaseStrategy;
+use anyhow::anyhow;
 use pipefuzz_common::files::{self, cannot};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::cache_size::{CONTENTS_FILE, Cache};
+use super::inputs::content_digest;
 use super::toolchain::{self, Tool};
 use super::{BuildError, BuildOptions, BuildResult, access};
 use crate::exec;
 
 /// Raise it with any change to how programs are built, so that older builds are not reused.
-const RECIPE: &str = "4";
-const CONTENTS_FILE: &str = "contents.json";
+const RECIPE: &str = "5";
 /// After a failed compilation, a disk that cannot take this many more bytes is held to be the cause.
 const ROOM_NEEDED: usize = 4 << 20;
 
@@ -29,6 +28,9 @@ static BUILDING: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap:
 /// A folder in which one program is being built.
 pub(super) struct BuildDir<'a> {
     path: &'a Path,
+    /// The folder that holds the finished builds.
+    root: &'a Path,
+    cache: Option<&'a Arc<Cache>>,
     options: &'a BuildOptions,
     /// The files from elsewhere that went into it.
     inputs: RefCell<Vec<PathBuf>>,
@@ -36,25 +38,38 @@ pub(super) struct BuildDir<'a> {
     shared: RefCell<Vec<PathBuf>>,
 }
 
-/// A file that a build holds or was made from. If it is gone or has changed, the build is made again.
+/// The digest of each file that a build holds or was made from. If one has changed, the build is made again.
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Stamp {
-    /// It is relative if it lies in the build.
-    path: PathBuf,
-    size: u64,
-    /// A copied cache has other times, so only files from elsewhere have one here.
-    modified: Option<SystemTime>,
+struct Contents {
+    own: BTreeMap<String, String>,
+    inputs: BTreeMap<PathBuf, String>,
 }
 
-impl Stamp {
-    fn of(folder: &Path, path: &Path) -> Option<Stamp> {
-        let file = fs::metadata(folder.join(path)).ok()?;
-        Some(Stamp {
-            path: path.into(),
-            size: file.len(),
-            modified: file.modified().ok().filter(|_| path.is_absolute()),
-        })
+fn own_digests(folder: &Path) -> BTreeMap<String, String> {
+    let mut digests = BTreeMap::new();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+        if name != CONTENTS_FILE {
+            digests.insert(name.into_owned(), content_digest(entry.path()).unwrap_or_default());
+        }
     }
+    digests
+}
+
+/// A class's programs share hundreds of the system's headers, so each is read once.
+fn input_digest(path: &Path) -> String {
+    static READ: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
+    let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    read.entry(path.into()).or_insert_with(|| content_digest(path).unwrap_or_default()).clone()
+}
+
+fn read_contents(folder: &Path) -> Option<Contents> {
+    serde_json::from_slice(&fs::read(folder.join(CONTENTS_FILE)).ok()?).ok()
+}
+
+/// The files from elsewhere that went into a finished build.
+pub(super) fn inputs_of(folder: &Path) -> Vec<PathBuf> {
+    read_contents(folder).map(|contents| contents.inputs.into_keys().collect()).unwrap_or_default()
 }
 
 impl BuildDir<'_> {
@@ -87,8 +102,13 @@ impl BuildDir<'_> {
 
     /// A folder beside all builds, for a compiler's own cache.
     pub(super) fn shared_folder(&self, name: &str) -> BuildResult<PathBuf> {
-        let folder = self.path.with_file_name(name);
+        let entry = files::digest([name]);
+        if let Some(cache) = self.cache {
+            cache.lease(&entry, &self.options.leases).map_err(|error| no_room(error, self.root))?;
+        }
+        let folder = self.root.join(entry);
         files::create_folder(&folder).map_err(BuildError::NoRoom)?;
+        files::write(&folder.join(CONTENTS_FILE), "").map_err(BuildError::NoRoom)?;
         self.shared.borrow_mut().push(folder.clone());
         Ok(folder)
     }
@@ -124,11 +144,11 @@ impl BuildDir<'_> {
     }
 
     fn write_contents(&self) -> BuildResult<()> {
-        let own = WalkDir::new(self.path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let own = own.filter_map(|entry| Some(entry.path().strip_prefix(self.path).ok()?.to_owned()));
-        let paths = own.chain(self.inputs.take()).filter(|path| path.to_str().is_some());
-        let stamps: Vec<Stamp> = paths.filter_map(|path| Stamp::of(self.path, &path)).collect();
-        self.write(CONTENTS_FILE, serde_json::to_string(&stamps).map_err(anyhow::Error::from)?).map(drop)
+        let mut contents = Contents { own: own_digests(self.path), inputs: BTreeMap::new() };
+        for path in self.inputs.take() {
+            contents.inputs.insert(path.clone(), input_digest(&path));
+        }
+        self.write(CONTENTS_FILE, serde_json::to_string(&contents).map_err(anyhow::Error::from)?).map(drop)
     }
 }
 
@@ -138,9 +158,12 @@ fn refused_file(message: &str) -> Option<&str> {
 }
 
 fn is_current(folder: &Path) -> bool {
-    let stamps =
-        fs::read(folder.join(CONTENTS_FILE)).ok().and_then(|bytes| serde_json::from_slice::<Vec<Stamp>>(&bytes).ok());
-    stamps.is_some_and(|stamps| stamps.iter().all(|stamp| Stamp::of(folder, &stamp.path).as_ref() == Some(stamp)))
+    let Some(contents) = read_contents(folder) else { return false };
+    contents.own == own_digests(folder) && contents.inputs.iter().all(|(path, digest)| input_digest(path) == *digest)
+}
+
+fn no_room(error: io::Error, root: &Path) -> BuildError {
+    BuildError::NoRoom(anyhow!(error).context(cannot("write to", root)))
 }
 
 /// The folder that `build` makes from `ingredients`, building it unless it is there, whole and up to date.
@@ -152,35 +175,51 @@ pub(super) fn built<T>(
     ingredients: &[&str],
     build: impl FnOnce(&BuildDir) -> BuildResult<T>,
 ) -> BuildResult<PathBuf> {
-    let root = options.cache.clone().map_or_else(root, Ok).map_err(BuildError::NoRoom)?;
+    let (root, cache) = match &options.cache {
+        Some(folder) => (folder.clone(), None),
+        None => {
+            let cache = Cache::open(options.cache_size).map_err(BuildError::NoRoom)?;
+            (cache.root.clone(), Some(cache))
+        }
+    };
     // A build from outside the sandbox may hold files that this one must not read.
     let confinement = if options.is_confined() { "sandbox" } else { "" };
-    let folder = root.join(files::digest([env!("CARGO_PKG_VERSION"), RECIPE, confinement].iter().chain(ingredients)));
+    let entry = files::digest([env!("CARGO_PKG_VERSION"), RECIPE, confinement].iter().chain(ingredients));
+    if let Some(cache) = &cache {
+        cache.lease(&entry, &options.leases).map_err(|error| no_room(error, &root))?;
+    }
+    let folder = root.join(entry);
     // Many programs need the same host, and it is built only once.
     let turn = Arc::clone(BUILDING.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.clone()).or_default());
     let _turn = turn.lock();
     if is_current(&folder) {
         return Ok(folder);
     }
-    let no_room = |error: std::io::Error| BuildError::NoRoom(anyhow!(error).context(cannot("write to", &root)));
-    let staging = fs::create_dir_all(&root)
-        .and_then(|()| tempfile::Builder::new().prefix("building-").tempdir_in(&root))
-        .map_err(no_room)?;
-    let dir = BuildDir { path: staging.path(), options, inputs: RefCell::default(), shared: RefCell::default() };
+    let work = cache.as_ref().map_or(&*root, |cache| cache.work_folder());
+    let staging =
+        tempfile::Builder::new().prefix("building-").tempdir_in(work).map_err(|error| no_room(error, &root))?;
+    let dir = BuildDir {
+        path: staging.path(),
+        root: &root,
+        cache: cache.as_ref(),
+        options,
+        inputs: RefCell::default(),
+        shared: RefCell::default(),
+    };
     build(&dir)?;
     dir.write_contents()?;
     // If a current one is there now, another run built the same thing meanwhile.
     if folder.exists() && !is_current(&folder) {
         drop(fs::remove_dir_all(&folder));
     }
-    match fs::rename(&staging, &folder) {
-        Err(error) if !is_current(&folder) => Err(no_room(error)),
-        _ => Ok(folder),
+    if let Err(error) = fs::rename(&staging, &folder)
+        && !is_current(&folder)
+    {
+        return Err(no_room(error, &root));
     }
-}
-
-fn root() -> Result<PathBuf> {
-    let named = env::var_os("PIPEFUZZ_CACHE").filter(|value| !value.is_empty()).map(PathBuf::from);
-    let root = named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("pipefuzz")));
-    Ok(path::absolute(root.context("there is no home folder for the cache; set PIPEFUZZ_CACHE")?)?)
+    if let Some(cache) = &cache {
+        // A compiler's own cache has grown by an amount that nobody knows.
+        cache.add(dir.shared.borrow().is_empty().then_some(&folder));
+    }
+    Ok(folder)
 }

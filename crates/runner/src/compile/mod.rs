@@ -2,7 +2,9 @@
 
 mod access;
 mod cache;
+mod cache_size;
 mod for_judge;
+mod inputs;
 mod languages;
 pub mod lexer;
 mod shims;
@@ -12,12 +14,16 @@ mod toolchain;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use cache_size::Leases;
 pub use for_judge::{Converted, Standards, for_judge};
+pub use inputs::{NamedFiles, OtherInputs};
 pub use languages::{Form, Language, extensions, flag_applies_to, tool_specs};
 pub use source::Source;
 pub use toolchain::{ToolOption, Toolchains, words};
 
 use crate::exec::{Launch, Limits};
+
+pub const USUAL_CACHE_SIZE: u64 = 1 << 30;
 
 /// What the user chose for all programs.
 #[derive(Clone)]
@@ -25,6 +31,10 @@ pub struct BuildOptions {
     pub tools: Arc<Toolchains>,
     /// A folder to build in, in place of the user's cache.
     pub cache: Option<PathBuf>,
+    /// The most bytes in the user's cache.
+    pub cache_size: u64,
+    /// What is built with these options stays in that cache for as long as they, or a copy of them, exist.
+    pub leases: Arc<Leases>,
     pub limits: Limits,
     /// No program gets a host.
     pub cold: bool,
@@ -54,11 +64,13 @@ pub struct Executable {
     pub chosen_main: Option<String>,
     /// The source without what its preprocessor left out, where that differs and matters.
     pub compiled_text: Option<String>,
+    /// The files that its compiler read, apart from the toolchain's own.
+    pub headers: Vec<PathBuf>,
 }
 
 impl From<Launch> for Executable {
     fn from(launch: Launch) -> Executable {
-        Executable { launch, warnings: Vec::new(), chosen_main: None, compiled_text: None }
+        Executable { launch, warnings: Vec::new(), chosen_main: None, compiled_text: None, headers: Vec::new() }
     }
 }
 

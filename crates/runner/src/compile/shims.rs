@@ -39,16 +39,18 @@ pub(super) fn printed_place(output: &str, label: &str, shim: &Path) -> Option<Pa
     (place.is_absolute() && place.is_file()).then_some(place)
 }
 
+/// The text of a tool that is a script, or else nothing.
+pub(super) fn script_text(tool: &Path) -> String {
+    let bytes = read_plain_file(tool, LARGEST_SCRIPT).unwrap_or_default();
+    if bytes.starts_with(b"#!") { String::from_utf8_lossy(&bytes).into_owned() } else { String::new() }
+}
+
 /// The executables that a wrapper script names by their full paths.
 pub(super) fn started_by(tool: &Path) -> Vec<PathBuf> {
-    let bytes = read_plain_file(tool, LARGEST_SCRIPT).unwrap_or_default();
     let mut started = Vec::new();
-    if bytes.starts_with(b"#!") {
-        let text = String::from_utf8_lossy(&bytes);
-        for word in text.split(|symbol: char| symbol.is_whitespace() || "\"'=!;()".contains(symbol)) {
-            if word.starts_with('/') && which::which(word).is_ok() {
-                started.push(word.into());
-            }
+    for word in script_text(tool).split(|symbol: char| symbol.is_whitespace() || "\"'=!;()".contains(symbol)) {
+        if word.starts_with('/') && which::which(word).is_ok() {
+            started.push(word.into());
         }
     }
     started

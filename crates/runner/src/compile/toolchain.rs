@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use pipefuzz_common::units;
+use pipefuzz_common::{files, units};
 
-use super::{access, shims};
+use super::{access, inputs, shims};
 use crate::exec::{self, Access, Attempt, End, Launch, Limits, Request, Run};
 
 pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
@@ -68,7 +68,7 @@ pub(super) struct Tool {
     /// Changes when the tool, its version or its flags do.
     pub(super) identity: String,
     /// What it reads of its own installation.
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl Toolchains {
@@ -126,6 +126,15 @@ impl Toolchains {
             words.extend(tool.flags.iter().cloned());
         }
         words
+    }
+
+    /// The arguments and flags that the user gave for one tool, which need not be installed.
+    pub(super) fn configured_words(&self, spec: &ToolSpec) -> Vec<String> {
+        let mut given: Vec<String> = words(self.value(&spec.command)).unwrap_or_default().into_iter().skip(1).collect();
+        if let Some(flags) = &spec.extra_flags {
+            given.extend(words(self.value(flags)).unwrap_or_default());
+        }
+        given
     }
 
     fn value(&self, option: &ToolOption) -> &str {
@@ -193,7 +202,9 @@ impl Toolchains {
         for started in shims::started_by(Path::new(&tool.words[0])) {
             tool.files.extend(access::installation(&started));
         }
-        tool.identity = format!("{:?} {:?} {version}", tool.words, tool.flags);
+        let named = inputs::identity_of_named(&self.configured_words(spec));
+        let script = files::digest([shims::script_text(Path::new(&tool.words[0]))]);
+        tool.identity = format!("{:?} {:?} {named} {script} {version}", tool.words, tool.flags);
         Ok(tool)
     }
 }

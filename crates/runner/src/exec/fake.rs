@@ -38,6 +38,7 @@ pub fn printing(tokens: impl ToString) -> Run {
         last_tokens: String::new(),
         is_one_line: true,
         stderr: String::new(),
+        largest_file: 0,
         refusal: None,
     }
 }

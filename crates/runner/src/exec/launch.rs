@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
@@ -38,6 +39,8 @@ pub struct Launch {
     pub maps_all_memory: bool,
     /// Its language lets it read memory that it never set.
     pub has_raw_memory: bool,
+    /// Its result may depend on Python's hash seed, so we choose that.
+    pub has_hash_seed: bool,
     /// It was linked with a stack, so the system's limit on stacks does not bind it.
     pub has_own_stack: bool,
     /// The bytes that its runtime may allocate, if that is bounded apart from the process.
@@ -69,6 +72,7 @@ impl Launch {
             sandbox: None,
             maps_all_memory: false,
             has_raw_memory: false,
+            has_hash_seed: false,
             has_own_stack: false,
             heap: None,
         }
@@ -87,17 +91,31 @@ pub enum Way {
     Spawned,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request<'a> {
     /// The first is run, and as many more as take little time.
     #[serde(borrow)]
     pub inputs: Vec<&'a str>,
     pub way: Way,
+    /// With the input, it decides the hash seed.
+    pub seed: u64,
 }
+
+/// A program meets this many hash seeds under one seed of ours. Each takes a host of its own.
+const HASH_SEEDS: u64 = 12;
 
 impl Request<'_> {
     pub fn spawn(input: &str) -> Request<'_> {
-        Request { inputs: vec![input], way: Way::Spawned }
+        Request { inputs: vec![input], way: Way::Spawned, seed: 0 }
+    }
+
+    /// It follows from the input, so a puzzle gets the same one warm or spawned, in any shard, and when it is run alone.
+    pub(super) fn hash_seed(&self, input: &str, launch: &Launch) -> Option<u32> {
+        if !launch.has_hash_seed {
+            return None;
+        }
+        let choice = xxh3_64(input.as_bytes()) % HASH_SEEDS;
+        Some(xxh3_64_with_seed(&choice.to_le_bytes(), self.seed) as u32)
     }
 }
 
@@ -112,6 +130,8 @@ pub struct Run {
     pub last_tokens: String,
     pub is_one_line: bool,
     pub stderr: String,
+    /// The size of its standard error, or of a file that it wrote if that is larger.
+    pub largest_file: u64,
     /// The first thing of note that the sandbox refused it, if that was asked for.
     pub refusal: Option<String>,
 }

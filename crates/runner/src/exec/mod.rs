@@ -20,6 +20,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 pub use launch::{Access, Attempt, End, Launch, Limits, Request, Run, Way};
+pub(crate) use scratch::LARGEST_FILE;
 #[cfg(windows)]
 pub use windows::{allow_many_open_files, hard_limits, serve_if_helper, start};
 #[cfg(unix)]
@@ -70,6 +71,7 @@ impl Limits {
 pub struct HardLimits {
     pub stack: Option<u64>,
     pub address_space: Option<u64>,
+    pub file_size: Option<u64>,
 }
 
 impl HardLimits {

@@ -18,7 +18,7 @@ use super::{End, Launch, Run, environment};
 
 const LARGEST_OUTPUT: u64 = 1 << 20;
 /// Judges ignore standard error, so a right program may print a lot there.
-pub(super) const LARGEST_FILE: u64 = 64 << 20;
+pub(crate) const LARGEST_FILE: u64 = 64 << 20;
 const TOKEN_BYTES_KEPT: usize = 120;
 /// This much of the start of standard error is read, and as much of its end.
 const STDERR_BYTES_READ: u64 = 32 << 10;
@@ -85,10 +85,13 @@ impl Scratch {
         Ok(())
     }
 
-    pub(super) fn command(&self, words: &[OsString]) -> Result<Command> {
+    pub(super) fn command(&self, words: &[OsString], hash_seed: Option<u32>) -> Result<Command> {
         let (mut command, folder) = (Command::new(&words[0]), self.folder.path());
         command.args(&words[1..]).current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
         environment::set(&mut command, &self.launch, folder);
+        if let Some(seed) = hash_seed {
+            command.env("PYTHONHASHSEED", seed.to_string());
+        }
         let stdout = if self.launch.tool_folder.is_some() { &self.stderr } else { &self.stdout };
         command.stdin(self.stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(self.stderr.try_clone()?);
         Ok(command)
@@ -119,9 +122,11 @@ impl Scratch {
         // Most runtimes ignore the signal for a file that is too large, so the files themselves must tell.
         let largest_file = empty(self.folder.path(), &self.launch.links);
         self.is_dirty = largest_file.is_err();
-        let filled_a_file = largest_file.is_ok_and(|size| size >= LARGEST_FILE);
-        let end = if self.is_flooded()? || filled_a_file { End::Output } else { breach.unwrap_or(last.end) };
-        runs.push(Run { end, stderr: self.stderr_excerpt()?, ..run_that_printed(&output[start..], last) });
+        let largest_file = largest_file.unwrap_or(0).max(self.stderr.metadata()?.len());
+        let is_flooded = output.len() as u64 > LARGEST_OUTPUT || largest_file >= LARGEST_FILE;
+        let end = if is_flooded { End::Output } else { breach.unwrap_or(last.end) };
+        let stderr = self.stderr_excerpt()?;
+        runs.push(Run { end, stderr, largest_file, ..run_that_printed(&output[start..], last) });
         Ok(runs)
     }
 
@@ -167,6 +172,7 @@ fn run_that_printed(output: &[u8], usage: Usage) -> Run {
         last_tokens: visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false),
         is_one_line: !output.trim_ascii().contains(&b'\n'),
         stderr: String::new(),
+        largest_file: 0,
         refusal: None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod dialects;
 pub mod hints;
+mod modules;
 mod pool;
 mod prepare;
 mod runner;
@@ -10,7 +11,7 @@ mod verdict;
 mod warning;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -22,7 +23,7 @@ pub use runner::{RunMode, TakeOutcome};
 use tempfile::TempDir;
 pub use warning::{Warning, WarningKind};
 
-use crate::compile::{BuildOptions, CompilerWarning, Language, Source};
+use crate::compile::{BuildOptions, CompilerWarning, Language, OtherInputs, Source};
 use crate::exec;
 
 /// A missing module or interpreter shows within this much CPU time.
@@ -45,6 +46,8 @@ pub struct Program {
     pub arguments: Vec<String>,
     /// Changes when the program does.
     pub fingerprint: String,
+    /// What it was built from beside its source.
+    pub other_inputs: OtherInputs,
     state: Built,
     origin: Option<Origin>,
 }
@@ -68,13 +71,13 @@ struct Origin {
     hints: Vec<String>,
     warnings: Vec<CompilerWarning>,
     chosen_main: Option<String>,
-    /// It was built here, as the cache had no room.
+    /// It was built here, as it cannot be cached or the cache had no room.
     _spare_cache: Option<TempDir>,
 }
 
 impl Program {
     fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
-        Program { name, arguments, fingerprint, state, origin: None }
+        Program { name, arguments, fingerprint, other_inputs: OtherInputs::None, state, origin: None }
     }
 
     pub fn whole_compile_error(&self) -> Option<&str> {
@@ -162,7 +165,21 @@ impl Program {
         self.runner().is_some_and(|runner| runner.launch.warm.is_some())
     }
 
-    /// Whether a case that passed warm has failed when spawned, which puts the other warm passes in doubt.
+    /// Makes what a judge leaves to chance, such as Python's hash seed, follow from this seed and the input.
+    pub fn follow_seed(&self, seed: u64) {
+        if let Some(runner) = self.runner() {
+            runner.seed.store(seed, Ordering::Relaxed);
+        }
+    }
+
+    /// From now on it gets a new process for each case, since a host has misled an earlier run.
+    pub fn distrust_hosts(&self) {
+        if let Some(runner) = self.runner() {
+            runner.warm_state().way = exec::Way::Spawned;
+        }
+    }
+
+    /// Whether some cases passed warm alone, in a way that has since been found to differ from a spawn.
     pub fn passes_are_in_doubt(&self) -> bool {
         self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
     }

@@ -12,7 +12,9 @@ use pipefuzz_common::{files, interrupt};
 use super::hints::{self, Clues};
 use super::runner::Runner;
 use super::{Built, Origin, Program, dialects};
-use crate::compile::{BuildError, BuildOptions, Executable, Language, Source, extensions, words};
+use crate::compile::{
+    BuildError, BuildOptions, Executable, Language, NamedFiles, OtherInputs, Source, extensions, words,
+};
 use crate::exec::{self, Launch};
 
 const LARGEST_EXECUTABLE: u64 = 1 << 30;
@@ -64,6 +66,7 @@ impl Program {
         options: &BuildOptions,
         siblings: Vec<String>,
     ) -> Result<Program> {
+        let options = &BuildOptions { leases: Default::default(), ..options.clone() };
         let build = |options: &BuildOptions| {
             let built = language.build(source, options);
             if let Err(BuildError::Rejected(_) | BuildError::OverLimit(_)) = built {
@@ -71,7 +74,13 @@ impl Program {
             }
             built
         };
-        let (mut built, mut spare_cache) = (build(options), None);
+        let named = NamedFiles::of(source, language, options);
+        let mut built = if named.can_be_cached() || options.cache.is_some() {
+            build(options)
+        } else {
+            Err(BuildError::NoRoom(anyhow!("not all that {} is built from is known", source.name)))
+        };
+        let mut spare_cache = None;
         if let Err(BuildError::NoRoom(error)) = &built
             && let Ok(folder) = tempfile::Builder::new().prefix("pipefuzz-cache-").tempdir()
         {
@@ -80,6 +89,7 @@ impl Program {
             spare_cache = Some(folder);
         }
         interrupt::check()?;
+        let other_inputs = named.other_inputs(built.as_ref().ok().map(|built| &built.headers[..]));
         let mut origin = Origin {
             source: source.clone(),
             language,
@@ -90,7 +100,7 @@ impl Program {
             _spare_cache: spare_cache,
         };
         let state = match built {
-            Ok(Executable { launch, warnings, chosen_main, compiled_text }) => {
+            Ok(Executable { launch, warnings, chosen_main, compiled_text, .. }) => {
                 origin.hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
                 (origin.warnings, origin.chosen_main) = (warnings, chosen_main);
                 Built::ready(&source.name, launch, Clues { siblings })
@@ -104,6 +114,7 @@ impl Program {
         };
         Ok(Program {
             origin: Some(origin),
+            other_inputs,
             ..Program::new(source.name.clone(), vec![argument(&source.name)], source.fingerprint(), state)
         })
     }
@@ -166,6 +177,7 @@ impl Program {
         let name = visible(line.as_bytes(), false);
         let launch = Launch { inherits_env: true, keeps_home: true, links, ..Launch::cold(plain, options.limits) };
         let state = Built::ready(&name, options.for_users_own().confined(launch), Clues::default());
-        Ok(Program::new(name, vec!["--command".into(), line.into()], fingerprint, state))
+        let program = Program::new(name, vec!["--command".into(), line.into()], fingerprint, state);
+        Ok(Program { other_inputs: OtherInputs::Unknown, ..program })
     }
 }

@@ -1,7 +1,7 @@
 //! Running a program on cases. Only a plain spawn can fail a program; a warm run can only pass it.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use super::Case;
 use super::hints::{self, Clues};
 use super::pool::IdleExecutors;
 use super::spot_check::WarmState;
-use super::verdict::{outcome, sandbox_refusal, setup_fault};
+use super::verdict::{file_size_fault, outcome, sandbox_refusal, setup_fault};
 use crate::exec::{self, Attempt, End, Executor, Launch, Request, Run, StartExecutor, Way};
 use crate::program::{Warning, WarningKind};
 
@@ -31,6 +31,8 @@ pub enum RunMode {
     Confirmed,
     /// In a process of its own, as on a judge.
     Spawned,
+    /// As `Spawned`, with a new hash seed each time.
+    Repeated,
     /// Warm where it can be, with nothing spawned to confirm it. Such a failure may explain, and must never accuse.
     Unconfirmed,
 }
@@ -43,6 +45,9 @@ pub(super) struct Runner {
     warm_state: Mutex<WarmState>,
     clues: Clues,
     pub(super) missing_sibling: OnceLock<String>,
+    pub(super) seed: AtomicU64,
+    /// How many runs have been repeated.
+    repeats: AtomicU64,
     /// It has failed a case without being refused anything, so it is wrong whatever the sandbox does.
     fails_by_itself: AtomicBool,
     /// One of each kind that its runs have shown.
@@ -57,6 +62,7 @@ struct Session<'a> {
     runner: &'a Runner,
     executor: Box<dyn Executor>,
     cancel: &'a AtomicBool,
+    seed: u64,
 }
 
 impl Runner {
@@ -69,6 +75,8 @@ impl Runner {
             warm_state: Mutex::default(),
             clues,
             missing_sibling: OnceLock::new(),
+            seed: AtomicU64::new(0),
+            repeats: AtomicU64::new(0),
             fails_by_itself: AtomicBool::new(false),
             warnings: Mutex::default(),
         }
@@ -90,7 +98,7 @@ impl Runner {
         };
         let idle = self.idle_executors.take();
         let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok).map_err(as_fault)?;
-        let mut session = Session { runner: self, executor, cancel };
+        let mut session = Session { runner: self, executor, cancel, seed: self.seed.load(Ordering::Relaxed) };
         session.run(cases, mode, take).map_err(as_fault)?;
         self.idle_executors.put(session.executor);
         Ok(())
@@ -124,7 +132,11 @@ impl Runner {
 impl Session<'_> {
     fn run(&mut self, mut cases: &[Case], mode: RunMode, take: TakeOutcome) -> Result<()> {
         while let Some(first) = cases.first() {
-            let is_cold = mode == RunMode::Spawned || self.runner.launch.warm.is_none();
+            if mode == RunMode::Repeated {
+                let repeat = self.runner.repeats.fetch_add(1, Ordering::Relaxed);
+                self.seed = self.runner.seed.load(Ordering::Relaxed) ^ ((repeat + 1) << 32);
+            }
+            let is_cold = matches!(mode, RunMode::Spawned | RunMode::Repeated) || self.runner.launch.warm.is_none();
             let way = if is_cold { Way::Spawned } else { self.runner.warm_state().way };
             let flow = match way {
                 Way::Spawned => {
@@ -152,7 +164,7 @@ impl Session<'_> {
     ) -> Result<ControlFlow<(), usize>> {
         let (inputs, began) =
             (cases.iter().take(LARGEST_REQUEST).map(|case| case.input.as_str()).collect(), Instant::now());
-        let runs = match self.executor.run(&Request { inputs, way }, self.cancel)? {
+        let runs = match self.executor.run(&Request { inputs, way, seed: self.seed }, self.cancel)? {
             Attempt::Ran(runs) => runs,
             Attempt::NoHost(reason) | Attempt::NotStarted(reason) => {
                 self.runner.warm_state().fall_back(way, reason, false);
@@ -191,7 +203,7 @@ impl Session<'_> {
         // A warm run leaves out the start-up, which could tip a case that is near a limit over it.
         let needs_spawn = warm.verdict != Verdict::Ok || 2 * run.cpu > limits.time || 2 * run.memory > limits.memory;
         if !needs_spawn && !runner.warm_state().wants_spot_check(case.work, longest, took) {
-            return Ok(Some(warm));
+            return Ok(runner.warm_state().accepts_pass(way).then_some(warm));
         }
         let began = Instant::now();
         let mut plain = self.spawn(case, warm.verdict == Verdict::TimeLimit)?;
@@ -206,7 +218,9 @@ impl Session<'_> {
         }
         if plain.verdict != warm.verdict {
             let reason = format!("one input gave {} warm and {} when spawned", warm.verdict, plain.verdict);
-            runner.warm_state().fall_back(way, reason, warm.verdict == Verdict::Ok);
+            // A fresh start in the host that fails a right answer may as well pass a wrong one.
+            let has_misled = warm.verdict == Verdict::Ok || (is_cleared && way == Way::Fresh);
+            runner.warm_state().fall_back(way, reason, has_misled);
         }
         if is_cleared && plain.verdict == Verdict::Ok {
             // Running in place may be what failed it, and the next way will tell.
@@ -249,9 +263,13 @@ impl Session<'_> {
         outcome
     }
 
+    fn spawn_request<'a>(&self, case: &'a Case) -> Request<'a> {
+        Request { seed: self.seed, ..Request::spawn(&case.input) }
+    }
+
     /// A time limit counts only when it is met twice.
     fn spawn(&mut self, case: &Case, timed_out_before: bool) -> Result<Outcome> {
-        let mut run = match self.executor.run(&Request::spawn(&case.input), self.cancel)? {
+        let mut run = match self.executor.run(&self.spawn_request(case), self.cancel)? {
             Attempt::Ran(mut runs) => runs.swap_remove(0),
             Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
                 let fault = format!("the system cannot start it or its interpreter: {reason}");
@@ -264,6 +282,11 @@ impl Session<'_> {
         }
         let Runner { launch, clues, .. } = self.runner;
         let outcome = self.outcome(case, &run);
+        if outcome.verdict != Verdict::Ok
+            && let Some(reason) = file_size_fault(&run, exec::hard_limits())
+        {
+            bail!(SetupFault(reason));
+        }
         if launch.sandbox.is_some()
             && outcome.verdict != Verdict::Ok
             && let Some(reason) =
@@ -291,7 +314,7 @@ impl Session<'_> {
         if let Some(access) = &mut launch.sandbox {
             access.reports_refusals = true;
         }
-        let attempt = (self.runner.start_executor)(&launch)?.run(&Request::spawn(&case.input), self.cancel)?;
+        let attempt = (self.runner.start_executor)(&launch)?.run(&self.spawn_request(case), self.cancel)?;
         if let Attempt::Ran(runs) = attempt
             && let Some(refusal) = &runs[0].refusal
         {

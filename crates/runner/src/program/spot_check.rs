@@ -12,7 +12,9 @@ pub(super) struct WarmState {
     pub(super) way: Way,
     /// Why it is spawned, although it has a host.
     fallback: Option<String>,
-    passes_are_in_doubt: bool,
+    /// A host and a spawn have disagreed in a way that could as well have gone the other way.
+    has_misled: bool,
+    has_passed_warm: bool,
     longest_route: usize,
     warm_time: Duration,
     /// Spent on spot checks of ordinary cases, and of long routes.
@@ -20,23 +22,29 @@ pub(super) struct WarmState {
 }
 
 impl WarmState {
-    /// Gives up a way that did not work for it. If that way passed a case that a spawn failed, no host is trusted again.
-    pub(super) fn fall_back(&mut self, from: Way, reason: String, passes_are_in_doubt: bool) {
-        if from == Way::InPlace && !passes_are_in_doubt {
+    /// Gives up a way that did not work for it. If that way has misled us, no host is trusted again.
+    pub(super) fn fall_back(&mut self, from: Way, reason: String, has_misled: bool) {
+        if from == Way::InPlace && !has_misled {
             log::debug!("no longer running in place: {reason}");
             self.way = self.way.max(Way::Fresh);
             return;
         }
         self.way = Way::Spawned;
         log::debug!("falling back to a new process for each case: {reason}");
-        if self.fallback.is_none() || (passes_are_in_doubt && !self.passes_are_in_doubt) {
+        if self.fallback.is_none() || (has_misled && !self.has_misled) {
             self.fallback = Some(reason);
         }
-        self.passes_are_in_doubt |= passes_are_in_doubt;
+        self.has_misled |= has_misled;
     }
 
     pub(super) fn passes_are_in_doubt(&self) -> bool {
-        self.passes_are_in_doubt
+        self.has_misled && self.has_passed_warm
+    }
+
+    /// Notes a warm pass that stands with no spawn, unless its way has been given up meanwhile.
+    pub(super) fn accepts_pass(&mut self, way: Way) -> bool {
+        self.has_passed_warm |= way == self.way;
+        way == self.way
     }
 
     pub(super) fn note(&self) -> Option<String> {

@@ -3,7 +3,7 @@
 use pipefuzz_common::outcome::{Evidence, Outcome, Verdict};
 use pipefuzz_common::units;
 
-use super::Case;
+use super::{Case, modules};
 use crate::exec::{self, End, HardLimits, Launch, Run};
 
 /// A runtime whose allocation is refused dies with little memory resident, and only its message shows why.
@@ -100,6 +100,9 @@ fn exception(code: u32) -> String {
 pub(super) fn setup_fault(run: &Run, launch: &Launch, hard: HardLimits) -> Option<String> {
     let limits = launch.limits;
     if let Some(line) = line_like(&run.stderr, &NOT_FOUND) {
+        if let Some(sentence) = modules::missing(line) {
+            return Some(sentence);
+        }
         let remedy = if line.contains("main class") {
             " It runs in a scratch folder, so name its classes, as in `java -cp . Main`."
         } else {
@@ -127,6 +130,12 @@ pub(super) fn setup_fault(run: &Run, launch: &Launch, hard: HardLimits) -> Optio
         "it ran out of the {} of address space that this system allows (see `ulimit -Hv`).",
         units::bytes(space)
     ))
+}
+
+/// Says so if a run that failed met the system's limit on files, which is lower than ours.
+pub(super) fn file_size_fault(run: &Run, hard: HardLimits) -> Option<String> {
+    let most = hard.file_size.filter(|&most| most < exec::LARGEST_FILE && run.largest_file >= most)?;
+    Some(format!("it wrote the {} that this system allows in a file (see `ulimit -Hf`).", units::bytes(most)))
 }
 
 /// Says so if a confined run that failed was refused something. It may then be right on a judge.
@@ -165,7 +174,7 @@ mod tests {
     #[test]
     fn a_hard_limit_is_blamed_only_where_there_is_one_and_the_run_met_it() {
         let blamed = |run: &Run, stack, address_space| {
-            setup_fault(run, &launch(), HardLimits { stack, address_space }).is_some()
+            setup_fault(run, &launch(), HardLimits { stack, address_space, file_size: None }).is_some()
         };
         let crash = |memory| Run { end: End::Signal(11), memory, ..printing("") };
         assert_eq!([8 << 20, 1 << 20].map(|memory| blamed(&crash(memory), Some(8 << 20), None)), [true, false]);

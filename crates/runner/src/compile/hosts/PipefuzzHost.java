@@ -42,7 +42,7 @@ public final class PipefuzzHost {
     private static volatile boolean hasExited;
 
     public static void main(String[] args) throws Exception {
-        List<String> initialized = readClasses(Paths.get(args[0]));
+        List<String> initialized = readClasses(Paths.get(args[0]), args[1]);
         if (IS_IN_PLACE) loadOnce(initialized, args[1]);
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
             if (!(error instanceof Exit)) STDERR.println(error);
@@ -63,7 +63,9 @@ public final class PipefuzzHost {
     }
 
     /** Returns the names of the classes whose static state must be set back. */
-    private static List<String> readClasses(Path path) throws IOException {
+    private static List<String> readClasses(Path path, String mainClass) throws IOException {
+        Map<String, ClassFile> own = new HashMap<>();
+        Set<String> used = new HashSet<>();
         library = new URLClassLoader(new URL[] {path.toUri().toURL()});
         Path root = Files.isDirectory(path) ? path : FileSystems.newFileSystem(path, (ClassLoader) null).getPath("/");
         List<String> initialized = new ArrayList<>();
@@ -76,9 +78,31 @@ public final class PipefuzzHost {
                 boolean isReset = IS_IN_PLACE && (!name.startsWith("kotlin.") || name.equals("kotlin.io.LineReader"));
                 if (isReset && patched.openStaticState()) initialized.add(name);
                 CLASSES.put(name, patched.bytes());
+                if (name.startsWith("kotlin.")) continue;
+                own.put(name.replace('.', '/'), patched);
+                used.addAll(patched.members);
+            }
+        }
+        refuseWhatDiffersFromAStart(used);
+        for (ClassFile each : own.values()) {
+            boolean isMain = each == own.get(mainClass.replace('.', '/'));
+            if (each.hasInitializer && !isMain && !each.standsAlone(own)) {
+                ClassFile.refuse("the time at which one of its classes is initialized may matter");
             }
         }
         return initialized;
+    }
+
+    private static void refuseWhatDiffersFromAStart(Set<String> used) {
+        if (used.contains("java/lang/System.exit") && used.contains("java/io/FileDescriptor.out")) {
+            ClassFile.refuse("it could still print after System.exit");
+        }
+        for (String type : new String[] {"java/util/Set.", "java/util/Map."}) {
+            boolean isImmutable = Stream.of("of", "ofEntries", "copyOf").anyMatch(name -> used.contains(type + name));
+            boolean isWalked = Stream.of("iterator", "stream", "forEach", "toArray", "keySet", "entrySet", "values")
+                    .anyMatch(name -> used.contains(type + name));
+            if (isImmutable && isWalked) ClassFile.refuse("each JVM draws its own order for Set.of and Map.of");
+        }
     }
 
     /** Kotlin's library is loaded once, but for the package that buffers standard input. */
@@ -87,7 +111,7 @@ public final class PipefuzzHost {
         return isKotlins || Stream.of("META-INF.", "org.jetbrains.", "org.intellij.").anyMatch(name::startsWith);
     }
 
-    /** A program that needs its initializers in another order than ours fails warm, and then gets fresh loaders. */
+    /** The JVM initializes a class at its first use, and we do before `main`. So only the main class may see the others. */
     private static void loadOnce(List<String> initialized, String mainClass) throws ReflectiveOperationException {
         if (initialized.size() > MOST_INITIALIZED) ClassFile.refuse("it has too many classes");
         ClassLoader loader = new Loader();
@@ -241,7 +265,17 @@ public final class PipefuzzHost {
         private static final List<String> SHARED_STATE = Arrays.asList(
                 "addShutdownHook", "halt", "exec", "java/lang/ProcessBuilder", "setProperty", "setProperties",
                 "getProperties", "clearProperty", "setDefault", "setDefaultUncaughtExceptionHandler",
-                "setSecurityManager", "setAccessible", "getSystemClassLoader", "setName", "setUncaughtExceptionHandler");
+                "setSecurityManager", "setAccessible", "getSystemClassLoader", "setName", "setUncaughtExceptionHandler",
+                "setDaemon");
+        /** Through these an initializer can read the input or print. */
+        private static final List<String> STREAM_OWNERS =
+                Arrays.asList("java/io/FileDescriptor", "java/io/FileInputStream", "java/io/FileReader", "java/lang/IO");
+
+        /** The fields and methods that it uses, each as its class, a dot and its name. */
+        final Set<String> members = new HashSet<>();
+        boolean hasInitializer;
+        private final String name;
+        private final String parent;
 
         private final byte[] original;
         private final ByteBuffer in;
@@ -268,15 +302,34 @@ public final class PipefuzzHost {
                 }
             }
             for (int offset : offsets) {
-                if (offset == 0 || bytes[offset] != 10) continue;
+                if (offset == 0 || bytes[offset] < 9 || bytes[offset] > 11) continue;
                 String owner = texts[in.getChar(offsets[in.getChar(offset + 1)] + 1)];
                 String method = texts[in.getChar(offsets[in.getChar(offset + 3)] + 1)];
+                members.add(owner + "." + method);
                 if (Arrays.asList("java/lang/System.exit", "java/lang/IO.readln").contains(owner + "." + method)) {
                     in.putChar(offset + 1, (char) (texts.length + 1));
                 } else if (owner.startsWith("java/") && (SHARED_STATE.contains(method) || SHARED_STATE.contains(owner))) {
                     refuse("it calls " + owner.replace('/', '.') + "." + method + ", which outlasts a case");
                 }
             }
+            name = texts[in.getChar(offsets[in.getChar(poolEnd + 2)] + 1)];
+            parent = in.getChar(poolEnd + 4) == 0 ? "" : texts[in.getChar(offsets[in.getChar(poolEnd + 4)] + 1)];
+        }
+
+        private boolean isEnum() {
+            return parent.equals("java/lang/Enum");
+        }
+
+        /** Whether it sees no stream and none of the program's other classes, but for enums, which are set up first. */
+        boolean standsAlone(Map<String, ClassFile> own) {
+            for (String member : members) {
+                String owner = member.substring(0, member.indexOf('.'));
+                ClassFile other = own.get(owner);
+                if (other != null && !owner.equals(name) && (isEnum() || !other.isEnum())) return false;
+                if (STREAM_OWNERS.contains(owner) || owner.startsWith("kotlin/io/")) return false;
+                if (member.equals("java/lang/System.in") || member.equals("java/lang/System.out")) return false;
+            }
+            return !own.containsKey(parent);
         }
 
         static void refuse(String reason) {
@@ -305,7 +358,7 @@ public final class PipefuzzHost {
                         refuse("the JVM keeps the constants of an enum, and these can change");
                     } else if (texts[in.getChar(member + 2)].equals("<clinit>")) {
                         in.putChar(member + 2, (char) (texts.length + 2));
-                        hasState = true;
+                        hasState = hasInitializer = true;
                     }
                 }
             }

@@ -2,12 +2,14 @@
  *
  * All that such a program can change is its data, its heap and its stack, as long as it makes no system call but a
  * harmless few. So those three are copied once, and a seccomp filter turns every other call into a signal. If the call
- * was `exit`, the handler puts the memory back and jumps to the start. Any other call means that the program needs a fork. */
+ * was `exit`, the handler puts the memory back and jumps to the start. Any other call means that the program needs a fork.
+ *
+ * The heap starts and grows just as in a new process, so that an access outside it faults here too. A block that is large
+ * enough to be mapped by itself takes `mmap`, and so a fork. */
 #include <errno.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/auxv.h>
@@ -15,7 +17,7 @@
 #include <sys/prctl.h>
 #include <ucontext.h>
 
-enum { PAGE = 4096, HEAP_SIZE = 16 << 20, STACK_SIZE = 4 << 20, LARGEST_DATA = 256 << 20 };
+enum { PAGE = 4096, STACK_SIZE = 4 << 20, LARGEST_DATA = 256 << 20 };
 /* Beyond this many pages, copying costs more than a fork. */
 enum { MOST_PAGES = 768 };
 enum { BATCH_BYTES = 16 << 10, BATCH_CASES = 256, BATCH_NANOSECONDS = 20000000 };
@@ -35,6 +37,7 @@ static struct host {
         char *page, *copy;
     } touched[MOST_PAGES];
     size_t touched_count;
+    char *heap_end;
     long faults;
     int64_t cpu_time;
     struct report reports[BATCH_CASES + 1];
@@ -139,6 +142,7 @@ static void end_case(int signal, siginfo_t *info, void *context) {
     report->state = GOING_ON;
     report->printed = OWN(lseek, 1, 0, SEEK_END, 0);
     if (signal == SIGSYS && info->si_syscall != SYS_exit_group) send_reports(UNSUITED);
+    OWN(brk, host->heap_end, 0, 0, 0);
     /* The first touch of a page is a fault, so with no new fault the list still holds. */
     if (host->faults != usage.ru_minflt + usage.ru_majflt && !list_touched_pages()) send_reports(UNSUITED);
     host->faults = usage.ru_minflt + usage.ru_majflt;
@@ -183,13 +187,9 @@ __attribute__((noinline)) static uintptr_t grow_stack(void) {
     return bottom;
 }
 
-/* Grows the heap and the stack now, since they may not grow later. */
+/* Grows the stack now, since it may not grow later. */
 static void find_regions(void) {
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, 4 * HEAP_SIZE);
-    void *volatile block = malloc(HEAP_SIZE);
-    free(block);
-    char *heap_end = sbrk(0), *heap = page_of(heap_end - HEAP_SIZE);
+    char *heap_end = host->heap_end = sbrk(0), *heap = page_of(heap_end - 1);
     while (heap - PAGE >= _end && OWN(mincore, heap - PAGE, PAGE, host->is_resident, 0) == 0) heap -= PAGE;
     /* Only in a static program do the C library's variables for each thread lie in the heap. */
     if (getauxval(AT_BASE) != 0 || (char *)&errno < __data_start || (char *)&errno >= heap_end) _exit(1);
@@ -214,7 +214,7 @@ static void install_filter(void) {
         LOAD(offsetof(struct seccomp_data, arch)), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0), RETURN(TRAP),
         LOAD(offsetof(struct seccomp_data, nr)),
         ALLOW(read), ALLOW(write), ALLOW(readv), ALLOW(writev), ALLOW(lseek), ALLOW(fstat), ALLOW(newfstatat),
-        ALLOW(futex), ALLOW(sysinfo), ALLOW(getrandom), ALLOW(clock_gettime), ALLOW(gettimeofday), ALLOW(time),
+        ALLOW(brk), ALLOW(futex), ALLOW(sysinfo), ALLOW(getrandom), ALLOW(clock_gettime), ALLOW(gettimeofday), ALLOW(time),
         RETURN(TRAP),
     };
     struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};

@@ -35,7 +35,11 @@ const bindInPlace = isInPlace && script.runInThisContext();
 const needsWholeConsole = /\bconsole\b(?!\.(log|error)\b)/.test(source);
 const firstMemory = process.memoryUsage.rss();
 
-/** @type {{ began: NodeJS.CpuUsage, exited: boolean, process: { exitCode?: number } } | undefined} */
+/**
+ * `exit` is the code and the length of the output at the moment when the program asked to exit.
+ * @typedef {{ began: NodeJS.CpuUsage, process: { exitCode?: number }, exit?: { code?: number, printed: number } }} Case
+ * @type {Case | undefined}
+ */
 let current;
 
 /** Refuses to host a program that reaches for more than we can renew. */
@@ -76,19 +80,23 @@ function report(...fields) {
   fs.writeSync(REPORTS, BigInt64Array.from(fields, BigInt));
 }
 
+/** A program may catch what stands in for its exit, and go on. Nothing that it does from here counts. */
+function endCase(/** @type {number | undefined} */ code) {
+  if (current) current.exit ??= { code, printed: fs.fstatSync(1).size };
+}
+
 /** @param {unknown} error */
 function fail(error) {
-  if (!current || current.exited) return;
+  if (!current || current.exit) return;
   fs.writeSync(2, `${error}\n`);
-  current.exited = true;
-  current.process.exitCode = 1;
+  endCase(1);
 }
 
 /** @param {number} descriptor */
 function writer(descriptor) {
   /** @type {(chunk: Buffer, encoding: string, done: () => void) => void} */
   const write = (chunk, _, done) => {
-    if (!current?.exited) fs.writeSync(descriptor, chunk);
+    if (!current?.exit) fs.writeSync(descriptor, chunk);
     done();
   };
   return Object.assign(new Writable({ write }), { fd: descriptor });
@@ -96,7 +104,7 @@ function writer(descriptor) {
 
 /** @type {(descriptor: number) => (...values: unknown[]) => void} */
 function logger(descriptor) {
-  return (...values) => void (current?.exited || fs.writeSync(descriptor, `${format(...values)}\n`));
+  return (...values) => void (current?.exit || fs.writeSync(descriptor, `${format(...values)}\n`));
 }
 
 function reader() {
@@ -123,14 +131,12 @@ function runCase() {
     exitCode: /** @type {number | undefined} */ (undefined),
     /** @param {number} [code] */
     exit(code) {
-      if (!state.exited) own.exitCode = code ?? own.exitCode;
-      state.exited = true;
+      endCase(code === undefined ? own.exitCode : code);
       throw new Error("the program has exited");
     },
   };
   for (const name of SHARED_FIELDS) Reflect.set(own, name, Reflect.get(process, name));
-  const state = { began: process.cpuUsage(), exited: false, process: own };
-  current = state;
+  current = { began: process.cpuUsage(), process: own };
   const output = needsWholeConsole ? new Console(own.stdout, own.stderr, false) : { log: logger(1), error: logger(2) };
   const module = { exports: {} };
   /** @param {string} name */
@@ -148,10 +154,15 @@ function freshContext(process, console) {
 
 /** A case is over when the event loop has nothing left to do. */
 function finishCaseAndWait() {
-  const status = ((current?.process.exitCode ?? 0) & 255) << 8;
+  const exit = current?.exit;
+  if (exit) fs.ftruncateSync(1, exit.printed);
+  const code = (exit ? exit.code : current?.process.exitCode) ?? 0;
+  // Each version of Node.js has its own way with a code that is no whole number.
+  const isUnsuited = !Number.isSafeInteger(code) || !isUnchanged();
+  const status = isUnsuited ? 0 : (code & 255) << 8;
   const { user, system } = process.cpuUsage(current?.began);
   const hasGrown = process.memoryUsage.rss() - firstMemory > MOST_GROWTH;
-  report(status, 1000 * (user + system), 0, !isUnchanged() ? UNSUITED : hasGrown ? SPENT : WAITING, 0);
+  report(status, 1000 * (user + system), 0, isUnsuited ? UNSUITED : hasGrown ? SPENT : WAITING, 0);
   if (fs.readSync(COMMANDS, Buffer.alloc(8)) === 0) process.exit(0);
   setImmediate(runCase);
 }

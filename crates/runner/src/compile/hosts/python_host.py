@@ -118,6 +118,12 @@ def finalize_in_order(variables: "dict[str, object]") -> None:
             del variables[name]
 
 
+def exit_status(code: object) -> int:
+    if not isinstance(code, int):
+        return int(code is not None)
+    return code & 255 if -(2**63) <= code < 2**63 else 255
+
+
 def run(is_forked: bool) -> int:
     """Runs the program, and then the steps of the interpreter's shutdown that can produce output."""
     program = sys.modules["__main__"] = type(sys)("__main__")
@@ -126,7 +132,7 @@ def run(is_forked: bool) -> int:
     try:
         exec(code, vars(program))
     except SystemExit as request:
-        status = request.code & 255 if isinstance(request.code, int) else int(request.code is not None)
+        status = exit_status(request.code)
     except BaseException as error:
         # A plain spawn follows every failure and prints the traceback. The name is enough to tell the verdict.
         os.write(2, f"{type(error).__name__}\n".encode())

@@ -15,6 +15,7 @@ pub(super) static C: Language = Language {
     extensions: &["c"],
     line_comment: "//",
     has_sanitizers: true,
+    lists_headers: true,
     form: Form::StartsAt("main"),
     empty_program: Some("int main() {}"),
     tools: &[&CC, &CXX],
@@ -24,6 +25,7 @@ pub(super) static CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++"],
     line_comment: "//",
     has_sanitizers: true,
+    lists_headers: true,
     form: Form::StartsAt("main"),
     empty_program: Some("int main() {}"),
     tools: &[&CXX],
@@ -148,6 +150,7 @@ fn build(
         } else {
             link(&[object.as_ref()], &native::plain())?;
         }
+        drop(fs::remove_file(dir.path("main.d")));
         // The host comes first, since Apple's linker starts initializers in this order.
         native::host(tool, options)?
             .map_or(Ok(None), |host| optional(link(&[host.as_ref(), object.as_ref()], native::WARM)))
@@ -164,7 +167,14 @@ fn build(
             .filter_map(warning)
             .collect(),
         compiled_text: fs::read_to_string(folder.join("main.i")).ok(),
+        headers: users_headers(&folder, tool),
     })
+}
+
+fn users_headers(folder: &Path, tool: &Tool) -> Vec<PathBuf> {
+    let mut headers = cache::inputs_of(folder);
+    headers.retain(|header| !header.starts_with("/usr") && !tool.files.iter().any(|own| header.starts_with(own)));
+    headers
 }
 
 fn build_sanitized(
@@ -198,7 +208,9 @@ fn build_sanitized(
     };
     let settings = format!("{SANITIZER_OPTIONS}:hard_rss_limit_mb={}", (2 * limits.memory) >> 20);
     let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), settings)], Some(SANITIZED_SOURCE.into()));
-    Ok(Launch { env, source_copy, maps_all_memory: true, ..native::launch(&built?, limits) }.into())
+    let folder = built?;
+    let launch = Launch { env, source_copy, maps_all_memory: true, ..native::launch(&folder, limits) };
+    Ok(Executable { headers: users_headers(&folder, tool), ..launch.into() })
 }
 
 /// The size for own_stack.c, if the system would give a program less stack than a judge does.

@@ -9,6 +9,7 @@ pub(super) static CSHARP: Language = Language {
     extensions: &["cs"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::StartsAt("Main"),
     empty_program: Some("class Empty { static void Main() {} }"),
     tools: &[&MCS, &MONO],

@@ -10,6 +10,7 @@ pub(super) static GO: Language = Language {
     extensions: &["go"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::StartsAt("main"),
     empty_program: Some("package main\nfunc main() {}"),
     tools: &[&COMPILER],

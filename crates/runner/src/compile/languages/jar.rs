@@ -12,6 +12,7 @@ pub(super) static JAR: Language = Language {
     extensions: &["jar"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::Binary,
     empty_program: None,
     tools: &[&JAVAC, &RUNTIME],

@@ -15,6 +15,7 @@ pub(super) static JAVA: Language = Language {
     extensions: &["java"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::StartsAt("main"),
     empty_program: Some("class Main { public static void main(String[] words) {} }"),
     tools: &[&JAVAC, &RUNTIME],

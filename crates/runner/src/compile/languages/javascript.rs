@@ -1,6 +1,6 @@
 //! JavaScript, on Node.js.
 
-use super::{Allowance, Form, Language};
+use super::{Allowance, Form, Language, first_that_compiles};
 use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
 use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
 use crate::exec::{self, Launch};
@@ -9,6 +9,7 @@ pub(super) static JAVASCRIPT: Language = Language {
     extensions: &["js", "cjs", "mjs"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::Script,
     empty_program: Some(""),
     tools: &[&NODE],
@@ -29,15 +30,34 @@ const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 0) };
 /// What Node.js itself keeps resident, with its young generation.
 const RUNTIME_MEMORY: u64 = 96 << 20;
 
+const SCRIPT: &str = "main.cjs";
+const MODULE: &str = "main.mjs";
+
+/// Whether this Node.js runs a `.js` file as a module when it is no script. Its identity ends in its version.
+fn detects_modules(identity: &str) -> bool {
+    let version = identity.rsplit(" v").next().unwrap_or_default();
+    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+    match (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) {
+        (20, minor) => minor >= 19,
+        version => version >= (22, 7),
+    }
+}
+
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let node = options.tools.find(&NODE)?;
     let is_module = source.name.ends_with(".mjs") || source.text.lines().any(|line| line.starts_with("import "));
-    let file = if is_module { "main.mjs" } else { "main.cjs" };
-    let folder = cache::built(options, &[&source.text, &node.identity, file, HOST, AS_ON_LINUX], |dir| {
-        dir.write("host.cjs", HOST)?;
-        dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
-        let copy = dir.write(file, &source.text)?;
-        dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
+    let mut files = vec![if is_module { MODULE } else { SCRIPT }];
+    if !is_module && !source.name.ends_with(".cjs") && detects_modules(&node.identity) {
+        files.push(MODULE);
+    }
+    let (folder, file) = first_that_compiles(files, |file| {
+        let folder = cache::built(options, &[&source.text, &node.identity, file, HOST, AS_ON_LINUX], |dir| {
+            dir.write("host.cjs", HOST)?;
+            dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
+            let copy = dir.write(file, &source.text)?;
+            dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
+        })?;
+        Ok((folder, file))
     })?;
     let (mut limits, memory) = (ALLOWANCE.limits(options), options.limits.memory);
     if !options.exact_limits {
@@ -54,6 +74,6 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         )
     };
     // A module cannot be loaded into a fresh context without an experimental flag.
-    let warm = (!is_module).then(|| start(&["host.cjs", file]));
+    let warm = (file == SCRIPT).then(|| start(&["host.cjs", file]));
     Ok(Launch { warm, source_copy: Some(folder.join(file)), ..Launch::cold(start(&[file]), limits) }.into())
 }

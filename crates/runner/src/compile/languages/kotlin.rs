@@ -11,6 +11,7 @@ pub(super) static KOTLIN: Language = Language {
     extensions: &["kt"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::StartsAt("main"),
     empty_program: Some("fun main() {}"),
     tools: &[&KOTLINC, &JAVAC, &RUNTIME],

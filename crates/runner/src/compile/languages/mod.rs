@@ -43,6 +43,8 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     pub line_comment: &'static str,
     pub has_sanitizers: bool,
+    /// Its compiler says which other files it has read.
+    pub(super) lists_headers: bool,
     pub form: Form,
     /// A program that does nothing, which shows whether the toolchain works in the sandbox.
     empty_program: Option<&'static str>,
@@ -90,6 +92,11 @@ impl Language {
         // Hosts take their orders on descriptors that Windows does not have.
         built.launch.warm.take_if(|_| options.cold || !cfg!(unix));
         Ok(Executable { launch: options.confined(built.launch), ..built })
+    }
+
+    /// The arguments and flags that the user gave for its tools.
+    pub(super) fn users_words(&self, options: &BuildOptions) -> Vec<String> {
+        self.tools.iter().flat_map(|spec| options.tools.configured_words(spec)).collect()
     }
 
     /// A toolchain that needs more than the sandbox gives would make every program look wrong.

@@ -11,6 +11,7 @@ pub(super) static PASCAL: Language = Language {
     extensions: &["pas", "pp"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::Script,
     empty_program: Some("begin end."),
     tools: &[&FPC],

@@ -13,6 +13,7 @@ pub(super) static PYTHON: Language = Language {
     extensions: &["py", "py3"],
     line_comment: "#",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::Script,
     empty_program: Some(""),
     tools: &[&INTERPRETER],
@@ -33,14 +34,15 @@ const VERSION: &str = "import site, sys; print(sys.executable); print(sys.versio
 const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 32) };
 const PYPY_ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 128) };
 const HOST: &str = include_str!("../hosts/python_host.py");
-const SYNTAX_CHECK: &str =
-    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+const CHECK: &str = include_str!("../hosts/python_check.py");
+/// The build holds a file of this name if the program's result may depend on the hash seed.
+const HASHES_MARK: &str = "uses-hashes";
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let python = interpreter(source, &options.tools)?;
     let allowance = if python.identity.contains("PyPy") { PYPY_ALLOWANCE } else { ALLOWANCE };
     let is_python_2 = python.identity.lines().nth(1).is_some_and(|version| version.starts_with("2."));
-    let folder = cache::built(options, &[&source.text, &python.identity, HOST], |dir| {
+    let folder = cache::built(options, &[&source.text, &python.identity, HOST, CHECK], |dir| {
         dir.write("pipefuzz_host.py", HOST)?;
         // Our guess at an encoding may be wrong where the file declares one, and Python then knows better.
         let decoded = without_encoding_line(&source.text);
@@ -48,10 +50,15 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         if !source.binary.is_empty() {
             readings.push(&source.binary);
         }
-        first_that_compiles(readings, |reading| {
+        let check = dir.write("pipefuzz_check.py", CHECK)?;
+        let said = first_that_compiles(readings, |reading| {
             let copy = dir.write("main.py", reading)?;
-            dir.compile(python.command().args(["-B", "-c", SYNTAX_CHECK]).arg(&copy), &copy, &source.name)
-        })
+            dir.compile(python.command().arg("-B").arg(&check).arg(&copy), &copy, &source.name)
+        })?;
+        if said.contains("pipefuzz: hashes") {
+            dir.write(HASHES_MARK, "")?;
+        }
+        Ok(())
     })?;
 
     let start = |files: &[&str]| {
@@ -61,6 +68,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let (warm, source_copy) =
         ((!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"])), Some(folder.join("main.py")));
     let mut launch = Launch { warm, source_copy, ..Launch::cold(start(&["main.py"]), allowance.limits(options)) };
+    launch.has_hash_seed = folder.join(HASHES_MARK).exists();
     // Python looks for the user's packages in the home folder, and the program has another.
     if let Some(home) = std::env::home_dir().filter(|_| cfg!(target_os = "linux")) {
         launch.env.push(("PYTHONUSERBASE".into(), home.join(".local").display().to_string()));

@@ -10,6 +10,7 @@ pub(super) static RUST: Language = Language {
     extensions: &["rs"],
     line_comment: "//",
     has_sanitizers: false,
+    lists_headers: false,
     form: Form::StartsAt("main"),
     empty_program: Some("fn main() {}"),
     tools: &[&RUSTC],

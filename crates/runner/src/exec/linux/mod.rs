@@ -9,12 +9,13 @@ use std::fs::File;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::io::Errno;
-use rustix::process::{self, PidfdFlags, WaitOptions};
+use rustix::process::{self, PidfdFlags, WaitId, WaitIdOptions, WaitOptions};
 
 use self::process_tree::ProcessTree;
 use self::sandbox::Sandbox;
@@ -42,8 +43,19 @@ impl Linux {
     }
 }
 
-pub(super) fn adopt_orphans() -> std::io::Result<()> {
+fn adopt_orphans() -> std::io::Result<()> {
     Ok(process::set_child_subreaper(Some(process::getpid()))?)
+}
+
+/// Makes us adopt what a dead supervisor leaves, and says whether we do. We do not if a shell left us children of its
+/// own with `exec`, since their orphans could not be told from ours.
+pub(super) fn adopts_for_supervisors() -> bool {
+    static ADOPTS: OnceLock<bool> = OnceLock::new();
+    *ADOPTS.get_or_init(|| {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let has_no_child = matches!(process::waitid(WaitId::All, options), Err(Errno::CHILD));
+        has_no_child && adopt_orphans().is_ok()
+    })
 }
 
 /// Ends all that a dead supervisor left to us, which is every descendant but the living supervisors and theirs.
@@ -66,16 +78,16 @@ impl Tracker for Linux {
         process::pidfd_open(unix::pid(root)?, PidfdFlags::empty()).context("cannot watch a process")
     }
 
-    fn sampler(&self, _: u32, spared: Option<u32>) -> Sampler {
-        let mut tree = ProcessTree::excluding(spared);
+    fn sampler(&self, _: u32, spared: &[u32]) -> Sampler {
+        let mut tree = ProcessTree::excluding(spared.iter().copied());
         Box::new(move || Ok(tree.sample()))
     }
 
     /// It ends even those that left their process group or session.
-    fn end_leftovers(&self, spared: Option<u32>) {
+    fn end_leftovers(&self, spared: &[u32]) {
         // Having no child is the usual case, and needs no look through /proc.
         while !matches!(process::wait(WaitOptions::NOHANG), Err(Errno::CHILD)) {
-            let descendants = ProcessTree::excluding(spared).descendants();
+            let descendants = ProcessTree::excluding(spared.iter().copied()).descendants();
             if descendants.is_empty() {
                 return;
             }
@@ -86,7 +98,7 @@ impl Tracker for Linux {
     }
 
     fn end_all(&self, _: &Path) {
-        self.end_leftovers(None);
+        self.end_leftovers(&[]);
     }
 
     fn take_refusal(&self) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufReader};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,6 +13,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::protocol::{self, Reply, SUPERVISOR_COMMAND};
+use crate::exec::unix::{Portable, Tracker};
 use crate::exec::{Attempt, Executor, Launch, Request, scratch};
 
 const KILLED: &str = "the process that ran it was killed";
@@ -33,7 +35,7 @@ fn supervisors() -> MutexGuard<'static, Vec<u32>> {
 
 pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     #[cfg(target_os = "linux")]
-    drop(crate::exec::linux::adopt_orphans());
+    crate::exec::linux::adopts_for_supervisors();
     let (folder, mut known) = (scratch::temporary_folder()?, supervisors());
     let spawn = |mut command: Command| {
         command.env("TMPDIR", folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
@@ -86,14 +88,21 @@ impl Drop for Supervised {
         let mut known = supervisors();
         known.retain(|&id| id != self.process.id());
         if !has_ended_well {
-            #[cfg(target_os = "linux")]
-            crate::exec::linux::end_orphans(&known);
-            #[cfg(not(target_os = "linux"))]
-            crate::exec::unix::Tracker::end_all(&crate::exec::unix::Portable, self.folder.path());
+            end_orphans(&known, self.folder.path());
         }
         // A supervisor in the sandbox may not change permissions itself.
         scratch::unlock(self.folder.path());
     }
+}
+
+/// Ends what a dead supervisor left. Where we do not adopt those processes, they are known by their scratch folder.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn end_orphans(supervisors: &[u32], folder: &Path) {
+    #[cfg(target_os = "linux")]
+    if crate::exec::linux::adopts_for_supervisors() {
+        return crate::exec::linux::end_orphans(supervisors);
+    }
+    Portable.end_all(folder);
 }
 
 /// Pipefuzz itself, in a process group of its own so that Ctrl-C reaches it only through us.

@@ -24,7 +24,7 @@ const REUSE: &str = "PIPEFUZZ_REUSE";
 const USUAL_MEMORY: u64 = 48 << 20;
 const START_TIME: Duration = Duration::from_secs(5);
 
-/// A host has one hash seed and one layout of memory, so it is replaced after this many times what it took to start.
+/// A host has one layout of memory, so it is replaced after this many times what it took to start.
 const LIFE_PER_START_TIME: u32 = 100;
 
 /// A pipe takes this much without waiting for its reader, and the hosts have room for no more.
@@ -35,6 +35,7 @@ const BATCH_TIME: Duration = Duration::from_millis(200);
 
 pub(super) struct Host {
     pub(super) way: Way,
+    pub(super) hash_seed: Option<u32>,
     pid: u32,
     commands: PipeWriter,
     reports: BufReader<PipeReader>,
@@ -79,20 +80,27 @@ pub(super) enum HostStart {
 }
 
 impl Host {
-    pub(super) fn start(setting: &Setting, way: Way) -> Result<HostStart> {
+    /// `others` are the hosts that run already.
+    pub(super) fn start(setting: &Setting, way: Way, hash_seed: Option<u32>, others: &[u32]) -> Result<HostStart> {
         let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
-        let mut command =
-            setting.command(setting.launch.warm.as_ref().context("this program has no host")?, unix::Start::Host)?;
+        let words = setting.launch.warm.as_ref().context("this program has no host")?;
+        let mut command = setting.command(words, unix::Start::Host, hash_seed)?;
         command.env_remove(REUSE).envs((way == Way::InPlace).then_some((REUSE, "1")));
         let began = Instant::now();
         let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
         let mut host = match unix::spawn_with(command, pipes) {
-            Ok(pid) => {
-                Host { way, pid, commands, reports: BufReader::new(reports), takes_batches: false, renew_at: began }
-            }
+            Ok(pid) => Host {
+                way,
+                hash_seed,
+                pid,
+                commands,
+                reports: BufReader::new(reports),
+                takes_batches: false,
+                renew_at: began,
+            },
             Err(error) => return Ok(HostStart::Failed(format!("its host did not start ({error})"))),
         };
-        let breach = host.wait(setting, Limits { time: START_TIME, ..setting.launch.limits })?;
+        let breach = host.wait(setting, Limits { time: START_TIME, ..setting.launch.limits }, others)?;
         if breach.is_none()
             && let Some(ready) = host.report()
         {
@@ -120,7 +128,7 @@ impl Host {
     }
 
     /// Runs the case that is in standard input, and perhaps some that follow it.
-    pub(super) fn run(&mut self, setting: &Setting, following: &[&str]) -> Result<Served> {
+    pub(super) fn run(&mut self, setting: &Setting, following: &[&str], others: &[u32]) -> Result<Served> {
         let mut command = vec![0; 8];
         for input in following.iter().take(if self.takes_batches { BATCH_CASES - 1 } else { 0 }) {
             if command.len() + input.len() >= BATCH_BYTES || input.contains('\0') {
@@ -133,7 +141,8 @@ impl Host {
         command[..8].copy_from_slice(&length.to_ne_bytes());
         // A host that has died shows as a missing report.
         drop(self.commands.write_all(&command));
-        let breach = self.wait(setting, if length > 0 { Limits { time: BATCH_TIME, ..limits } } else { limits })?;
+        let breach =
+            self.wait(setting, if length > 0 { Limits { time: BATCH_TIME, ..limits } } else { limits }, others)?;
         let mut earlier = Vec::new();
         while let Some(Report { usage, state, printed }) = breach.is_none().then(|| self.report()).flatten() {
             match state {
@@ -156,8 +165,8 @@ impl Host {
         Ok(if length > 0 { Served::Lost } else { Served::Ran { earlier, breach, last } })
     }
 
-    fn wait(&self, setting: &Setting, limits: Limits) -> Result<Option<End>> {
-        let sampler = setting.tracker.sampler(self.pid, None);
+    fn wait(&self, setting: &Setting, limits: Limits, others: &[u32]) -> Result<Option<End>> {
+        let sampler = setting.tracker.sampler(self.pid, others);
         monitor::wait(self.reports.get_ref().as_fd(), Meter::new(limits, true), sampler, &setting.scratch)
     }
 

@@ -47,7 +47,7 @@ fn serve() -> Result<()> {
         let request = postcard::from_bytes(&request)?;
         let reply = match &mut supervisor {
             Ok(supervisor) => match supervisor.run(&request) {
-                Ok(attempt) => Reply::Done(attempt, supervisor.host.as_ref().map_or(0, Host::memory)),
+                Ok(attempt) => Reply::Done(attempt, supervisor.hosts.iter().map(Host::memory).sum()),
                 Err(error) => Reply::Error(format!("{error:#}")),
             },
             Err(error) => Reply::Error(format!("{error:#}")),
@@ -80,8 +80,8 @@ struct Setting {
 }
 
 impl Setting {
-    fn command(&self, words: &[std::ffi::OsString], start: Start) -> Result<Command> {
-        let mut command = self.scratch.command(words)?;
+    fn command(&self, words: &[std::ffi::OsString], start: Start, hash_seed: Option<u32>) -> Result<Command> {
+        let mut command = self.scratch.command(words, hash_seed)?;
         self.tracker.prepare(command.process_group(0), self.scratch.path(), start)?;
         Ok(command)
     }
@@ -89,7 +89,10 @@ impl Setting {
 
 struct Supervisor {
     setting: Setting,
-    host: Option<Host>,
+    /// The waiting hosts, one for each hash seed.
+    hosts: Vec<Host>,
+    /// The seed of the last request, which the hosts follow.
+    seed: u64,
     /// This many of the next warm cases are not batched, since a batch that held them was lost.
     unbatched: usize,
 }
@@ -98,19 +101,17 @@ impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
         unix::set_inherited_limits(unix::hard_limits().stack_for(launch.limits), scratch::LARGEST_FILE)?;
         let setting = Setting { scratch: Scratch::new(&launch)?, tracker: tracker(&launch)?, launch };
-        Ok(Supervisor { setting, host: None, unbatched: 0 })
+        Ok(Supervisor { setting, hosts: Vec::new(), seed: 0, unbatched: 0 })
     }
 
     fn run(&mut self, request: &Request) -> Result<Attempt> {
         if request.way != Way::Spawned {
-            return self.run_warm(&request.inputs, request.way);
+            return self.run_warm(request);
         }
-        let attempt = self.spawn(request.inputs[0], Start::Case)?;
+        let attempt = self.spawn(request, Start::Case)?;
         // A judge counts only memory that is touched, so the kernel's limit on what is mapped must fail nobody.
         match &attempt {
-            Attempt::Ran(runs) if self.may_have_lacked_room(&runs[0]) => {
-                self.spawn(request.inputs[0], Start::RoomyCase)
-            }
+            Attempt::Ran(runs) if self.may_have_lacked_room(&runs[0]) => self.spawn(request, Start::RoomyCase),
             _ => Ok(attempt),
         }
     }
@@ -128,13 +129,20 @@ impl Supervisor {
         cfg!(target_os = "linux") && has_died && run.memory <= self.setting.launch.limits.memory
     }
 
-    fn spawn(&mut self, input: &str, start: Start) -> Result<Attempt> {
+    fn waiting_hosts(&self) -> Vec<u32> {
+        self.hosts.iter().map(Host::pid).collect()
+    }
+
+    fn spawn(&mut self, request: &Request, start: Start) -> Result<Attempt> {
+        let input = request.inputs[0];
         self.reset(input)?;
-        let child = match self.setting.command(&self.setting.launch.plain, start)?.spawn() {
+        let hash_seed = request.hash_seed(input, &self.setting.launch);
+        let child = match self.setting.command(&self.setting.launch.plain, start, hash_seed)?.spawn() {
             Ok(child) => child.id(),
             Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
         };
-        let (Setting { launch, scratch, tracker }, spared) = (&mut self.setting, self.host.as_ref().map(Host::pid));
+        let spared = &self.waiting_hosts();
+        let Setting { launch, scratch, tracker } = &mut self.setting;
         let breach = tracker.exit_signal(child).and_then(|done| {
             monitor::wait(done.as_fd(), Meter::new(launch.limits, false), tracker.sampler(child, spared), scratch)
         });
@@ -144,33 +152,48 @@ impl Supervisor {
         Ok(Attempt::Ran(vec![Run { refusal: tracker.take_refusal(), ..run }]))
     }
 
-    fn run_warm(&mut self, inputs: &[&str], way: Way) -> Result<Attempt> {
+    fn run_warm(&mut self, request: &Request) -> Result<Attempt> {
+        let Request { ref inputs, way, seed } = *request;
+        self.hosts.retain(|host| host.way == way && seed == self.seed);
+        self.seed = seed;
         let (mut runs, mut first_done) = (Vec::new(), None::<Instant>);
         while let Some((input, following)) = inputs[runs.len()..].split_first()
             && first_done.is_none_or(|time| time.elapsed() < REQUEST_TIME)
         {
             self.reset(input)?;
-            let kept = self.host.take().filter(|host| host.way == way);
-            let mut host =
-                match kept.map_or_else(|| Host::start(&self.setting, way), |host| Ok(HostStart::Ready(host)))? {
-                    HostStart::Ready(host) => host,
-                    HostStart::Failed(reason) => {
-                        self.setting.tracker.end_leftovers(None);
-                        return Ok(Attempt::NoHost(reason));
-                    }
-                };
-            let served = host.run(&self.setting, if self.unbatched > 0 { &[] } else { following })?;
+            let hash_seed = request.hash_seed(input, &self.setting.launch);
+            let kept = self.hosts.iter().position(|host| host.hash_seed == hash_seed);
+            let kept = kept.map(|at| self.hosts.swap_remove(at));
+            let others = &self.waiting_hosts();
+            let started = match kept {
+                Some(host) => HostStart::Ready(host),
+                None => Host::start(&self.setting, way, hash_seed, others)?,
+            };
+            let mut host = match started {
+                HostStart::Ready(host) => host,
+                HostStart::Failed(reason) => {
+                    self.setting.tracker.end_leftovers(others);
+                    return Ok(Attempt::NoHost(reason));
+                }
+            };
+            // The next input mostly has another hash seed, and so another host.
+            let is_batched = self.unbatched == 0 && hash_seed.is_none();
+            let served = host.run(&self.setting, if is_batched { following } else { &[] }, others)?;
             self.unbatched = self.unbatched.saturating_sub(1);
-            self.host = Some(host).filter(Host::is_reusable);
-            if self.host.is_none() {
-                self.setting.tracker.end_leftovers(None);
+            if host.is_reusable() {
+                self.hosts.push(host);
+            } else {
+                drop(host);
+                self.setting.tracker.end_leftovers(others);
             }
             match served {
                 Served::Ran { earlier, breach, last } => {
                     runs.extend(self.setting.scratch.collect_batch(earlier, breach, last)?);
                     first_done.get_or_insert_with(Instant::now);
                 }
-                Served::Unsuited => return Ok(Attempt::NoHost("it changes more than its host can put back".into())),
+                Served::Unsuited => {
+                    return Ok(Attempt::NoHost("it does something that its host cannot imitate".into()));
+                }
                 Served::Lost => self.unbatched = following.len() + 1,
             }
             // A case that met a limit took long, and the caller may want no more like it.
@@ -182,7 +205,7 @@ impl Supervisor {
     }
 
     fn end_all(&mut self) {
-        self.host = None;
+        self.hosts.clear();
         self.setting.tracker.end_all(self.setting.scratch.path());
     }
 }

@@ -28,15 +28,15 @@ const PEAK_MEMORY_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024
 pub(super) type Sampler = Box<dyn FnMut() -> Result<Reading>>;
 
 /// How the processes of a case are watched and ended. `root` is the child that we started, and leads a process group.
-/// `spared` is a host that is not part of the case.
+/// `spared` are hosts that are not part of the case.
 pub(super) trait Tracker {
     /// A descriptor that becomes readable when the child ends.
     fn exit_signal(&self, root: u32) -> Result<OwnedFd>;
 
-    fn sampler(&self, root: u32, spared: Option<u32>) -> Sampler;
+    fn sampler(&self, root: u32, spared: &[u32]) -> Sampler;
 
     /// Ends what is left of a case whose root has been reaped.
-    fn end_leftovers(&self, _spared: Option<u32>) {}
+    fn end_leftovers(&self, _spared: &[u32]) {}
 
     /// Ends whatever is still alive of all the cases that ran in this scratch folder.
     fn end_all(&self, scratch: &Path);
@@ -99,8 +99,8 @@ pub(super) fn set_inherited_limits(stack: u64, file_size: u64) -> Result<()> {
 }
 
 pub fn hard_limits() -> HardLimits {
-    let [stack, address_space] = [Resource::Stack, Resource::As].map(|resource| process::getrlimit(resource).maximum);
-    HardLimits { stack, address_space }
+    let hard = |resource| process::getrlimit(resource).maximum;
+    HardLimits { stack: hard(Resource::Stack), address_space: hard(Resource::As), file_size: hard(Resource::Fsize) }
 }
 
 /// Merging keeps a file of each shard open. If the limit cannot be raised, opening one will say so.

@@ -31,7 +31,7 @@ impl Tracker for Portable {
         Ok(reader.into())
     }
 
-    fn sampler(&self, root: u32, _: Option<u32>) -> Sampler {
+    fn sampler(&self, root: u32, _: &[u32]) -> Sampler {
         let (mut last, mut taken_at, mut activity) = (Reading::default(), None::<Instant>, Activity::default());
         Box::new(move || {
             if taken_at.is_none_or(|time| time.elapsed() >= SAMPLE_INTERVAL) {

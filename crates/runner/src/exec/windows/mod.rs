@@ -26,7 +26,7 @@ const SPARE_COMMIT: u64 = 2 << 30;
 
 /// The stack of a Windows program is set when it is linked, and most runtimes have at least this much.
 pub fn hard_limits() -> HardLimits {
-    HardLimits { stack: Some(1 << 20), address_space: None }
+    HardLimits { stack: Some(1 << 20), ..HardLimits::default() }
 }
 
 /// Windows has no such limit to raise.
@@ -60,7 +60,8 @@ impl Executor for Jobs {
             return Ok(Attempt::NoHost("Windows has no warm running".into()));
         }
         self.scratch.reset(request.inputs[0])?;
-        let mut command = self.scratch.command(&self.launch.plain)?;
+        let mut command =
+            self.scratch.command(&self.launch.plain, request.hash_seed(request.inputs[0], &self.launch))?;
         let is_batch_file = |end: &str| self.launch.plain[0].to_string_lossy().to_lowercase().ends_with(end);
         if self.launch.tool_folder.is_none() && ![".bat", ".cmd"].into_iter().any(is_batch_file) {
             command.env("COMSPEC", env::current_exe()?).env(AS_SHELL, "1");

@@ -76,6 +76,8 @@ fn a_failure_that_only_the_host_shows_is_a_pass_and_ends_warm_running() {
 fn a_failed_spot_check_is_a_failure_and_puts_warm_passes_in_doubt() {
     let (program, verdicts, log) = trial(2, |warm, _| right_if(warm));
     assert_eq!((verdicts, log.as_str()), (vec![Verdict::WrongAnswer; 2], "wss"));
+    assert!(!program.passes_are_in_doubt(), "no warm pass was counted");
+    let (program, _, _) = batch(&[5, 4, 9], |work, way| work != 9 || way != Way::Spawned);
     assert!(program.passes_are_in_doubt());
 }
 
