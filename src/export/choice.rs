@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 use pipefuzz_common::progress::Progress;
+use pipefuzz_common::units;
 use pipefuzz_generator::internal::JUDGE_SIDE;
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_selection::{Bounds, Chooser, Effort, KindScore, Test, TestSet, largest_puzzles};
+use pipefuzz_selection::{Bounds, Chooser, Effort, KindScore, Test, TestSet, largest_tests};
 
 use super::problem::{Group, SAMPLES};
 use super::{Problem, min_side};
@@ -15,6 +16,9 @@ use crate::task::{OwnTest, Subtask, Task};
 /// Samples are drawn on boards of these rows and columns, where the bounds have room.
 const SAMPLE_SIZE: (usize, usize) = (4, 6);
 const SAMPLE_DRAWS: u64 = 1000;
+/// For all the tests of a task. Judges take far less.
+const MOST_TESTS: usize = 10_000;
+const MOST_BYTES: u64 = 4 << 30;
 
 pub(super) struct Choice<'a> {
     task: &'a Task,
@@ -25,8 +29,28 @@ pub(super) struct Choice<'a> {
     required: Vec<Vec<Test>>,
 }
 
+fn ensure_within_limits(task: &Task) -> Result<()> {
+    let mut tests = 0;
+    let mut bytes = 0;
+    for subtask in &task.subtasks {
+        let side = subtask.bounds.max_side;
+        let large = if subtask.min_side > JUDGE_SIDE { subtask.tests } else { subtask.tests.div_ceil(2) };
+        tests += subtask.tests;
+        bytes += large as u64 * (side * side) as u64;
+        let place = &subtask.place;
+        ensure!(tests <= MOST_TESTS, "{place}: the subtasks up to here have over {MOST_TESTS} tests in all");
+        let most = units::bytes(MOST_BYTES);
+        ensure!(
+            bytes <= MOST_BYTES,
+            "{place}: the tests up to here could take over {most}; lower `tests` or `max_side`"
+        );
+    }
+    Ok(())
+}
+
 impl<'a> Choice<'a> {
     pub(super) fn new(task: &'a Task, count: usize, effort: Effort, progress: &dyn Progress) -> Result<Choice<'a>> {
+        ensure_within_limits(task)?;
         progress.step("Choosing tests");
         let mut choosers = HashMap::new();
         for bounds in task.subtasks.iter().map(|subtask| subtask.bounds).chain([task.bounds()]).map(Bounds::small) {
@@ -64,7 +88,7 @@ impl<'a> Choice<'a> {
         if task.subtasks.is_empty() {
             let samples = self.own(task.samples.iter().flatten());
             let mut required = self.required[0].clone();
-            required.retain(|test| samples.iter().all(|sample| sample.puzzle != test.puzzle));
+            required.retain(|test| samples.iter().all(|sample| sample.outline != test.outline));
             let given = [samples.clone(), required].concat();
             ensure!(samples.len() < count, "the task has {} samples; raise --cases", samples.len());
             ensure!(given.len() <= count, "the programs and mutants to kill need {} tests; raise --cases", given.len());
@@ -98,7 +122,7 @@ impl<'a> Choice<'a> {
 
     /// Judges warn of a test that is there twice, so a puzzle is new only if no other subtask has or needs it.
     fn is_new(&self, puzzle: &Puzzle, earlier: &[Test]) -> bool {
-        earlier.iter().chain(self.required.iter().flatten()).all(|test| test.puzzle != *puzzle)
+        !Test::any_is(earlier.iter().chain(self.required.iter().flatten()), puzzle)
             && self.task.subtasks.iter().flat_map(|subtask| &subtask.own_tests).all(|test| test.puzzle != *puzzle)
     }
 
@@ -127,17 +151,16 @@ impl<'a> Choice<'a> {
             required.len()
         );
         let largest = if bounds.max_side > JUDGE_SIDE { count.div_ceil(2) } else { 1 }.min(count - required.len());
-        let largest = largest_puzzles(self.task.seed, *bounds, largest, |puzzle| self.is_new(puzzle, earlier));
         let mut tests = required.to_vec();
-        tests.extend(largest.into_iter().map(|puzzle| Test::new(puzzle, "largest size", bounds.profile)));
+        tests.extend(largest_tests(self.task.seed, *bounds, largest, |puzzle| self.is_new(puzzle, earlier)));
         let is_fit = |puzzle: &Puzzle| min_side::reaches(puzzle, subtask.min_side) && self.is_new(puzzle, earlier);
         if subtask.min_side <= JUDGE_SIDE {
             tests.extend(chooser.choose(&tests, count - tests.len(), &is_fit)?);
         }
         if subtask.min_side > 1 {
-            let is_new = |puzzle: &Puzzle| is_fit(puzzle) && tests.iter().all(|test| test.puzzle != *puzzle);
+            let is_new = |puzzle: &Puzzle| is_fit(puzzle) && !Test::any_is(tests.iter(), puzzle);
             let more = min_side::random(self.task.seed, *bounds, subtask.min_side, count - tests.len(), is_new);
-            tests.extend(more.into_iter().map(|puzzle| Test::new(puzzle, "random", bounds.profile)));
+            tests.extend(more);
         }
         let found = tests.len();
         ensure!(

@@ -32,15 +32,15 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
             }
         }
         kills.extend(set.caught_programs.iter().filter(|(_, failed)| *failed == [index]).map(|(name, _)| name.clone()));
-        let (puzzle, grid) = (&test.puzzle, test.puzzle.grid());
+        let outline = test.outline;
         let texts = [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
         table.serialize((
             path(index),
-            grid.rows(),
-            grid.cols(),
-            puzzle.steps(),
-            puzzle.profile().name(),
-            puzzle.traits().to_string(),
+            outline.rows,
+            outline.cols,
+            outline.steps,
+            outline.profile.name(),
+            outline.traits.to_string(),
             texts,
             problem.group_of(index).filter(|_| problem.has_subtasks()).map(|group| &group.name),
         ))?;

@@ -1,7 +1,7 @@
 //! Tests whose longer side is at least some length.
 
 use pipefuzz_generator::{Generator, Grid, Puzzle, validate};
-use pipefuzz_selection::Bounds;
+use pipefuzz_selection::{Bounds, Test};
 
 /// Draws stop after this many in a row that are outside the bounds or known already.
 const MOST_MISSES: u32 = 2000;
@@ -17,20 +17,30 @@ pub(super) fn random(
     min_side: usize,
     count: usize,
     is_new: impl Fn(&Puzzle) -> bool,
-) -> Vec<Puzzle> {
-    let (options, long) = (bounds.options(seed), min_side..=bounds.max_side);
-    let shapes = [options.clone().cols(long.clone()), options.rows(long)];
-    let mut generators: Vec<Generator> =
-        shapes.into_iter().filter_map(|options| Generator::new(options).ok()).collect();
-    let (mut puzzles, mut misses, mut case) = (Vec::new(), 0, 0);
-    while puzzles.len() < count && misses < MOST_MISSES && !generators.is_empty() {
-        let turn = puzzles.len() % generators.len();
-        let puzzle = generators[turn].case(case);
-        let is_usable = bounds.admits(puzzle) && is_new(puzzle) && !puzzles.contains(puzzle);
-        (misses, case) = (if is_usable { 0 } else { misses + 1 }, case + 1);
-        puzzles.extend(is_usable.then(|| puzzle.clone()));
+) -> Vec<Test> {
+    let long = min_side..=bounds.max_side;
+    let mut generators = Vec::new();
+    for options in [bounds.options(seed).cols(long.clone()), bounds.options(seed).rows(long)] {
+        if let Ok(generator) = Generator::new(options.clone()) {
+            generators.push((generator, options));
+        }
     }
-    puzzles
+    let mut tests = Vec::new();
+    let mut misses = 0;
+    let mut case = 0;
+    while tests.len() < count && misses < MOST_MISSES && !generators.is_empty() {
+        let turn = tests.len() % generators.len();
+        let (generator, options) = &mut generators[turn];
+        let puzzle = generator.case(case);
+        if bounds.admits(puzzle) && is_new(puzzle) && !Test::any_is(tests.iter(), puzzle) {
+            tests.push(Test::generated(puzzle, options, case, "random", bounds.profile));
+            misses = 0;
+        } else {
+            misses += 1;
+        }
+        case += 1;
+    }
+    tests
 }
 
 /// The puzzle itself if it is large enough, or else with empty cells added on each of its four sides in turn.

@@ -70,7 +70,7 @@ pub(crate) fn choose<'a>(
         checks.push(checker.check(program)?);
     }
     for test in counterexamples(&checks, task.profile) {
-        choice.require(&test.puzzle, &test.origin, None);
+        choice.require(&test.puzzle(), &test.origin, None);
     }
     // Making room for a new test can push out the one that caught another program, so this repeats.
     let mut problem = loop {
@@ -79,12 +79,12 @@ pub(crate) fn choose<'a>(
         for mutants in &mut *programs.mutants {
             let mut closing = Vec::new();
             mutants.test(
-                &problem.set.tests.iter().map(|test| test.puzzle.clone()).collect::<Vec<_>>(),
+                &problem.set.tests.iter().map(|test| test.puzzle().into_owned()).collect::<Vec<_>>(),
                 checker,
                 progress,
             )?;
             mutants.add_closing_tests(&mut closing, task.profile)?;
-            closing.iter().for_each(|test| is_settled &= !choice.require(&test.puzzle, &test.origin, None));
+            closing.iter().for_each(|test| is_settled &= !choice.require(&test.puzzle(), &test.origin, None));
         }
         problem.trials = Trial::of_each(programs.solutions, &problem, progress)?;
         for ((trial, solution), program) in problem.trials.iter().zip(&task.solutions).zip(programs.solutions) {
@@ -111,7 +111,7 @@ pub(crate) fn choose<'a>(
     for (program, _) in
         programs.to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some())
     {
-        let caught_by = failed_cases(program, problem.set.tests.iter().map(|test| &test.puzzle))?;
+        let caught_by = failed_cases(program, problem.set.tests.len(), &|at| problem.puzzle(at).into_owned())?;
         problem.set.caught_programs.push((program.name().into(), caught_by));
     }
     Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
@@ -123,5 +123,5 @@ fn large_enough(puzzle: Puzzle, min_side: usize, program: &Contestant) -> Result
         return Ok(Some(puzzle));
     }
     let padded = min_side::padded(&puzzle, min_side);
-    Ok(failed_cases(program, padded.iter())?.first().map(|&at| padded[at].clone()))
+    Ok(failed_cases(program, padded.len(), &|at| padded[at].clone())?.first().map(|&at| padded[at].clone()))
 }

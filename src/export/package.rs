@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use pipefuzz_common::interrupt;
-use pipefuzz_generator::Puzzle;
+use pipefuzz_selection::Test;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
@@ -15,7 +15,7 @@ use crate::files;
 
 enum Contents<'a> {
     Bytes(Vec<u8>),
-    Input(&'a Puzzle),
+    Input(&'a Test),
     Archive(Package<'a>),
     /// A link to the file with this path in the package.
     Link(String),
@@ -29,7 +29,7 @@ impl Contents<'_> {
         interrupt::check()?;
         match self {
             Contents::Bytes(bytes) => out.write_all(bytes)?,
-            Contents::Input(puzzle) => out.write_all(puzzle.grid().to_string().as_bytes())?,
+            Contents::Input(test) => out.write_all(test.puzzle().grid().to_string().as_bytes())?,
             Contents::Link(target) => bail!("a bug in pipefuzz: the link to {target} was taken for a file"),
             Contents::Archive(package) => {
                 // Writing an archive goes back over it, which the archive around it would not allow.
@@ -61,9 +61,9 @@ impl<'a> Package<'a> {
         path
     }
 
-    pub(super) fn add_test(&mut self, input: &str, answer: &str, puzzle: &'a Puzzle) {
-        self.0.insert(input.into(), Contents::Input(puzzle));
-        self.add(answer, format!("{}\n", puzzle.answer()));
+    pub(super) fn add_test(&mut self, input: &str, answer: &str, test: &'a Test) {
+        self.0.insert(input.into(), Contents::Input(test));
+        self.add(answer, format!("{}\n", test.outline.answer));
     }
 
     pub(super) fn add_link(&mut self, path: String, target: String) {

@@ -1,7 +1,9 @@
 //! All that a format is given: the task, its tests in their groups, and how its solutions fared.
 
+use std::borrow::Cow;
+
 use pipefuzz_generator::{Profile, Puzzle};
-use pipefuzz_selection::{Bounds, TestSet};
+use pipefuzz_selection::{Bounds, Outline, TestSet};
 
 use super::solutions::Trial;
 use super::sources::SourceFile;
@@ -40,12 +42,12 @@ pub(crate) struct Group {
 impl<'a> Problem<'a> {
     /// For a task with no subtasks. The samples are the smallest strict boards that are more than a line.
     pub(crate) fn by_profile(task: &'a Task, set: TestSet) -> Problem<'a> {
-        let puzzle = |index: usize| &set.tests[index].puzzle;
+        let outline = |index: usize| set.tests[index].outline;
         let mut samples: Vec<usize> = (0..set.tests.len()).collect();
-        let unfitness = |puzzle: &Puzzle| {
-            (puzzle.cells() > SAMPLE_CELLS, puzzle.profile(), puzzle.grid().rows().min(puzzle.grid().cols()) == 1)
-        };
-        samples.sort_by_key(|&index| unfitness(puzzle(index)));
+        samples.sort_by_key(|&index| {
+            let Outline { rows, cols, profile, .. } = outline(index);
+            (rows * cols > SAMPLE_CELLS, profile, rows.min(cols) == 1)
+        });
         samples.truncate(SAMPLES.min(set.tests.len() / 2));
         samples.sort();
         // The setter's own come first in the set.
@@ -53,7 +55,7 @@ impl<'a> Problem<'a> {
         let (mut groups, mut before, secret) = (Vec::new(), 0, set.tests.len() - samples.len());
         for &profile in Profile::ALL {
             let tests: Vec<usize> = (0..set.tests.len())
-                .filter(|index| !samples.contains(index) && puzzle(*index).profile() == profile)
+                .filter(|index| !samples.contains(index) && outline(*index).profile == profile)
                 .collect();
             if !tests.is_empty() {
                 let points = ((100 * (before + tests.len())).div_ceil(secret) - (100 * before).div_ceil(secret)) as u32;
@@ -75,8 +77,8 @@ impl<'a> Problem<'a> {
         !self.task.subtasks.is_empty()
     }
 
-    pub(super) fn puzzle(&self, index: usize) -> &Puzzle {
-        &self.set.tests[index].puzzle
+    pub(super) fn puzzle(&self, index: usize) -> Cow<'_, Puzzle> {
+        self.set.tests[index].puzzle()
     }
 
     /// The number of a test, padded so that the numbers sort as text.

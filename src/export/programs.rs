@@ -78,7 +78,7 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
     for (twin, file, source) in WRONG.into_iter().filter(|_| points_are_known) {
         let twin = solvers::named(twin)?;
         let fails = |tests: &[usize]| {
-            tests.iter().any(|&index| run_solver(&twin, problem.puzzle(index)).verdict != Verdict::Ok)
+            tests.iter().any(|&index| run_solver(&twin, &problem.puzzle(index)).verdict != Verdict::Ok)
         };
         let verdicts = problem.groups.iter().map(|group| {
             if fails(&group.tests) || fails(&problem.included(group)) { Verdict::WrongAnswer } else { Verdict::Ok }

@@ -6,7 +6,6 @@ use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::campaign::Contestant;
-use pipefuzz_generator::Puzzle;
 use rayon::prelude::*;
 
 use super::Problem;
@@ -50,7 +49,7 @@ impl Trial {
         for (at, group) in problem.groups.iter().enumerate() {
             let tests = problem.samples.iter().filter(|_| at == 0 && samples_count).chain(&group.tests);
             let included = group.includes.iter().map(|&at| groups[at]).find(|result| result.verdict != Verdict::Ok);
-            let own = || run_group(program, tests.map(|&index| (index, problem.puzzle(index))));
+            let own = || run_group(program, problem, tests.copied());
             groups.push(included.map_or_else(own, Ok)?);
         }
         program.stop_processes();
@@ -82,10 +81,10 @@ impl Trial {
     }
 }
 
-fn run_group<'a>(program: &Contestant, tests: impl Iterator<Item = (usize, &'a Puzzle)>) -> Result<GroupResult> {
+fn run_group(program: &Contestant, problem: &Problem, tests: impl Iterator<Item = usize>) -> Result<GroupResult> {
     let mut slowest = Duration::ZERO;
-    for (index, puzzle) in tests {
-        let outcome = program.spawn(puzzle)?;
+    for index in tests {
+        let outcome = program.spawn(&problem.puzzle(index))?;
         slowest = slowest.max(Duration::from_nanos(outcome.nanos));
         if outcome.verdict != Verdict::Ok {
             return Ok(GroupResult { verdict: outcome.verdict, failed_test: Some(index), slowest });

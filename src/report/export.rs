@@ -83,7 +83,7 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
     for (trial, surprise) in chosen.surprises().filter(|(trial, _)| trial.compile_error.is_none()) {
         let what = match surprise {
             Surprise::Fails(at) => {
-                let failed = trial.groups[at].failed_test.map(|index| &problem.set.tests[index].puzzle);
+                let failed = trial.groups[at].failed_test.map(|index| problem.set.tests[index].puzzle());
                 format!(
                     "gets {} in {}, which is not expected. Input: {}",
                     trial.groups[at].verdict,

@@ -19,6 +19,6 @@ pub use chooser::{Chooser, KindScore};
 pub use coverage::{beside, side_toward};
 pub use effort::Effort;
 pub use feature::Feature;
-pub use large::largest_puzzles;
+pub use large::largest_tests;
 pub use set_cover::fewest;
-pub use test_set::{Goal, GoalCounts, Test, TestSet};
+pub use test_set::{Goal, GoalCounts, Outline, Test, TestSet};

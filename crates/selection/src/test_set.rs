@@ -1,11 +1,14 @@
 //! A set of tests, and what each does for it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::internal::JUDGE_SIDE;
-use pipefuzz_generator::{Profile, Puzzle, validate};
+use pipefuzz_generator::{Answer, Generator, Options, Profile, Puzzle, Traits, validate};
 
 use crate::coverage::features;
 use crate::feature::Feature;
@@ -21,41 +24,105 @@ pub enum Goal {
 
 #[derive(Clone)]
 pub struct Test {
-    pub puzzle: Puzzle,
+    board: Board,
+    pub outline: Outline,
     /// How it was found, or whose it is.
     pub origin: String,
     pub goals: Vec<Goal>,
 }
 
-fn is_small(puzzle: &Puzzle) -> bool {
-    puzzle.grid().rows().max(puzzle.grid().cols()) <= JUDGE_SIDE
+#[derive(Clone)]
+enum Board {
+    Kept(Puzzle),
+    /// A set may have gigabytes of large boards, so each is made again when it is needed.
+    Remade(Arc<dyn Fn() -> Puzzle + Send + Sync>),
+}
+
+/// What is known of a test without its board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Outline {
+    pub rows: usize,
+    pub cols: usize,
+    pub steps: usize,
+    pub profile: Profile,
+    pub traits: Traits,
+    pub answer: Answer,
+    hash: u64,
+}
+
+impl Outline {
+    /// Two puzzles with the same outline are taken for one.
+    pub fn of(puzzle: &Puzzle) -> Outline {
+        Outline {
+            rows: puzzle.grid().rows(),
+            cols: puzzle.grid().cols(),
+            steps: puzzle.steps(),
+            profile: puzzle.profile(),
+            traits: puzzle.traits(),
+            answer: puzzle.answer(),
+            hash: BuildHasherDefault::<DefaultHasher>::default().hash_one(puzzle.grid()),
+        }
+    }
+
+    fn is_small(&self) -> bool {
+        self.rows.max(self.cols) <= JUDGE_SIDE
+    }
 }
 
 impl Test {
     pub fn is_small(&self) -> bool {
-        is_small(&self.puzzle)
+        self.outline.is_small()
+    }
+
+    pub fn puzzle(&self) -> Cow<'_, Puzzle> {
+        match &self.board {
+            Board::Kept(puzzle) => Cow::Borrowed(puzzle),
+            Board::Remade(make) => Cow::Owned(make()),
+        }
     }
 
     /// Adds a test of the puzzle, unless there is one.
     pub fn add_new(tests: &mut Vec<Test>, puzzle: &Puzzle, origin: &str, profile: Profile) {
-        if tests.iter().all(|test| test.puzzle != *puzzle) {
+        if !Test::any_is(tests.iter(), puzzle) {
             tests.push(Test::new(puzzle.clone(), origin, profile));
         }
     }
 
+    pub fn any_is<'a>(mut tests: impl Iterator<Item = &'a Test>, puzzle: &Puzzle) -> bool {
+        let outline = Outline::of(puzzle);
+        tests.any(|test| test.outline == outline)
+    }
+
+    /// A test of one of a generator's cases, which is `puzzle`.
+    pub fn generated(puzzle: &Puzzle, options: &Options, case: u64, origin: &str, profile: Profile) -> Test {
+        let options = options.clone();
+        let make = move || Generator::new(options.clone()).expect("these options have made it once").case(case).clone();
+        Test::remade(puzzle, make, origin, profile)
+    }
+
+    pub(crate) fn remade(
+        puzzle: &Puzzle,
+        make: impl Fn() -> Puzzle + Send + Sync + 'static,
+        origin: &str,
+        profile: Profile,
+    ) -> Test {
+        let test = Test::new(puzzle.clone(), origin, profile);
+        if test.is_small() { test } else { Test { board: Board::Remade(Arc::new(make)), ..test } }
+    }
+
     pub fn new(puzzle: Puzzle, origin: &str, profile: Profile) -> Test {
-        let origin = origin.to_owned();
+        let outline = Outline::of(&puzzle);
+        let mut goals = Vec::new();
         // The features and the faulty solvers are about the original task, and are slow on a large board.
-        if !is_small(&puzzle) {
-            return Test { puzzle, origin, goals: Vec::new() };
+        if outline.is_small() {
+            goals.extend(features(&puzzle).into_iter().map(Goal::Cover));
+            for solver in solvers::wrong_on(profile) {
+                if run_solver(&solver, &puzzle).verdict != Verdict::Ok {
+                    goals.push(Goal::Catch(solver.name));
+                }
+            }
         }
-        let killed = solvers::wrong_on(profile).filter(|solver| run_solver(solver, &puzzle).verdict != Verdict::Ok);
-        let goals = features(&puzzle)
-            .into_iter()
-            .map(Goal::Cover)
-            .chain(killed.map(|solver| Goal::Catch(solver.name)))
-            .collect();
-        Test { puzzle, origin, goals }
+        Test { board: Board::Kept(puzzle), outline, origin: origin.into(), goals }
     }
 }
 
@@ -97,7 +164,8 @@ pub struct TestSet {
 impl TestSet {
     /// Orders the tests, once the validator and both fast solvers have confirmed every answer.
     pub fn new(profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
-        for Test { puzzle, .. } in &tests {
+        for test in &tests {
+            let puzzle = &*test.puzzle();
             let agreed = solvers::FAST.iter().all(|solver| run_solver(solver, puzzle).verdict == Verdict::Ok);
             let is_valid = validate(puzzle.grid().clone()).is_ok_and(|confirmed| confirmed == *puzzle);
             ensure!(
@@ -105,7 +173,7 @@ impl TestSet {
                 "a bug in pipefuzz: it cannot confirm {puzzle:?}"
             );
         }
-        tests.sort_by_key(|test| (test.puzzle.cells(), test.puzzle.steps()));
+        tests.sort_by_key(|test| (test.outline.rows * test.outline.cols, test.outline.steps));
         Ok(TestSet { profile, tests, caught_programs: Vec::new() })
     }
 

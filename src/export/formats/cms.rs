@@ -45,7 +45,7 @@ impl Format for Cms {
         let number = |index: usize| order.iter().position(|&each| each == index).unwrap_or_default();
         let input = |index: usize| format!("input/input{}.txt", number(index));
         order.iter().for_each(|&index| {
-            package.add_test(&input(index), &format!("output/output{}.txt", number(index)), problem.puzzle(index))
+            package.add_test(&input(index), &format!("output/output{}.txt", number(index)), &problem.set.tests[index])
         });
         let mut plan = String::new();
         for (points, tests) in [(0, &problem.samples)]

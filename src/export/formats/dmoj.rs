@@ -28,9 +28,9 @@ impl Format for Dmoj {
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
         let (mut package, mut tests, task) = (Package::default(), Package::default(), problem.task);
         let input = |index: usize| problem.stem(index) + ".in";
-        problem
-            .in_group_order()
-            .for_each(|index| tests.add_test(&input(index), &(problem.stem(index) + ".out"), problem.puzzle(index)));
+        problem.in_group_order().for_each(|index| {
+            tests.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index])
+        });
         let mut batches: Vec<(&str, usize, &[usize], &[usize])> = Vec::new();
         for group in &problem.groups {
             let points = if problem.has_subtasks() { group.points as usize } else { group.tests.len() };

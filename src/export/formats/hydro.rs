@@ -80,7 +80,7 @@ impl Format for Hydro {
         let (mut package, task) = (Package::default(), problem.task);
         let input = |index: usize| format!("testdata/{}.in", problem.stem(index));
         problem.in_group_order().for_each(|index| {
-            package.add_test(&input(index), &format!("testdata/{}.out", problem.stem(index)), problem.puzzle(index))
+            package.add_test(&input(index), &format!("testdata/{}.out", problem.stem(index)), &problem.set.tests[index])
         });
         let mut config = format!(
             "type: default\ntime: {}ms\nmemory: {}m\nsubtasks:\n",

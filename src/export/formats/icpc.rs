@@ -50,7 +50,7 @@ pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
     let mut package = Package::default();
     problem
         .in_group_order()
-        .for_each(|index| package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), problem.puzzle(index)));
+        .for_each(|index| package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), &problem.set.tests[index]));
     package.add(MANIFEST, manifest(problem, |index| stem(index) + ".in")?);
     Ok(package)
 }

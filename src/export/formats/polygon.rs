@@ -31,7 +31,7 @@ impl Format for Polygon {
         let (count, language) =
             (problem.set.tests.len(), if statements.main_language == "ko" { "korean" } else { "english" });
         let input = |index: usize| format!("tests/{:02}", index + 1);
-        (0..count).for_each(|index| package.add_test(&input(index), &(input(index) + ".a"), problem.puzzle(index)));
+        (0..count).for_each(|index| package.add_test(&input(index), &(input(index) + ".a"), &problem.set.tests[index]));
         let statement = format!("statements/.pdf/{language}/problem.pdf");
         package.add(&statement, statements.pdf()?);
         let (latex, sections) = (format!("statements/{language}/problem.tex"), statements.sections(problem));

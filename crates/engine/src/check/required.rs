@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
-use pipefuzz_selection::{Bounds, largest_puzzles};
+use pipefuzz_selection::{Bounds, largest_tests};
 
 const STORED: [&str; 3] =
     [include_str!("required/strict.txt"), include_str!("required/statement.txt"), include_str!("required/loose.txt")];
@@ -20,7 +20,8 @@ pub(super) fn required_within(bounds: Bounds) -> Arc<[Puzzle]> {
     let mut puzzles: Vec<Puzzle> =
         required(bounds.profile).iter().filter(|puzzle| bounds.admits(puzzle)).cloned().collect();
     if bounds != Bounds::of(bounds.profile) {
-        puzzles.extend(largest_puzzles(0, bounds, LARGE, |puzzle| !puzzles.contains(puzzle)));
+        let largest = largest_tests(0, bounds, LARGE, |puzzle| !puzzles.contains(puzzle));
+        puzzles.extend(largest.iter().map(|test| test.puzzle().into_owned()));
     }
     puzzles.into()
 }

@@ -275,7 +275,7 @@ impl Chooser {
 
 /// The puzzles that are small enough for the built-in mutants.
 fn small_puzzles(tests: &[Test]) -> Vec<Puzzle> {
-    tests.iter().filter(|test| test.is_small()).map(|test| test.puzzle.clone()).collect()
+    tests.iter().filter(|test| test.is_small()).map(|test| test.puzzle().into_owned()).collect()
 }
 
 /// Some small puzzles taken blindly, and a few for each situation, in random order. `holders` index the pool.

@@ -11,7 +11,7 @@ fn a_set_keeps_to_small_bounds_and_closing_tests_fail_every_mutant_left() {
     assert!(!chooser.passing(&small_puzzles(&set)).is_empty());
     set.extend(chooser.close_holes(&set));
     assert!(chooser.passing(&small_puzzles(&set)).is_empty());
-    assert!(set.iter().all(|test| bounds.admits(&test.puzzle) && test.puzzle.answer().block != Block::Cross));
+    assert!(set.iter().all(|test| bounds.admits(&test.puzzle()) && test.outline.answer.block != Block::Cross));
 }
 
 #[test]
