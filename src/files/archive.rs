@@ -104,6 +104,14 @@ impl Archive {
         Ok((Archive::Tar(file, spans), members))
     }
 
+    /// The size that the archive states for a member once it is unpacked.
+    pub(super) fn size(&mut self, member: usize) -> u64 {
+        match self {
+            Archive::Zip(archive) => archive.by_index_raw(member).map_or(0, |entry| entry.size()),
+            Archive::Tar(_, spans) => spans[member].1,
+        }
+    }
+
     pub(super) fn open(&mut self, member: usize) -> Result<Box<dyn Read + '_>> {
         Ok(match self {
             Archive::Zip(archive) => Box::new(archive.by_index(member)?),

@@ -164,6 +164,14 @@ impl Listing {
         })
     }
 
+    /// An archive may state a size that is not true.
+    pub(crate) fn stated_size(&mut self, index: usize) -> u64 {
+        match self.places[index] {
+            Place::File(ref path) => fs::metadata(path).map_or(0, |file| file.len()),
+            Place::Archived(archive, member) => self.archives[archive].size(member),
+        }
+    }
+
     /// The first bytes of a file, or none if it cannot be read.
     pub(crate) fn start_of(&mut self, index: usize, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();

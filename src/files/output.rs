@@ -60,20 +60,31 @@ pub(crate) fn ensure_vacant(path: &Path) -> Result<()> {
 
 /// Builds a folder beside `out` and then renames it, so that a failure leaves nothing.
 pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    // An empty folder may be someone's working directory, or a mount point. So it is filled, and not replaced.
+    let is_filled = out.is_dir();
+    let mut _out_lock = None;
+    if is_filled {
+        _out_lock = Some(lock_folder(out).with_context(|| format!("another run is writing to {}", out.display()))?);
+    }
     ensure_vacant(out)?;
     let _staged = Cleanup::begin();
-    let (staging, _lock) = staging_beside(out)?;
+    let (staging, _lock) = staging_in(if is_filled { Some(out) } else { out.parent() }, out)?;
     // A temporary folder is private, and one made inside it has the usual permissions.
     let inner = staging.path().join(STAGED[0]);
     create_folder(&inner)?;
     let built = build(&inner).with_context(|| cannot("write", out))?;
-    if out.is_dir() {
-        // An empty folder may be someone's working directory, or a mount point: fill it, and do not replace it.
-        for entry in fs::read_dir(&inner)?.collect::<io::Result<Vec<_>>>()? {
+    if is_filled {
+        let entries = fs::read_dir(&inner)?.collect::<io::Result<Vec<_>>>()?;
+        for entry in &entries {
+            ensure_absent(&out.join(entry.file_name()))?;
+        }
+        for entry in &entries {
             fs::rename(entry.path(), out.join(entry.file_name())).with_context(|| cannot("write", out))?;
         }
-    } else {
-        rename_over(&inner, out).with_context(|| cannot("write", out))?;
+    } else if let Err(error) = rename_over(&inner, out) {
+        // The system refuses to put a folder in the place of one that holds something.
+        ensure_vacant(out)?;
+        return Err(error).with_context(|| cannot("write", out));
     }
     Ok(built)
 }
@@ -82,7 +93,7 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
 pub(crate) fn create_file(out: &Path, fill: impl FnOnce(File) -> Result<()>) -> Result<()> {
     ensure_absent(out)?;
     let _staged = Cleanup::begin();
-    let (staging, _lock) = staging_beside(out)?;
+    let (staging, _lock) = staging_in(out.parent(), out)?;
     let inner = staging.path().join(STAGED[1]);
     let written = File::create(&inner)
         .map_err(Into::into)
@@ -96,8 +107,7 @@ pub(crate) fn ensure_absent(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn staging_beside(out: &Path) -> Result<(tempfile::TempDir, Option<FolderLock>)> {
-    let parent = if out.is_dir() { Some(out) } else { out.parent() };
+fn staging_in(parent: Option<&Path>, out: &Path) -> Result<(tempfile::TempDir, Option<FolderLock>)> {
     let parent = parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     create_folder(parent)?;
     remove_abandoned_staging(parent);

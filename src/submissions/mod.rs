@@ -7,12 +7,13 @@ mod tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use pipefuzz_common::escape::{visible, visible_path};
 use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_runner::compile::{BuildOptions, Language, Source, extensions};
-use pipefuzz_runner::program::Program;
+use pipefuzz_runner::program::{Program, hints};
 use pipefuzz_selection::solvers::Builtin;
 use rayon::prelude::*;
 pub(crate) use students::{Roster, Student};
@@ -28,11 +29,11 @@ pub(crate) enum ProgramSpec {
     Executable(PathBuf),
     Command(String),
     Solver(Builtin),
-    /// A source that has been read, with the names of the files beside it.
+    /// A source that has been read, with the names of the sources and headers in its folder.
     Source {
         source: Source,
         language: &'static Language,
-        siblings: Vec<String>,
+        siblings: Arc<[String]>,
     },
     /// A source that cannot be read.
     Unreadable {
@@ -131,7 +132,8 @@ impl ProgramSpec {
             ProgramSpec::Executable(path) => Program::from_submitted_executable(path, options)?,
             ProgramSpec::Command(line) => Program::from_command(line, options)?,
             ProgramSpec::Source { source, language, siblings } => {
-                Program::with_siblings(source, language, options, siblings.clone())?
+                let others = hints::code_among(siblings.iter().cloned(), tree::file_name(&source.name));
+                Program::with_siblings(source, language, options, others)?
             }
             ProgramSpec::Unreadable { name, reason } => Program::unreadable(name, reason),
             ProgramSpec::NoProgram { name, reason } => Program::missing(name, reason),

@@ -1,18 +1,22 @@
 //! Whose each file in a folder is, and which of a student's files are programs.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use pipefuzz_common::units;
 use pipefuzz_runner::compile::{Language, extensions};
 use pipefuzz_runner::program::hints;
 
 use super::layouts::{self, Export};
+use super::parts::Neighbors;
 use super::tree::{self, Content, Folder, Node};
 use super::{ProgramSpec, Submission, parts};
 use crate::files::archive_extension;
 
 /// A folder with this many programs may hold several people's work, and not one person's.
 const FEWEST_IN_A_CLASS: usize = 3;
+const PROJECT_SIGNS: [&str; 6] = ["src", "CMakeLists.txt", "Cargo.toml", "pom.xml", "build.gradle", "package.json"];
 const FILES_NAMED: usize = 4;
 /// A file with such a name is known by its folder.
 const USUAL_STEMS: [&str; 2] = ["main", "solution"];
@@ -58,6 +62,7 @@ pub(crate) struct Roster {
 impl Roster {
     /// Each file and each folder here is someone's submission, unless a learning system says otherwise.
     pub(super) fn add_class(&mut self, name: &str, mut folder: Folder) {
+        self.leave_out_builds(&mut folder);
         match layouts::recognize(&folder) {
             Ok(export) => export.into_iter().for_each(|export| self.add_export(name, export, &mut folder)),
             Err(doubt) => {
@@ -68,12 +73,12 @@ impl Roster {
         let singles = counts.iter().filter(|count| (1..FEWEST_IN_A_CLASS).contains(count)).count();
         let are_students = 2 * singles > counts.len();
         let loose: Vec<&Node> = folder.values().filter(|node| node.folder().is_none()).collect();
-        let is_left_out = |node: &&Node| parts::is_no_submission(node) || parts::is_loose_part(node, &loose);
-        let left_out: Vec<String> = loose.iter().copied().filter(is_left_out).map(|node| node.name.clone()).collect();
+        let neighbors = Neighbors::of(loose.iter().copied());
+        let siblings = code_in(&folder);
         let is_wrapper = folder.len() == 1;
         let mut submissions = Vec::new();
-        for node in loose.iter().filter(|node| !left_out.contains(&node.name)) {
-            let spec = program(node, &folder).unwrap_or_else(|| no_program(node));
+        for node in loose.iter().filter(|node| !parts::is_no_submission(node) && !neighbors.is_loose_part(node)) {
+            let spec = program(node, &siblings).unwrap_or_else(|| no_program(node));
             submissions.push((node.name.clone(), submission(spec, node, Student::named_by(&node.name, false))));
         }
         let mut submissions = submissions.into_iter().peekable();
@@ -95,6 +100,29 @@ impl Roster {
                 _ => self.add_student(&node, Student::named_by(&name, true)),
             }
         }
+    }
+
+    /// A student may be called Out or Target. So such a folder is a build only in a project, or if it holds nothing else.
+    fn leave_out_builds(&mut self, folder: &mut Folder) {
+        let is_project = folder.iter().any(|(name, node)| {
+            PROJECT_SIGNS.contains(&name.as_str()) || (node.source().is_some() && has_usual_stem(node))
+        });
+        folder.retain(|name, node| {
+            if !tree::is_named_as_a_build(name, node) {
+                return true;
+            }
+            let files = files_of(node);
+            let is_made = |file: &&Node| {
+                parts::is_no_submission(file)
+                    || matches!(file.content, Content::Executable(_))
+                    || (file.source().is_some() && !tree::has_source(file))
+            };
+            let is_build = is_project || (!files.is_empty() && files.iter().all(is_made));
+            if is_build && node.folder().is_some_and(|inner| !programs(inner).is_empty()) {
+                self.remarks.push(format!("{} is taken for a build folder, and left out.", node.name));
+            }
+            !is_build
+        });
     }
 
     fn add_export(&mut self, name: &str, export: Export, folder: &mut Folder) {
@@ -139,12 +167,15 @@ fn submission(spec: ProgramSpec, node: &Node, student: Student) -> Submission {
 /// Whether the only folder that there is holds one student's work, and not the class.
 fn is_one_project(node: &Node) -> bool {
     let Some(folder) = node.folder() else { return false };
-    let is_usual = |file: &Node| USUAL_STEMS.contains(&parts::stem_and_extension(&file.own_name.to_lowercase()).0);
-    matches!(&programs(folder)[..], [(only, _)] if is_usual(only) && folder.contains_key(&only.own_name))
+    matches!(&programs(folder)[..], [(only, _)] if has_usual_stem(only) && folder.contains_key(&only.own_name))
+}
+
+fn has_usual_stem(file: &Node) -> bool {
+    USUAL_STEMS.contains(&parts::stem_and_extension(&file.own_name.to_lowercase()).0)
 }
 
 fn files_of(node: &Node) -> Vec<&Node> {
-    node.folder().map_or(vec![node], |folder| tree::files(folder).into_iter().map(|(file, _)| file).collect())
+    node.folder().map_or(vec![node], |folder| tree::own_files(folder).into_iter().map(|(file, _)| file).collect())
 }
 
 fn unread(node: &Node) -> Vec<String> {
@@ -154,20 +185,31 @@ fn unread(node: &Node) -> Vec<String> {
 
 /// The programs among one person's files.
 fn programs(folder: &Folder) -> Vec<(&Node, ProgramSpec)> {
-    let files = tree::files(folder);
-    let nodes: Vec<&Node> = files.iter().map(|&(node, _)| node).collect();
-    let whole = files.into_iter().filter(|(node, _)| !parts::is_part(node, &nodes));
-    whole.filter_map(|(node, folder)| Some((node, program(node, folder)?))).collect()
+    let files = tree::own_files(folder);
+    let neighbors = Neighbors::of(files.iter().map(|&(node, _)| node));
+    let mut siblings = HashMap::new();
+    let mut found = Vec::new();
+    for (node, beside) in files {
+        let siblings = siblings.entry(std::ptr::from_ref(beside)).or_insert_with(|| code_in(beside));
+        if !neighbors.is_part(node) {
+            found.extend(program(node, siblings).map(|spec| (node, spec)));
+        }
+    }
+    found
 }
 
-fn program(node: &Node, folder: &Folder) -> Option<ProgramSpec> {
+/// The names of a folder's sources and headers.
+fn code_in(folder: &Folder) -> Arc<[String]> {
+    hints::code_among(folder.keys().cloned(), "").into()
+}
+
+fn program(node: &Node, siblings: &Arc<[String]>) -> Option<ProgramSpec> {
     let is_renamed = node.own_name != tree::file_name(&node.name);
     Some(match &node.content {
         Content::Source { path: Some(path), .. } if !is_renamed => ProgramSpec::Path(path.clone()),
         Content::Executable(path) => ProgramSpec::Executable(path.clone()),
         Content::Source { source, language, .. } => {
-            let siblings = hints::code_among(folder.keys().cloned(), &node.own_name);
-            ProgramSpec::Source { source: source.clone(), language, siblings }
+            ProgramSpec::Source { source: source.clone(), language, siblings: Arc::clone(siblings) }
         }
         Content::Unreadable(reason) => ProgramSpec::Unreadable { name: node.name.clone(), reason: reason.clone() },
         _ => return None,

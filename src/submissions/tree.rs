@@ -18,18 +18,56 @@ use crate::files::{Listing, SAVED_CHECK, is_archive};
 const ARCHIVES_DEEP: usize = 3;
 const FOLDERS_DEEP: usize = 64;
 /// A small archive can hold far more than any memory, so reading stops at these: in all, and for one inner archive.
-const MOST_READ: u64 = 1 << 30;
-const MOST_READ_OF_ONE: u64 = 128 << 20;
+const MOST_READ: Allowance = Allowance { sources: 64 << 20, jars: 512 << 20, archives: 1 << 30 };
+const MOST_READ_OF_ONE: Allowance = Allowance { sources: 16 << 20, jars: 128 << 20, archives: 128 << 20 };
 
-const NEVER_OWN_WORK: [&str; 6] =
-    ["node_modules", "__pycache__", "site-packages", "CMakeFiles", "conda-meta", "gradle"];
+const NEVER_OWN_WORK: [&str; 5] = ["node_modules", "__pycache__", "site-packages", "CMakeFiles", "conda-meta"];
 /// A folder that holds one of these was made by a tool.
 const MARKERS: [&str; 4] = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", "conda-meta"];
-/// These hold what was made from the sources beside them.
-const BUILD_FOLDERS: [&str; 9] = ["build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv"];
+/// Among one person's files, these hold what was made from the sources beside them.
+const BUILD_FOLDERS: [&str; 10] =
+    ["build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv", "gradle"];
+/// Programs in these languages can be run only with `--command`.
+const OTHER_LANGUAGES: &str =
+    "pl rb php hs lua ts swift scala dart jl ml fs vb nim zig ex exs erl clj lisp scm rkt f90 r tcl awk ipynb";
 const UNREAD_ARCHIVES: [&str; 11] = ["rar", "7z", "gz", "bz2", "xz", "zst", "tbz2", "txz", "egg", "alz", "zipx"];
 /// A receipt names its student within this many bytes.
 const RECEIPT_BYTES: u64 = 1024;
+
+/// How many more bytes may be read.
+#[derive(Clone, Copy)]
+struct Allowance {
+    sources: u64,
+    jars: u64,
+    archives: u64,
+}
+
+impl Allowance {
+    /// Counts a source or a jar. `most` is the allowance that `whole` began with.
+    fn take(&mut self, language: &Language, size: u64, most: Allowance, whole: &str) -> Result<()> {
+        let (left, most, what) = match language.form {
+            Form::Binary => (&mut self.jars, most.jars, "jars"),
+            _ => (&mut self.sources, most.sources, "sources"),
+        };
+        ensure!(size <= *left, "{whole} holds more than {} of {what}", units::bytes(most));
+        *left -= size;
+        Ok(())
+    }
+
+    /// Counts what was read of an inner archive, which has `left` of its own allowance.
+    fn take_inner(&mut self, left: Allowance, most: Allowance, whole: &str) -> Result<()> {
+        let kinds = [
+            (&mut self.sources, MOST_READ_OF_ONE.sources - left.sources, most.sources, "sources"),
+            (&mut self.jars, MOST_READ_OF_ONE.jars - left.jars, most.jars, "jars"),
+            (&mut self.archives, MOST_READ_OF_ONE.archives - left.archives, most.archives, "archives"),
+        ];
+        for (own, size, most, what) in kinds {
+            ensure!(size <= *own, "{whole} holds more than {} of {what}", units::bytes(most));
+            *own -= size;
+        }
+        Ok(())
+    }
+}
 
 pub(super) type Folder = BTreeMap<String, Node>;
 
@@ -97,7 +135,17 @@ pub(super) fn file_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
-fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u64) -> Result<Folder> {
+fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut Allowance) -> Result<Folder> {
+    let most = if depth == 1 { MOST_READ } else { MOST_READ_OF_ONE };
+    let names = listing.names.clone();
+    // The stated sizes are enough to refuse it, before anything is unpacked.
+    let mut expected = *allowance;
+    for (index, name) in names.iter().enumerate() {
+        if let Some(language) = Language::of(Path::new(name)).filter(|_| !is_never_own_work(name)) {
+            let size = listing.stated_size(index);
+            expected.take(language, if size > language.largest_file() { 0 } else { size }, most, prefix)?;
+        }
+    }
     let mut root = Folder::new();
     for name in &listing.folders {
         insert(&mut root, prefix, name, Content::Folder(Folder::new()));
@@ -105,24 +153,26 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
     for (name, _) in &listing.links {
         insert(&mut root, prefix, name, Content::Link);
     }
-    for (index, name) in listing.names.clone().iter().enumerate() {
+    for (index, name) in names.iter().enumerate() {
         interrupt::check()?;
         let whole = format!("{prefix}/{name}");
         let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
-        let content = if name.split('/').any(|part| NEVER_OWN_WORK.contains(&part)) {
+        let content = if is_never_own_work(name) {
             Content::Other
         } else if is_archive(name) {
-            let mut own = MOST_READ_OF_ONE.min(*allowance);
-            let (before, opened) = (own, inner_archive(&mut listing, index, &whole, depth, &mut own));
-            *allowance -= before - own;
+            let mut own = MOST_READ_OF_ONE;
+            let opened = inner_archive(&mut listing, index, &whole, depth, &mut own);
+            allowance.take_inner(own, most, prefix)?;
             opened.map_or_else(|error| Content::Closed(format!("{error:#}")), Content::Folder)
         } else if let Some(language) = Language::of(Path::new(name)) {
             let path = listing.path(index).map(PathBuf::from);
-            let bytes = read_within(&mut listing, index, language.largest_file());
-            let length = bytes.as_ref().map_or(language.largest_file(), |bytes| bytes.len() as u64);
-            *allowance = allowance.saturating_sub(length);
+            let is_too_large = listing.stated_size(index) > language.largest_file();
+            let bytes =
+                if is_too_large { Ok(Vec::new()) } else { read_within(&mut listing, index, language.largest_file()) };
+            let length = bytes.as_ref().map_or(0, |bytes| bytes.len() as u64);
+            allowance.take(language, length, most, prefix)?;
             match bytes {
-                Ok(bytes) if length <= language.largest_file() => {
+                Ok(bytes) if !is_too_large && length <= language.largest_file() => {
                     Content::Source { source: Source::from_bytes(&bytes, &whole, language), language, path }
                 }
                 Ok(_) => Content::Unreadable(format!("it is larger than {}", units::bytes(language.largest_file()))),
@@ -139,14 +189,15 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
             Content::Closed(format!("{} is an archive that pipefuzz does not read; unpack it first", file_name(name)))
         } else if extension == "txt" {
             Content::Text(decode_by_guess(&listing.start_of(index, RECEIPT_BYTES)))
+        } else if let Some(path) = listing.path(index).filter(|path| is_runnable(path)) {
+            Content::Executable(path.into())
+        } else if OTHER_LANGUAGES.split(' ').any(|other| other == extension) && !name.ends_with(".d.ts") {
+            Content::Unreadable(format!(
+                "pipefuzz does not know how to run a .{extension} file; give it with --command"
+            ))
         } else {
-            listing
-                .path(index)
-                .filter(|path| is_runnable(path))
-                .map_or(Content::Other, |path| Content::Executable(path.into()))
+            Content::Other
         };
-        let most = units::bytes(if depth == 1 { MOST_READ } else { MOST_READ_OF_ONE });
-        ensure!(*allowance > 0, "{prefix} holds more than {most} of sources and archives");
         insert(&mut root, prefix, name, content);
     }
     for name in &listing.repeated {
@@ -155,6 +206,10 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut u
     }
     listing.hidden.iter().for_each(|name| note_hidden(&mut root, name));
     Ok(root)
+}
+
+fn is_never_own_work(name: &str) -> bool {
+    name.split('/').any(|part| NEVER_OWN_WORK.contains(&part))
 }
 
 /// A hidden file can show that its folder is a repository, or holds our own results.
@@ -168,10 +223,16 @@ fn note_hidden(folder: &mut Folder, name: &str) {
     }
 }
 
-fn inner_archive(listing: &mut Listing, index: usize, name: &str, depth: usize, allowance: &mut u64) -> Result<Folder> {
+fn inner_archive(
+    listing: &mut Listing,
+    index: usize,
+    name: &str,
+    depth: usize,
+    allowance: &mut Allowance,
+) -> Result<Folder> {
     ensure!(depth <= ARCHIVES_DEEP, "it lies inside more than {ARCHIVES_DEEP} archives");
-    let (inner, size) = listing.inner(index, *allowance)?;
-    *allowance -= size;
+    let (inner, size) = listing.inner(index, allowance.archives)?;
+    allowance.archives -= size;
     folder_of(inner, name, depth + 1, allowance)
 }
 
@@ -205,7 +266,26 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
     folder.entry(key).or_insert(Node::new(name, content));
 }
 
-fn has_source(node: &Node) -> bool {
+/// As [`files`], for one person's folder: without what they built from the sources beside it.
+pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, &Folder)> {
+    let has_own_source = folder.iter().any(|(name, node)| !is_named_as_a_build(name, node) && has_source(node));
+    let mut found = Vec::new();
+    for (name, node) in folder {
+        match node.folder() {
+            Some(_) if has_own_source && is_named_as_a_build(name, node) => {}
+            Some(inner) => found.extend(own_files(inner)),
+            None => found.push((node, folder)),
+        }
+    }
+    found
+}
+
+pub(super) fn is_named_as_a_build(name: &str, node: &Node) -> bool {
+    let is_named_so = BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
+    node.folder().is_some() && (is_named_so || (name == "bin" && !has_source(node)))
+}
+
+pub(super) fn has_source(node: &Node) -> bool {
     match &node.content {
         Content::Folder(folder) => folder.values().any(has_source),
         Content::Source { language, .. } => language.form != Form::Binary,
@@ -226,12 +306,5 @@ fn prune(folder: &mut Folder) -> bool {
                 _ => !is_generated,
             }
     });
-    let is_built = |name: &str, node: &Node| {
-        let is_named_so = BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
-        matches!(node.content, Content::Folder(_)) && (is_named_so || (name == "bin" && !has_source(node)))
-    };
-    if folder.iter().any(|(name, node)| !is_built(name, node) && has_source(node)) {
-        folder.retain(|name, node| !is_built(name, node));
-    }
     is_generated && folder.is_empty()
 }
