@@ -1,5 +1,6 @@
 //! The work of `fuzz`: carrying a campaign out in its folder, from wherever it stopped.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -7,13 +8,13 @@ use anyhow::{Result, ensure};
 use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::SetupFault;
 use pipefuzz_common::progress::Progress;
-use pipefuzz_engine::campaign::{Cases, Contestant, Job, Numbering, case};
+use pipefuzz_engine::campaign::{Cases, Contestant, Job, SolverStats, case};
 use pipefuzz_engine::check::shrink_each_kind;
 use pipefuzz_generator::{Profile, Puzzle};
 use rayon::prelude::*;
 
 use crate::report::{run_files, warnings};
-use crate::run_folder::{InputId, RunFolder, State};
+use crate::run_folder::{InputId, RunFolder, State, ensure_same_verdicts};
 use crate::{files, test_data};
 
 /// Counting further than this for the progress bar would hold up the start.
@@ -37,7 +38,10 @@ pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, Input
     })?;
     let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
     let name = files::input_name(path);
-    Ok((Cases::Listed(puzzles.into()), InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint }))
+    Ok((
+        Cases::Listed(puzzles.into()),
+        InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint, other_inputs: None },
+    ))
 }
 
 /// Takes out the programs that cannot be run here, so that they do not end the run for the others. Returns why.
@@ -63,7 +67,18 @@ pub(crate) fn run(
     progress: &impl RunProgress,
 ) -> Result<()> {
     let write_reports = |folder: &Path, state: &State| run_files::write(folder, folder, state);
+    for (stats, contestant) in run.state.tally.solvers.iter().zip(contestants) {
+        let Some(program) = contestant.program() else { continue };
+        program.follow_seed(run.state.seed);
+        if stats.distrusts_hosts {
+            program.distrust_hosts();
+        }
+    }
+    if run.state.progress.cases > 0 {
+        ensure_same_verdicts(run, cases, contestants)?;
+    }
     if run.state.progress.finished {
+        progress.remark("This run had finished, so no new case was run.");
         return run.conclude(true, write_reports);
     }
     for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
@@ -72,13 +87,46 @@ pub(crate) fn run(
             stats.note(format!("compile-error\n{message}"));
         }
     }
-    let worked =
-        run_cases(run, cases, contestants, time, progress).and_then(|()| shrink(&mut run.state, contestants, progress));
+    let worked = run_until_trusted(run, cases, contestants, time, progress);
     take_notes(&mut run.state, contestants);
     match worked {
         Err(error) if !error.is::<Interrupted>() => Err(error),
         _ => run.conclude(worked.is_ok(), write_reports),
     }
+}
+
+/// Runs the cases and shrinks the failures. It starts over whenever a program's warm passes turn out to be in doubt.
+fn run_until_trusted(
+    run: &mut RunFolder,
+    cases: &Cases,
+    contestants: &[Contestant],
+    time: Option<Duration>,
+    progress: &impl RunProgress,
+) -> Result<()> {
+    loop {
+        let mut worked = run_cases(run, cases, contestants, time, progress);
+        if worked.is_ok() && !run.state.tally.solvers.iter().zip(contestants).any(is_newly_in_doubt) {
+            worked = shrink(&mut run.state, contestants, progress);
+        }
+        let mut must_start_over = false;
+        for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
+            if is_newly_in_doubt((stats, contestant)) {
+                progress.remark(&format!("{} runs differently warm, so the cases are run again.", stats.name));
+                stats.distrusts_hosts = true;
+                must_start_over = true;
+            }
+        }
+        if !must_start_over {
+            return worked;
+        }
+        run.start_over()?;
+        contestants.iter().for_each(Contestant::reinstate);
+        worked?;
+    }
+}
+
+fn is_newly_in_doubt((stats, contestant): (&SolverStats, &Contestant)) -> bool {
+    !stats.distrusts_hosts && contestant.passes_are_in_doubt()
 }
 
 fn run_cases(
@@ -92,7 +140,7 @@ fn run_cases(
     if !tally.solvers.iter().any(|stats| stats.is_running()) {
         return Ok(());
     }
-    let numbering = Numbering { first: options.start.saturating_add(options.shard.index), stride: options.shard.count };
+    let numbering = options.numbering();
     let in_shard = |cases: u64| cases.saturating_sub(options.shard.index).div_ceil(options.shard.count);
     let slots = saved.cases..options.cases.map_or(u64::MAX, in_shard);
     let time_left = time.map(|time| time.saturating_sub(Duration::from_millis(saved.elapsed_ms)));
@@ -120,6 +168,12 @@ fn run_cases(
     };
     let ended = job.run(&mut |batch| {
         let flow = run.record(batch)?;
+        // The case that raised the doubt may not be counted yet, and a timed run might never come back to it.
+        let mut in_doubt = run.state.tally.solvers.iter().zip(contestants).filter(|&pair| is_newly_in_doubt(pair));
+        if let Some((stats, _)) = in_doubt.next() {
+            let can_stop = time.is_none() || stats.has_failed();
+            return Ok(if can_stop { ControlFlow::Break(()) } else { flow });
+        }
         if batch.has_failure() || run.is_save_due() {
             take_notes(&mut run.state, contestants);
         }

@@ -116,7 +116,8 @@ impl Audit {
 
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
     pub(crate) fn try_program(&mut self, program: &Contestant, checker: &Checker) -> Result<()> {
-        let failed = match failed_cases(program, self.valid_puzzles()) {
+        let tests: Vec<&Puzzle> = self.valid_puzzles().collect();
+        let failed = match failed_cases(program, tests.len(), &|at| tests[at].clone()) {
             // The check meets the same fault, and reports it.
             Err(error) if error.is::<SetupFault>() => Vec::new(),
             failed => failed?,

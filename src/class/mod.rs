@@ -15,8 +15,9 @@ use pipefuzz_common::progress::Progress;
 use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_engine::check::{CheckResult, Checker, Conclusion, Groups};
 use pipefuzz_generator::Puzzle;
-use pipefuzz_runner::compile::{BuildOptions, flag_applies_to};
+use pipefuzz_runner::compile::{BuildOptions, OtherInputs, flag_applies_to};
 use pipefuzz_selection::Bounds;
+pub(crate) use saved::Conditions;
 pub(crate) use store::Store;
 
 use crate::export::{Problem, Trial};
@@ -83,35 +84,39 @@ impl Class {
         let (count, tests) = (self.members.len(), judge.tests_digest());
         let keys = self.members.iter().map(|member| judge.key(&member.submission, &tests));
         let keys: Vec<Option<String>> = keys.collect::<Result<_>>()?;
-        let mut known = HashMap::new();
-        for (at, (store, key)) in keys.iter().enumerate().filter_map(|(at, key)| Some((at, store.zip(key.as_ref())?))) {
-            known.extend(
-                store.load(&self.members[at].submission.spec.name(), key, judge.bounds)?.map(|saved| (at, saved)),
-            );
-        }
+        let mut known = match store {
+            Some(store) => self.saved_results(judge, store, &keys)?,
+            None => HashMap::new(),
+        };
         if !known.is_empty() {
-            progress.remark(&format!("Keeping the saved results of {} of {count} submissions.", known.len()));
+            let rest = if known.len() == count { " Nothing is run." } else { "" };
+            progress.remark(&format!("Keeping the saved results of {} of {count} submissions.{rest}", known.len()));
         }
-        let (mut groups, mut built) = (Groups::default(), HashMap::new());
+        let mut groups = Groups::default();
+        let mut built = HashMap::new();
         let mut outcome = Ok(());
         for (at, key) in keys.iter().enumerate() {
-            if !known.contains_key(&at) && outcome.is_ok() {
-                outcome = (|| {
-                    if built.is_empty() {
-                        progress.step("Compiling");
-                        let next = (at..count).filter(|at| !known.contains_key(at));
-                        built =
-                            self.build(next.take(BUILDS_PER_THREAD * rayon::current_num_threads()), judge.options)?;
+            if !known.contains_key(&at) && outcome.is_ok() && built.is_empty() {
+                progress.step("Compiling");
+                let next = (at..count).filter(|at| !known.contains_key(at));
+                match self.build(next.take(BUILDS_PER_THREAD * rayon::current_num_threads()), judge.options) {
+                    Ok(programs) => built = programs,
+                    Err(error) => outcome = Err(error),
+                }
+            }
+            if outcome.is_ok()
+                && let Some(program) = built.remove(&at)
+            {
+                progress.step(&format!("Checking {} ({} of {count})", program.name(), at + 1));
+                match judge.judge(&program) {
+                    Ok(judged) => {
+                        if let Some((store, key)) = store.zip(key.as_ref()) {
+                            outcome = store.save(key, &judged, other_inputs(&program));
+                        }
+                        known.insert(at, judged);
                     }
-                    let Some(program) = built.remove(&at) else { return Ok(()) };
-                    progress.step(&format!("Checking {} ({} of {count})", program.name(), at + 1));
-                    let judged = judge.judge(&program)?;
-                    // Ctrl-C may have reached the program too, and made it look wrong.
-                    interrupt::check()?;
-                    let saving = store.zip(key.as_ref()).map_or(Ok(()), |(store, key)| store.save(key, &judged));
-                    known.insert(at, judged);
-                    saving
-                })();
+                    Err(error) => outcome = Err(error),
+                }
             }
             let Some((mut result, verdicts)) = known.remove(&at) else { continue };
             if count > 1 {
@@ -128,6 +133,24 @@ impl Class {
         outcome
     }
 
+    /// The saved results that still count, by the member's position.
+    fn saved_results(&self, judge: &Judge, store: &Store, keys: &[Option<String>]) -> Result<HashMap<usize, Judged>> {
+        let mut results = HashMap::new();
+        for (at, key) in keys.iter().enumerate() {
+            let spec = &self.members[at].submission.spec;
+            let Some(key) = key else { continue };
+            let Some((judged, saved_inputs)) = store.load(&spec.name(), key, judge.bounds)? else { continue };
+            // Only a build tells which headers a program reads now.
+            if let Some(digest) = saved_inputs
+                && *other_inputs(&submissions::prepare(&[spec], judge.options)?[0]) != OtherInputs::Known(digest)
+            {
+                continue;
+            }
+            results.insert(at, judged);
+        }
+        Ok(results)
+    }
+
     fn build(
         &self,
         members: impl Iterator<Item = usize>,
@@ -138,10 +161,14 @@ impl Class {
     }
 }
 
+fn other_inputs(contestant: &Contestant) -> &OtherInputs {
+    contestant.program().map_or(&OtherInputs::None, |program| &program.other_inputs)
+}
+
 impl Judge<'_> {
     fn tests_digest(&self) -> String {
         let of_problem = |problem: &Problem| {
-            let inputs = problem.set.tests.iter().map(|test| test.puzzle.grid().to_string());
+            let inputs = problem.set.tests.iter().map(|test| test.puzzle().grid().to_string());
             let groups = problem.groups.iter();
             digest(
                 inputs.chain(groups.map(|group| format!("{:?} {:?} {:?}", group.tests, group.includes, group.bounds))),
@@ -158,6 +185,13 @@ impl Judge<'_> {
     }
 
     fn judge(&self, program: &Contestant) -> Result<Judged> {
+        let judged = self.check_and_grade(program)?;
+        // Ctrl-C may have reached the program too, and made it look wrong.
+        interrupt::check()?;
+        Ok(judged)
+    }
+
+    fn check_and_grade(&self, program: &Contestant) -> Result<Judged> {
         let mut result = self.checker.check_after(self.corpus, program)?;
         let Some(problem) = self.problem.filter(|_| result.verdict().is_some()) else {
             return Ok((result, Vec::new()));
@@ -181,9 +215,10 @@ impl Judge<'_> {
     ) -> Result<Vec<Verdict>> {
         let trial = Trial::of(program, problem, false)?;
         // A test may catch what the search missed, and then the verdict cannot stay `ok`.
-        let mut failed = trial.groups.iter().filter_map(|group| Some(&problem.set.tests[group.failed_test?].puzzle));
+        let mut failed = trial.groups.iter().filter_map(|group| Some(problem.set.tests[group.failed_test?].puzzle()));
         if let Some(puzzle) = failed.find(|puzzle| result.is_ok() && self.bounds.admits(puzzle)) {
-            *result = self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.clone())]].concat(), program)?;
+            *result =
+                self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.into_owned())]].concat(), program)?;
             result.corpus.truncate(self.corpus.len());
         }
         let mut verdicts = Vec::new();

@@ -1,5 +1,7 @@
 //! A result as `check --out` saves it. These types are the format, and the results may change without them.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use pipefuzz_common::outcome::{Evidence, Verdict};
 use pipefuzz_engine::campaign::Failure;
@@ -14,6 +16,10 @@ use crate::files::parse_puzzle;
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedResult {
     pub(super) key: String,
+    /// Where it is missing, the folder's index has the settings.
+    pub(super) conditions: Option<Conditions>,
+    /// The digest of the headers and libraries that the program was built from, if there were any.
+    pub(super) other_inputs: Option<String>,
     solver: String,
     compile_error: Option<String>,
     finding: Option<SavedFinding>,
@@ -24,6 +30,26 @@ pub(super) struct SavedResult {
     fallback_note: Option<String>,
     corpus: Vec<(String, Verdict)>,
     subtasks: Vec<Verdict>,
+}
+
+/// What a result was got under.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Conditions {
+    /// By flag. A resume may change none of these.
+    pub(crate) settings: BTreeMap<String, String>,
+    pub(crate) is_cold: bool,
+    pub(crate) confines_submissions: bool,
+    pub(crate) confines_everything: bool,
+}
+
+impl Conditions {
+    /// Whether a result that was got under these is as good as one under `wanted`.
+    pub(super) fn meet(&self, wanted: &Conditions) -> bool {
+        self.settings == wanted.settings
+            && (self.is_cold || !wanted.is_cold)
+            && (self.confines_submissions || !wanted.confines_submissions)
+            && (self.confines_everything || !wanted.confines_everything)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,6 +140,8 @@ impl SavedResult {
         let warning = |Warning { kind, message, line, input }| SavedWarning { kind: name(kind), message, line, input };
         Some(SavedResult {
             key: key.into(),
+            conditions: None,
+            other_inputs: None,
             solver: result.name.clone(),
             compile_error: if let Conclusion::DoesNotCompile(text) = &result.conclusion {
                 Some(text.clone())

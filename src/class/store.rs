@@ -6,12 +6,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use pipefuzz_runner::compile::OtherInputs;
 use pipefuzz_selection::Bounds;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Judged;
-use super::saved::SavedResult;
+use super::saved::{Conditions, SavedResult};
 use crate::files::{self, FolderLock, SAVED_CHECK, cannot, digest};
 
 const FORMAT: u32 = 1;
@@ -23,6 +24,9 @@ struct Index {
     format: u32,
     /// What all the results were made with, by flag.
     settings: BTreeMap<String, String>,
+    /// Every result that counts names its own conditions. If not, a result that names none has the settings above.
+    #[serde(default)]
+    results_name_conditions: bool,
     /// Each file that we wrote, with the digests that it may have. While it is being replaced there are two.
     files: BTreeMap<String, Vec<String>>,
 }
@@ -30,12 +34,14 @@ struct Index {
 pub(crate) struct Store {
     out: PathBuf,
     index: Index,
+    conditions: Conditions,
     _lock: FolderLock,
 }
 
 impl Store {
     /// It writes at once, so that a folder which cannot be written is refused before the work.
-    pub(crate) fn open(out: &Path, settings: BTreeMap<String, String>, resume: bool) -> Result<Store> {
+    pub(crate) fn open(out: &Path, conditions: Conditions, resume: bool) -> Result<Store> {
+        let settings = &conditions.settings;
         let (folder, shown) = (out.join(SAVED_CHECK), out.display());
         let is_result = |entry: fs::DirEntry| !entry.file_name().to_string_lossy().contains(INDEX);
         let has_results = fs::read_dir(&folder).into_iter().flatten().flatten().any(is_result);
@@ -48,13 +54,18 @@ impl Store {
         }
         let lock = files::lock_folder(&folder).with_context(|| format!("another check is writing to {shown}"))?;
         let earlier: Option<Index> = if is_begun { read(&folder.join(INDEX))? } else { None };
-        let index = earlier.unwrap_or(Index { format: FORMAT, settings: settings.clone(), files: BTreeMap::new() });
+        let index = earlier.unwrap_or(Index {
+            format: FORMAT,
+            settings: settings.clone(),
+            results_name_conditions: true,
+            files: BTreeMap::new(),
+        });
         ensure!(index.format == FORMAT, "{shown} was saved by a newer pipefuzz, in format {}", index.format);
         for flag in index.settings.keys().chain(settings.keys()) {
-            let [then, now] = [&index.settings, &settings].map(|all| all.get(flag).map_or("not given", String::as_str));
+            let [then, now] = [&index.settings, settings].map(|all| all.get(flag).map_or("not given", String::as_str));
             ensure!(then == now, "{shown} cannot be resumed: {flag} was {then}, and is now {now}");
         }
-        let store = Store { out: out.into(), index, _lock: lock };
+        let store = Store { out: out.into(), index, conditions, _lock: lock };
         store.index.files.keys().try_for_each(|name| store.ensure_ours(name))?;
         store.write_index().map(|()| store)
     }
@@ -81,15 +92,31 @@ impl Store {
         format!("{}.json", digest([name]))
     }
 
-    pub(super) fn load(&self, name: &str, key: &str, bounds: Bounds) -> Result<Option<Judged>> {
+    /// A result that still counts, with the digest of the other files that its program was built from.
+    pub(super) fn load(&self, name: &str, key: &str, bounds: Bounds) -> Result<Option<(Judged, Option<String>)>> {
         let path = self.out.join(SAVED_CHECK).join(Store::file_of(name));
-        let saved = read::<SavedResult>(&path)?.filter(|saved| saved.key == key);
-        saved.map(|saved| saved.load(bounds).with_context(|| damaged(&path))).transpose()
+        let Some(mut saved) = read::<SavedResult>(&path)? else { return Ok(None) };
+        let wanted = &self.conditions;
+        let has_conditions = match &saved.conditions {
+            Some(conditions) => conditions.meet(wanted),
+            None => !self.index.results_name_conditions && !wanted.is_cold && !wanted.confines_everything,
+        };
+        if saved.key != key || !has_conditions {
+            return Ok(None);
+        }
+        let other_inputs = saved.other_inputs.take();
+        Ok(Some((saved.load(bounds).with_context(|| damaged(&path))?, other_inputs)))
     }
 
     /// What this machine could not run is not saved, so that it is tried again.
-    pub(super) fn save(&self, key: &str, judged: &Judged) -> Result<()> {
-        let Some(saved) = SavedResult::of(key, judged) else { return Ok(()) };
+    pub(super) fn save(&self, key: &str, judged: &Judged, other_inputs: &OtherInputs) -> Result<()> {
+        let Some(mut saved) = SavedResult::of(key, judged) else { return Ok(()) };
+        saved.conditions = Some(self.conditions.clone());
+        saved.other_inputs = match other_inputs {
+            OtherInputs::None => None,
+            OtherInputs::Known(digest) => Some(digest.clone()),
+            OtherInputs::Unknown => Some("unknown".into()),
+        };
         files::replace(&self.out.join(SAVED_CHECK), &Store::file_of(&judged.0.name), serde_json::to_string(&saved)?)
     }
 

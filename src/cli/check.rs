@@ -9,7 +9,7 @@ use clap::ArgMatches;
 use pipefuzz_common::interrupt::{self, Cleanup};
 use pipefuzz_engine::check::{CheckResult, Checker, Conclusion};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
-use pipefuzz_runner::compile::BuildOptions;
+use pipefuzz_runner::compile::{BuildOptions, Confinement};
 use pipefuzz_selection::Bounds;
 
 use super::Exit;
@@ -18,7 +18,7 @@ use super::solver_flags::{RunFlags, SolverFlags};
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
-use crate::class::{Class, Judge, Store};
+use crate::class::{Class, Conditions, Judge, Store};
 use crate::export::{self, Problem, Programs};
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::{self, class};
@@ -80,9 +80,14 @@ impl Check {
         rosters.iter_mut().for_each(Roster::sort);
         let (roster, options) = (Roster::joined(rosters)?, running.build_options()?);
         ensure!(!roster.submissions.is_empty(), "name a program to check, or use --solver or --command");
-        let settings = self.settings(&task, bounds, &corpus, &options);
+        let conditions = Conditions {
+            settings: self.settings(&task, bounds, &corpus, &options),
+            is_cold: options.cold,
+            confines_submissions: options.is_confined(),
+            confines_everything: options.confinement == Confinement::Everything,
+        };
         running.introduce(&roster)?;
-        let mut store = self.out.as_ref().map(|out| Store::open(out, settings, self.resume)).transpose()?;
+        let mut store = self.out.as_ref().map(|out| Store::open(out, conditions, self.resume)).transpose()?;
         if store.is_some() && roster.system.is_none() && roster.submissions.len() > 1 {
             remark("These are plain files and folders, so each student is named after theirs.");
         }

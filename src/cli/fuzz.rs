@@ -8,6 +8,7 @@ use clap::ArgMatches;
 use pipefuzz_common::interrupt;
 use pipefuzz_engine::campaign::{Contestant, Tally, ensure_case_exists};
 use pipefuzz_generator::Profile;
+use pipefuzz_runner::compile::OtherInputs;
 use pipefuzz_selection::solvers;
 
 use super::case_flags::CaseFlags;
@@ -105,8 +106,9 @@ impl Fuzz {
         }
         contestants.sort_by(|one, other| one.name().cmp(other.name()));
         let settings = self.settings(&contestants, corpus.as_ref().map(|(_, input)| input.clone()))?;
-        let seed = if is_random { self.choice.seed.unwrap_or_else(CaseFlags::draw_seed) } else { 0 };
-        let fresh = State::new(seed, settings, Tally::new(&contestants));
+        let seed = if lacks_seed { CaseFlags::draw_seed() } else { self.choice.seed.unwrap_or(0) };
+        let mut fresh = State::new(seed, settings, Tally::new(&contestants));
+        fresh.not_run = unrunnable;
         let mut run = RunFolder::find_or_create(self.out.as_deref(), fresh, self.resume, lacks_seed)?;
         if lacks_seed {
             remark(format!("seed {}", run.state.seed));
@@ -119,7 +121,7 @@ impl Fuzz {
             remark("Interrupted. The same command with --resume goes on from here.");
             return Ok(Exit::Interrupted);
         }
-        Ok(if unrunnable.is_empty() { Exit::of_run(&run.state) } else { Exit::Trouble })
+        Ok(Exit::of_run(&run.state))
     }
 
     fn settings(&self, contestants: &[Contestant], corpus: Option<InputId>) -> Result<Settings> {
@@ -131,6 +133,10 @@ impl Fuzz {
             name: contestant.name().into(),
             arguments: contestant.arguments(),
             fingerprint: contestant.program().map(|program| program.fingerprint.clone()),
+            other_inputs: match contestant.program().map(|program| &program.other_inputs) {
+                Some(OtherInputs::Known(digest)) => Some(digest.clone()),
+                _ => None,
+            },
         };
         Ok(Settings {
             cases: self.cases.or(has_no_end.then(|| usual.min(DEFAULT_CELLS / (choice.rows.1 * choice.cols.1) as u64))),

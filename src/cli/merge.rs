@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use pipefuzz_common::interrupt;
 
-use super::Exit;
 use super::terminal::print;
+use super::{Exit, complain};
 use crate::report::run::summary;
 use crate::report::run_files;
 use crate::run_folder;
@@ -27,6 +27,9 @@ impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         interrupt::listen()?;
         let state = run_folder::merge(&self.shards, &self.out, run_files::write)?;
+        for reason in &state.not_run {
+            complain(&anyhow!("{reason}"));
+        }
         print(summary(&state, &self.out))?;
         Ok(Exit::of_run(&state))
     }

@@ -97,7 +97,7 @@ impl Exit {
     /// A run that tested nothing did not do its job, unless it is one of more shards than there are cases.
     fn of_run(state: &State) -> Exit {
         let is_empty = state.tally.cases == 0 && state.options.shard.count == 1;
-        if (is_empty && !state.tally.has_findings()) || state.tally.left_out() > 0 {
+        if (is_empty && !state.tally.has_findings()) || state.unfinished_programs() > 0 {
             Exit::Trouble
         } else {
             Exit::finding_if(state.tally.has_findings())

@@ -181,16 +181,21 @@ fn slowest_run(program: &Contestant, puzzles: &[Puzzle]) -> Result<Duration> {
 }
 
 impl Mutant {
+    fn first_failed(&self, tests: &[Puzzle]) -> Result<Option<Puzzle>> {
+        for test in tests {
+            if self.program.run(test)?.verdict != Verdict::Ok {
+                return Ok(Some(test.clone()));
+            }
+        }
+        Ok(None)
+    }
     fn test(&mut self, tests: &[Puzzle]) -> Result<()> {
         if matches!(&self.fate, Fate::Caught(test) if tests.contains(test)) {
             return Ok(());
         }
-        let mut caught_by = None;
-        for test in tests {
-            if self.program.run(test)?.verdict != Verdict::Ok {
-                caught_by = Some(test.clone());
-                break;
-            }
+        let mut caught_by = self.first_failed(tests)?;
+        if caught_by.is_none() && self.program.passes_are_in_doubt() {
+            caught_by = self.first_failed(tests)?;
         }
         self.program.stop_processes();
         match caught_by {

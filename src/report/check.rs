@@ -55,9 +55,7 @@ pub(super) fn summary(result: &CheckResult) -> String {
             let error = message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next());
             result.hints.first().map_or(error.unwrap_or_default(), String::as_str).into()
         }
-        Conclusion::Skipped(reason) => format!(
-            "It could not be run, which is a fault of this machine or the set-up, and no verdict on the program: {reason}"
-        ),
+        Conclusion::Skipped(reason) => format!("It could not be run here, so it has no verdict: {reason}"),
         Conclusion::NoProgram(reason) => format!("There is nothing to run: {reason}."),
     }
 }

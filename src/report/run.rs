@@ -48,7 +48,7 @@ fn details(state: &State, solver: usize, folder: &Path, stem: &str) -> Option<St
     let mut lines =
         vec![format!("{name}: {} ({})\n", painted(failure.verdict), words::measures(&failure.puzzle)), shown(failure)];
     lines.extend(notes);
-    lines.push(format!("Reproduce:   {}", state.options.command(solver, ["--corpus".into(), file])));
+    lines.push(format!("Reproduce:   {}", state.options.file_command(solver, state.seed, file)));
     lines.push(format!("Shrunk from: {}", state.options.case_command(solver, state.seed, kept.case)));
     Some(lines.join("\n"))
 }

@@ -61,8 +61,8 @@ pub(super) fn run_headline(state: &State) -> String {
 pub(super) fn run_conclusion(state: &State) -> String {
     let solvers = &state.tally.solvers;
     match solvers.iter().filter(|stats| stats.has_failed()).count() {
-        0 if state.tally.left_out() > 0 => {
-            format!("{} could not be run to the end", units::counted(state.tally.left_out() as u64, "program"))
+        0 if state.unfinished_programs() > 0 => {
+            format!("{} could not be run to the end", units::counted(state.unfinished_programs() as u64, "program"))
         }
         0 if state.tally.cases == 0 => "Nothing was tested".into(),
         0 if !state.progress.finished => "Stopped early, so nothing is settled".into(),
@@ -73,7 +73,7 @@ pub(super) fn run_conclusion(state: &State) -> String {
 
 /// Only a run that tested something, to its end, and found nothing may look like a pass.
 pub(super) fn is_pass(state: &State) -> bool {
-    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings() && state.tally.left_out() == 0
+    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings() && state.unfinished_programs() == 0
 }
 
 /// How to get a case back, if rows of `disagreements.csv` may lack their puzzle.

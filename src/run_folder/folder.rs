@@ -1,5 +1,6 @@
 //! Taking a folder for a run, and saving progress in it.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -12,10 +13,13 @@ use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_engine::campaign::{Batch, CaseResult, SolverStats};
 
 use super::rows::{CASES, DISAGREEMENTS, MOST_CELLS_LISTED, Rows, is_listed};
+use super::saved_rows::SavedRows;
+use super::state::Checkpoint;
 use super::{State, state};
 use crate::files::{self, FolderLock, cannot, lock_folder, one_line};
 
 const DEFAULT_PARENT: &str = "reports";
+const REPORTS: [&str; 4] = ["summary.csv", "timings.csv", "report.html", "failures"];
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 /// On a slow disk saves grow rarer, so that they take one part in this many of the time.
 const SAVE_SHARE: u32 = 100;
@@ -28,6 +32,8 @@ pub(crate) struct RunFolder {
     pub(crate) state: State,
     disagreements: Rows,
     cases: Option<Rows>,
+    /// The reports that were not there when the run was opened.
+    unwritten: Vec<PathBuf>,
     /// Time up to here is counted in the saved progress.
     timed_until: Instant,
     next_save: Instant,
@@ -60,9 +66,10 @@ impl RunFolder {
                 "{} holds a run already; add --resume to go on with it, or choose another --out",
                 path.display()
             );
-            let saved = State::load(path)?;
+            let mut saved = State::load(path)?;
             let differences = saved.differences(&fresh);
             ensure!(differences.is_empty(), "cannot resume {}: {}", path.display(), differences.join("; "));
+            saved.not_run = fresh.not_run;
             saved
         } else {
             if resume {
@@ -76,7 +83,37 @@ impl RunFolder {
         let disagreements = rows(&DISAGREEMENTS, state.progress.disagreements_bytes)?;
         let cases = state.options.per_case.then(|| rows(&CASES, state.progress.cases_bytes)).transpose()?;
         let (timed_until, next_save) = (Instant::now(), Instant::now() + SAVE_INTERVAL);
-        Ok(RunFolder { path: path.into(), state, disagreements, cases, timed_until, next_save, _lock: lock })
+        let unwritten = REPORTS.iter().map(|name| path.join(name)).filter(|report| !report.exists()).collect();
+        Ok(RunFolder { path: path.into(), state, disagreements, cases, unwritten, timed_until, next_save, _lock: lock })
+    }
+
+    /// Forgets all that was counted, with its rows and its time.
+    pub(crate) fn start_over(&mut self) -> Result<()> {
+        let _saving = Cleanup::begin();
+        self.write_state()?;
+        self.state.tally.start_over();
+        self.state.progress = Checkpoint::default();
+        self.state.save(&self.path)?;
+        self.disagreements = Rows::open(&self.path, &DISAGREEMENTS, 0, false)?;
+        if self.cases.is_some() {
+            self.cases = Some(Rows::open(&self.path, &CASES, 0, false)?);
+        }
+        self.timed_until = Instant::now();
+        Ok(())
+    }
+
+    /// The verdict in each saved row of `disagreements.csv` whose case is below `end`, by solver and case.
+    pub(crate) fn listed_failures(&self, end: u64) -> Result<HashMap<(String, u64), String>> {
+        let mut listed = HashMap::new();
+        let progress = &self.state.progress;
+        if progress.disagreements_bytes > 0 {
+            let path = self.path.join(DISAGREEMENTS.file);
+            let mut rows = SavedRows::open(&path, DISAGREEMENTS.header, progress.disagreements_bytes, false)?;
+            while let Some(case) = rows.advance()?.filter(|&case| case < end) {
+                listed.insert((rows.row[1].to_owned(), case), rows.row[2].to_owned());
+            }
+        }
+        Ok(listed)
     }
 
     /// Counts the cases and writes their rows. Breaks once no solver is left running.
@@ -118,6 +155,13 @@ impl RunFolder {
         write_reports: impl FnOnce(&Path, &State) -> Result<()>,
     ) -> Result<()> {
         let _saving = Cleanup::begin();
+        for report in std::mem::take(&mut self.unwritten) {
+            ensure!(
+                !report.exists(),
+                "{} appeared during the run, and pipefuzz overwrites nothing; move it away, and add --resume",
+                report.display()
+            );
+        }
         self.state.progress.finished = finished;
         write_reports(&self.path, &self.state)?;
         self.write_state()

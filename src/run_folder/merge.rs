@@ -59,6 +59,9 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
                 let (differences, first) = (whole.differences(&state).join("; "), folders[0].display());
                 ensure!(differences.is_empty(), "{name} is from another campaign than {first}: {differences}");
                 whole.tally.absorb(&state.tally);
+                whole.not_run.extend(state.not_run);
+                whole.not_run.sort();
+                whole.not_run.dedup();
             }
         }
         if let Some((earlier, _)) = shards.insert(shard.index, (folder, progress)) {

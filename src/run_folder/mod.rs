@@ -2,6 +2,7 @@
 
 mod folder;
 mod merge;
+mod replay;
 mod rows;
 mod saved_rows;
 mod saved_tally;
@@ -10,6 +11,7 @@ mod state;
 
 pub(crate) use folder::{RunFolder, WriteReports};
 pub(crate) use merge::merge;
+pub(crate) use replay::ensure_same_verdicts;
 pub(crate) use rows::MOST_CELLS_LISTED;
 pub(crate) use settings::{InputId, Settings, Shard};
 pub(crate) use state::State;

@@ -1,8 +1,9 @@
 //! Reading back the rows that `run.json` counts, and noticing if someone changed them.
 //!
-//! A spreadsheet may save other line ends, quotes or a byte-order mark. So each row is measured as we would write it.
+//! A spreadsheet may save other line ends, separators, quotes or a byte-order mark. So each row is measured as we would write it.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +14,7 @@ use crate::files::cannot;
 pub(super) struct SavedRows {
     path: PathBuf,
     reader: csv::Reader<File>,
+    separator: u8,
     pub(super) row: StringRecord,
     length: u64,
     /// How many of those bytes the rows so far take.
@@ -25,14 +27,30 @@ pub(super) struct SavedRows {
 
 impl SavedRows {
     pub(super) fn open(path: &Path, header: &[&str], length: u64, is_finished: bool) -> Result<SavedRows> {
-        let mut reader = csv::Reader::from_path(path).with_context(|| cannot("read", path))?;
+        let mut start = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(16).read_to_end(&mut start))
+            .with_context(|| cannot("read", path))?;
+        // The first column's name is short, and what follows it is the separator.
+        let separator = start.into_iter().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+        let mut reader =
+            csv::ReaderBuilder::new().delimiter(separator).from_path(path).with_context(|| cannot("read", path))?;
         let row = reader.headers().with_context(|| cannot("read", path))?.clone();
         let is_cut =
             header.join(",").starts_with(&row.iter().collect::<Vec<_>>().join(",")) && row.len() < header.len();
         ensure!(!is_cut, "{} has lost rows, and part of its header", path.display());
         ensure!(row.iter().eq(header.iter().copied()), "{}, line 1: the header was changed", path.display());
         let read = written_length(&row);
-        Ok(SavedRows { path: path.into(), reader, row, length, read, last_case: (0, Vec::new()), is_finished })
+        Ok(SavedRows {
+            path: path.into(),
+            reader,
+            separator,
+            row,
+            length,
+            read,
+            last_case: (0, Vec::new()),
+            is_finished,
+        })
     }
 
     /// Reads the next counted row, and returns its case.
@@ -63,7 +81,8 @@ impl SavedRows {
     /// After the last row: whether the file starts with just the bytes that we wrote.
     pub(super) fn is_as_written(&self) -> Result<bool> {
         let size = self.reader.get_ref().metadata().with_context(|| cannot("read", &self.path))?.len();
-        Ok(if self.is_finished { size } else { self.reader.position().byte() } == self.length)
+        let length = if self.is_finished { size } else { self.reader.position().byte() };
+        Ok(length == self.length && self.separator == b',')
     }
 }
 

@@ -60,6 +60,8 @@ struct SavedSolver {
     notes: Vec<String>,
     /// Where it is missing, the number of time limits decides.
     stopped: Option<bool>,
+    #[serde(default)]
+    distrusts_hosts: bool,
 }
 
 impl SavedSolver {
@@ -73,6 +75,7 @@ impl SavedSolver {
             smallest_failures: stats.smallest_failures.iter().map(SavedSmallest::of).collect(),
             notes: stats.notes.clone(),
             stopped: Some(stats.is_retired),
+            distrusts_hosts: stats.distrusts_hosts,
         }
     }
 
@@ -81,6 +84,7 @@ impl SavedSolver {
         let smallest_failures = self.smallest_failures.into_iter().map(SavedSmallest::load).collect::<Result<_>>()?;
         let (tried, failed) = (self.tried.load(), self.failed.load());
         let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, notes, ..Default::default() };
+        stats.distrusts_hosts = self.distrusts_hosts;
         stats.is_retired = self.stopped.unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
         for (timing, saved) in stats.timings.iter_mut().zip(self.timings) {
             *timing = saved.load()?;

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use pipefuzz_common::escape::command_line;
-use pipefuzz_runner::compile;
+use pipefuzz_engine::campaign::Numbering;
+use pipefuzz_runner::compile::{self, Language};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -35,16 +36,33 @@ pub(crate) struct Settings {
 }
 
 /// A solver or a corpus.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct InputId {
     pub(crate) name: String,
     /// The words that name it on a command line.
     pub(crate) arguments: Vec<String>,
     /// A digest of its files. A built-in solver has none.
     pub(crate) fingerprint: Option<String>,
+    /// A digest of the headers and libraries that a program was built from, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) other_inputs: Option<String>,
+}
+
+impl InputId {
+    fn is_same_as(&self, other: &InputId) -> bool {
+        let has_same_inputs = self.other_inputs.as_ref().zip(other.other_inputs.as_ref()).is_none_or(|(a, b)| a == b);
+        self.name == other.name
+            && self.arguments == other.arguments
+            && self.fingerprint == other.fingerprint
+            && has_same_inputs
+    }
 }
 
 impl Settings {
+    pub(crate) fn numbering(&self) -> Numbering {
+        Numbering { first: self.start.saturating_add(self.shard.index), stride: self.shard.count }
+    }
+
     /// The program flags, less those for a tool that no program here needs. A variable such as `CC` sets one by chance.
     fn flags_in_use(&self) -> Vec<String> {
         let programs = || self.solvers.iter().filter_map(|solver| solver.arguments.first()).map(Path::new);
@@ -74,7 +92,11 @@ impl Settings {
 
     /// The command that runs one solver on one case of this campaign.
     pub(crate) fn case_command(&self, solver: usize, seed: u64, case: u64) -> String {
-        self.command(solver, self.case_words(seed, case.to_string()))
+        let mut words = self.case_words(seed, case.to_string());
+        if self.corpus.is_some() || self.exhaustive {
+            words.extend(self.hash_seed_words(solver, seed));
+        }
+        self.command(solver, words)
     }
 
     /// The command that prints a case, whose number is left as `CASE`. A corpus has its cases as files already.
@@ -99,8 +121,22 @@ impl Settings {
         source
     }
 
+    /// The command that runs one solver on the puzzle in a file.
+    pub(crate) fn file_command(&self, solver: usize, seed: u64, file: String) -> String {
+        let mut words = vec!["--corpus".into(), file];
+        words.extend(self.hash_seed_words(solver, seed));
+        self.command(solver, words)
+    }
+
+    /// Python's hash seed follows the run's seed, even where no puzzle does.
+    fn hash_seed_words(&self, solver: usize, seed: u64) -> Vec<String> {
+        let name = Path::new(&self.solvers[solver].name);
+        let is_python = Language::of(name).is_some_and(|language| language.extensions[0] == "py");
+        if is_python && seed != 0 { vec!["--seed".into(), seed.to_string()] } else { Vec::new() }
+    }
+
     /// The command that runs one solver on the cases that the words of `source` choose.
-    pub(crate) fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
+    fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
         let input = &self.solvers[solver];
         let flags = self.flags_in_use().into_iter().filter(|_| input.fingerprint.is_some());
         command_line("fuzz", input.arguments.iter().cloned().chain(flags).chain(source))
@@ -120,7 +156,7 @@ fn shown(value: &Value) -> String {
 
 fn changed_inputs(before: &[InputId], after: &[InputId]) -> Vec<String> {
     let has = |list: &[InputId], name: &str| list.iter().any(|input| input.name == name);
-    let gone = before.iter().filter(|input| !after.contains(input));
+    let gone = before.iter().filter(|input| !after.iter().any(|other| other.is_same_as(input)));
     let gone = gone
         .map(|InputId { name, .. }| format!("{name} {}", if has(after, name) { "has changed" } else { "is missing" }));
     gone.chain(after.iter().filter(|input| !has(before, &input.name)).map(|input| format!("{} is new", input.name)))

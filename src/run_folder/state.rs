@@ -23,6 +23,9 @@ pub(crate) struct State {
     pub(crate) progress: Checkpoint,
     /// What reading the clock adds to each timing of a built-in solver.
     pub(crate) clock_ns: u64,
+    /// Why each program that is missing from the tally could not be run at all.
+    #[serde(default)]
+    pub(crate) not_run: Vec<String>,
     #[serde(with = "super::saved_tally")]
     pub(crate) tally: Tally,
 }
@@ -41,7 +44,12 @@ pub(crate) struct Checkpoint {
 impl State {
     pub(crate) fn new(seed: u64, options: Settings, tally: Tally) -> State {
         let (version, progress) = (env!("CARGO_PKG_VERSION").into(), Checkpoint::default());
-        State { format: FORMAT, version, seed, options, progress, clock_ns: clock_cost(), tally }
+        State { format: FORMAT, version, seed, options, progress, clock_ns: clock_cost(), not_run: Vec::new(), tally }
+    }
+
+    /// How many programs the machine or the set-up kept from some or all of their cases.
+    pub(crate) fn unfinished_programs(&self) -> usize {
+        self.not_run.len() + self.tally.left_out()
     }
 
     pub(crate) fn is_saved_in(folder: &Path) -> bool {
@@ -75,7 +83,10 @@ impl State {
 
     /// Each way in which `other` is another campaign or another shard, in words.
     pub(super) fn differences(&self, other: &State) -> Vec<String> {
-        let seed = (self.seed != other.seed).then(|| format!("--seed was {}, and is now {}", self.seed, other.seed));
+        // Where no puzzle is random, a run keeps the seed that it started with.
+        let is_random = self.options.corpus.is_none() && !self.options.exhaustive;
+        let seed = (is_random && self.seed != other.seed)
+            .then(|| format!("--seed was {}, and is now {}", self.seed, other.seed));
         seed.into_iter().chain(self.options.differences(&other.options)).collect()
     }
 }

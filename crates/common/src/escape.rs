@@ -13,7 +13,7 @@ pub fn visible(bytes: &[u8], keep_lines: bool) -> String {
             match symbol {
                 '\n' | '\t' if keep_lines => text.push(symbol),
                 '\r' if keep_lines => {}
-                '\u{feff}' => text.push_str("\\ufeff"),
+                _ if symbol == '\u{feff}' || reorders_text(symbol) => text += &format!("\\u{:04x}", u32::from(symbol)),
                 _ if symbol.is_control() => text += &format!("\\x{:02x}", u32::from(symbol)),
                 _ => text.push(symbol),
             }
@@ -21,6 +21,24 @@ pub fn visible(bytes: &[u8], keep_lines: bool) -> String {
         text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     text
+}
+
+/// These change the direction of the text after them, or break its line, and show nothing themselves.
+fn reorders_text(symbol: char) -> bool {
+    matches!(symbol, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Finished output with those characters escaped, wherever they came from. Our own colors and line ends stay.
+pub fn in_reading_order(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for symbol in text.chars() {
+        if reorders_text(symbol) {
+            escaped += &format!("\\u{:04x}", u32::from(symbol));
+        } else {
+            escaped.push(symbol);
+        }
+    }
+    escaped
 }
 
 pub fn visible_path(path: &Path) -> String {
@@ -43,7 +61,7 @@ pub fn csv_text(text: &str) -> String {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+    in_reading_order(text).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,6 +84,18 @@ impl Shell {
     fn quote(self, word: &str) -> String {
         let is_plain = |symbol: char| symbol.is_alphanumeric() || "-_./\\:".contains(symbol);
         match (self, shell_words::quote(word)) {
+            // Bash and zsh take these escapes, so the command still works and shows what it holds.
+            (Shell::Posix, _) if word.contains(|symbol: char| symbol.is_control() || reorders_text(symbol)) => {
+                let mut quoted = String::from("$'");
+                for symbol in word.chars() {
+                    if symbol.is_control() || reorders_text(symbol) || "'\\".contains(symbol) {
+                        quoted.extend(symbol.to_string().bytes().map(|byte| format!("\\x{byte:02x}")));
+                    } else {
+                        quoted.push(symbol);
+                    }
+                }
+                quoted + "'"
+            }
             // The library leaves braces and history expansion to chance.
             (Shell::Posix, bare) if bare == word && word.contains(['{', '!']) => format!("'{word}'"),
             (Shell::Posix, quoted) => quoted.into_owned(),

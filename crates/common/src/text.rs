@@ -20,6 +20,10 @@ pub fn decode_by_guess(bytes: &[u8]) -> String {
 }
 
 fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Nearly every file is, and weighing all the other encodings is slow.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // A short name gives little to go by, and most who solve this puzzle are in Korea.

@@ -13,6 +13,8 @@ use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use pipefuzz_common::escape::in_reading_order;
+
 use super::{svg, words};
 use crate::files::digest;
 use crate::run_folder::State;
@@ -26,6 +28,7 @@ pub(crate) fn page(state: &State, folder: &Path) -> String {
         h1 .bad[!is_pass] .good[is_pass] { (conclusion) }
         p.faint { (words::run_headline(state)) ". pipefuzz " (state.version) }
         @if let Some(note) = words::unlisted_puzzles(state) { p.faint { (note) } }
+        @for reason in &state.not_run { p.bad { (reason) } }
         (tables::verdicts(state))
         (tables::failure_rates(state))
         (failures::section(state, folder))
@@ -57,5 +60,5 @@ fn document_with_script(title: &str, body: Markup, script: Option<&str>) -> Stri
             body { (body) @if let Some(script) = script { script nonce=[nonce] { (PreEscaped(script)) } } }
         }
     };
-    page.into_string()
+    in_reading_order(&page.into_string())
 }

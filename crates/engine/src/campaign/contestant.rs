@@ -89,6 +89,17 @@ impl Contestant {
         }
     }
 
+    /// Whether some of its passes rest on a host that has since been found to differ from a new process.
+    pub fn passes_are_in_doubt(&self) -> bool {
+        self.program().is_some_and(Program::passes_are_in_doubt)
+    }
+
+    /// It takes every case again.
+    pub fn reinstate(&self) {
+        self.ends_at.store(u64::MAX, Ordering::Relaxed);
+        *self.fault.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
     /// The engine gives it no further cases.
     pub fn retire(&self) {
         self.ends_at.store(0, Ordering::Relaxed);

@@ -6,10 +6,13 @@ use std::slice;
 use anyhow::Result;
 use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::{Puzzle, Trait};
+use pipefuzz_runner::program::RunMode;
 
 use super::{Batch, CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
 
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
+/// A judge's set is seldom larger, and each of its tests gets a new process as on the judge.
+const MOST_TESTS_SPAWNED: usize = 200;
 /// Each costs seconds, so after this many a program gets no more cases.
 pub const TIME_LIMITS_TOLERATED: u64 = 3;
 /// A stored run knows by a note which starts so that a program was left out. The words are part of the run format.
@@ -47,6 +50,8 @@ pub struct SolverStats {
     pub notes: Vec<String>,
     /// It gets no more cases, for its time limits or since it cannot be run. After a merge, that happened in some shard.
     pub is_retired: bool,
+    /// A host misled the run, which then started over with a new process for each of its cases.
+    pub distrusts_hosts: bool,
 }
 
 /// The smallest case of one kind of failure: a verdict and a set of traits.
@@ -106,6 +111,17 @@ impl Tally {
         self.solvers.iter_mut().zip(&other.solvers).for_each(|(stats, other)| stats.absorb(other));
     }
 
+    /// Forgets every count. The failures that were kept stay, since a new process has confirmed each.
+    pub fn start_over(&mut self) {
+        let mut solvers = Vec::new();
+        for stats in self.solvers.drain(..) {
+            let SolverStats { name, smallest_failures, mut notes, distrusts_hosts, .. } = stats;
+            notes.retain(|note| !note.starts_with(LEFT_OUT));
+            solvers.push(SolverStats { name, smallest_failures, notes, distrusts_hosts, ..SolverStats::default() });
+        }
+        *self = Tally { solvers, ..Tally::default() };
+    }
+
     pub fn has_findings(&self) -> bool {
         self.solvers.iter().any(SolverStats::has_failed)
     }
@@ -151,7 +167,9 @@ impl SolverStats {
 
     /// A program that does not compile has failed, even if there was no case to run.
     pub fn has_failed(&self) -> bool {
-        self.failures() > 0 || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
+        self.failures() > 0
+            || !self.smallest_failures.is_empty()
+            || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
     }
 
     pub fn leave_out(&mut self, case: u64, reason: &str) {
@@ -216,6 +234,7 @@ impl SolverStats {
 
     fn absorb(&mut self, other: &SolverStats) {
         self.is_retired |= other.is_retired;
+        self.distrusts_hosts |= other.distrusts_hosts;
         add(&mut self.verdicts, &other.verdicts);
         self.tried.absorb(&other.tried);
         self.failed.absorb(&other.failed);
@@ -233,22 +252,39 @@ impl SmallestFailure {
     }
 }
 
-/// The positions of the puzzles that a program fails. One that keeps running out of time is not run to the end.
-pub fn failed_cases<'a>(program: &Contestant, puzzles: impl Iterator<Item = &'a Puzzle>) -> Result<Vec<usize>> {
-    let (mut puzzles, contestants) = (puzzles.peekable(), slice::from_ref(program));
-    let (mut failed, mut tally) = (Vec::new(), Tally::new(contestants));
-    while puzzles.peek().is_some() && tally.solvers[0].is_running() {
+/// The positions of the tests that a program fails. One that keeps running out of time is not run to the end.
+pub fn failed_cases(program: &Contestant, count: usize, test: &dyn Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
+    let mode = if count <= MOST_TESTS_SPAWNED { RunMode::Spawned } else { RunMode::Confirmed };
+    let mut failed = failed_in(mode, program, count, test)?;
+    if mode == RunMode::Confirmed && program.passes_are_in_doubt() {
+        failed = failed_in(RunMode::Spawned, program, count, test)?;
+    }
+    program.stop_processes();
+    Ok(failed)
+}
+
+fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: &dyn Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
+    let contestants = slice::from_ref(program);
+    let mut tally = Tally::new(contestants);
+    let mut failed = Vec::new();
+    let mut first = 0;
+    while first < count && tally.solvers[0].is_running() {
         // The engine needs its own copy, so large boards go a few at a time.
-        let (mut cells, before) = (0, tally.cases);
-        let some =
-            std::iter::from_fn(|| puzzles.next_if(|_| cells < CELLS_AT_ONCE).inspect(|puzzle| cells += puzzle.cells()));
-        Job::new(&Cases::Listed(some.cloned().collect()), contestants).run(&mut |batch| {
+        let mut some = Vec::new();
+        let mut cells = 0;
+        while first + some.len() < count && cells < CELLS_AT_ONCE {
+            let puzzle = test(first + some.len());
+            cells += puzzle.cells();
+            some.push(puzzle);
+        }
+        let next = first + some.len();
+        Job { mode, ..Job::new(&Cases::Listed(some.into()), contestants) }.run(&mut |batch| {
             tally.record(batch, false, &mut |case, _, _| {
-                failed.extend(case.failed.map(|_| (before + case.number) as usize));
+                failed.extend(case.failed.map(|_| first + case.number as usize));
                 Ok(())
             })
         })?;
+        first = next;
     }
-    program.stop_processes();
     Ok(failed)
 }

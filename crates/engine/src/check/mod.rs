@@ -102,6 +102,9 @@ impl Checker {
 
     /// Runs some named puzzles first, which must be within the bounds.
     pub fn check_after(&self, corpus: &[(String, Puzzle)], contestant: &Contestant) -> Result<CheckResult> {
+        if let Some(program) = contestant.program() {
+            program.follow_seed(self.seed);
+        }
         let mut result = CheckResult {
             name: contestant.name().into(),
             bounds: self.bounds,

@@ -39,7 +39,7 @@ impl Reruns {
     pub(super) fn counted(contestant: &Contestant, failure: &Failure, count: u64) -> Result<Reruns> {
         let (cases, mut reruns) =
             (Cases::Listed((0..count).map(|_| failure.puzzle.clone()).collect()), Reruns::default());
-        Job { mode: RunMode::Spawned, ..Job::new(&cases, slice::from_ref(contestant)) }.run_until_slow(
+        Job { mode: RunMode::Repeated, ..Job::new(&cases, slice::from_ref(contestant)) }.run_until_slow(
             |_, again| {
                 reruns.count += 1;
                 reruns.passes += u64::from(again.is_none());

@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
         Search { only, ..self }
     }
 
-    /// A spawn varies all that a judge's start varies, such as the hash seed, and a host does not.
+    /// A spawn varies all that a judge's start varies, such as the addresses in memory, and a host does not.
     pub(super) fn spawning_the_required(self) -> Self {
         Search { required_mode: RunMode::Spawned, ..self }
     }
@@ -273,7 +273,7 @@ impl<'a> Search<'a> {
 
     /// No proof and no `ok` may rest on warm passes once one of them has turned out false.
     fn must_start_over(&self) -> bool {
-        !self.has_started_over && self.contestant.program().is_some_and(|program| program.passes_are_in_doubt())
+        !self.has_started_over && self.contestant.passes_are_in_doubt()
     }
 
     /// How far to go in the enumeration: to the failure's size if there may be time, and else through the small boards.
@@ -324,7 +324,7 @@ impl<'a> Search<'a> {
         }
         if self.must_start_over() {
             self.has_started_over = true;
-            for stream in [Stream::Enumerated, Stream::Floor] {
+            for stream in [Stream::Enumerated, Stream::Floor, Stream::Random] {
                 let cursor = &mut self.streams[stream as usize];
                 cursor.next = 0;
                 cursor.passed = 0;
