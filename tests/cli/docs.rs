@@ -16,7 +16,7 @@ fn pages() -> Vec<String> {
 fn run_blocks(is_chosen: impl Fn(&str) -> bool) {
     let mut count = 0;
     for page in pages() {
-        let workspace = Workspace::new();
+        let workspace = Workspace::thorough();
         let blocks = page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
         for step in blocks.filter(|block| is_chosen(block)).flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod audit;
+mod cache;
 mod check;
 mod class;
 mod data_sets;
@@ -11,7 +12,9 @@ mod export;
 mod fuzz;
 mod generate;
 mod gradebook;
+mod hosts;
 mod inputs;
+mod limits;
 mod mutants;
 mod other_machines;
 mod packages;
@@ -24,6 +27,7 @@ mod safety;
 mod sandbox;
 mod set_up;
 mod shards;
+mod shortcuts;
 mod stopping;
 mod stored;
 mod subtasks;

@@ -51,10 +51,14 @@ fn a_tool_that_no_program_needs_does_not_block_resume_or_merge() {
 #[ignore = "needs python3 and a JDK"]
 fn what_is_not_installed_is_no_verdict() {
     let workspace = Workspace::new();
-    workspace.write("a.py", "import no_such_module_anywhere");
+    workspace.write("a.py", "import colections");
     workspace.write("old.py", "#!/usr/bin/python2.99\nprint 1");
     let output = workspace.run("check a.py old.py --command 'java Main'").exits(2);
-    let output = output.says("No module named").says("python2.99 was not found").says("java -cp . Main");
+    let output = output
+        .says("missing or misspelt")
+        .says("Did you mean `collections`?")
+        .says("python2.99 was not found")
+        .says("java -cp . Main");
     assert!(output.out.matches(": skipped").count() == 3 && !output.out.contains("every reading"), "{}", output.out);
 }
 
