@@ -9,9 +9,8 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
-use pipefuzz::internal::MutantSet;
-use pipefuzz::{Generator, Grid, Options, Profile, Puzzle, validate};
-use pipefuzz_generator::internal::Enumerator;
+use pipefuzz::{Generator, Grid, MutantSet, Options, Profile, Puzzle, validate};
+use pipefuzz_generator::Enumerator;
 use rayon::prelude::*;
 
 const PIPEFUZZ: &str = env!("CARGO_BIN_EXE_pipefuzz");
@@ -46,7 +45,12 @@ fn main() -> Result<ExitCode> {
             if fs::read_to_string(&path)?.contains("Right on `loose`") { Profile::Loose } else { Profile::Statement };
         let mutants = MutantSet::of(&path, widest)?;
         let descriptions = mutants.descriptions();
-        let measure = |number: usize| mutants.with_mutant(number, |fails| measure(fails, widest, &reference, &sets));
+        let measure = |number: usize| {
+            let fails = |puzzle: &Puzzle| Ok(mutants.run_warm(number, puzzle)? != pipefuzz::Verdict::Ok);
+            let measured = measure(&fails, widest, &reference, &sets);
+            mutants.stop(number);
+            measured
+        };
         let measured = (0..descriptions.len()).into_par_iter().map(measure).collect::<Result<Vec<_>>>()?;
         for ((wrong_from, passes), description) in measured.into_iter().zip(descriptions) {
             for &profile in

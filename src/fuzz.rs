@@ -8,14 +8,14 @@ use anyhow::{Result, ensure};
 use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::SetupFault;
 use pipefuzz_common::progress::Progress;
-use pipefuzz_engine::campaign::{Cases, Contestant, Job, SolverStats, case};
-use pipefuzz_engine::check::shrink_each_kind;
 use pipefuzz_generator::{Profile, Puzzle};
 use rayon::prelude::*;
 
+use crate::campaign::run_folder::{InputId, RunFolder, State, ensure_same_verdicts};
+use crate::campaign::{Cases, Contestant, Job, SolverStats, case, shrink_each_kind};
+use crate::files;
+use crate::files::test_data;
 use crate::report::{run_files, warnings};
-use crate::run_folder::{InputId, RunFolder, State, ensure_same_verdicts};
-use crate::{files, test_data};
 
 /// Counting further than this for the progress bar would hold up the start.
 const MOST_COUNTED_AHEAD: u64 = 20_000_000;

@@ -7,28 +7,26 @@
 #![doc = include_str!("../examples/own_solver.rs")]
 //! ```
 
-mod audit;
+mod campaign;
+mod check;
 mod class;
 mod cli;
-mod export;
 mod files;
 mod fuzz;
-#[doc(hidden)]
-pub mod internal;
-mod library;
-mod mutation;
+mod generate;
+mod judge;
+mod puzzles;
 mod report;
-mod run_folder;
-mod submissions;
-mod task;
-mod test_data;
+mod solvers;
 
+pub use campaign::library::{Campaign, CampaignError, Counterexample};
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use library::{Campaign, CampaignError, Counterexample};
+#[doc(hidden)]
+pub use judge::mutation::MutantSet;
 pub use pipefuzz_common::outcome::Verdict;
 pub use pipefuzz_generator::{
     Answer, Block, Cell, Flaw, Generator, Grid, Options, OptionsError, Profile, Puzzle, ReadError, Shape, Side, Trait,
     Traits, validate,
 };
-pub use pipefuzz_selection::solvers::{Solver, builtin};
+pub use solvers::{Solver, builtin};

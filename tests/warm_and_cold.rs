@@ -7,11 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use pipefuzz::internal::MutantSet;
-use pipefuzz::{Generator, Options, Profile, Puzzle};
-use pipefuzz_common::outcome::Verdict;
-use pipefuzz_engine::campaign::Contestant;
-use pipefuzz_runner::program::RunMode;
+use pipefuzz::{Generator, MutantSet, Options, Profile, Puzzle, Verdict};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
@@ -36,15 +32,15 @@ fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |value| value.parse().unwrap())
 }
 
-fn compare(mutant: &Contestant, puzzles: &[Puzzle], description: &str) -> Result<Comparison> {
+fn compare(mutants: &MutantSet, number: usize, puzzles: &[Puzzle], description: &str) -> Result<Comparison> {
     let mut comparison = Comparison::Alike;
     let mut time_limits = 0;
     for puzzle in puzzles {
-        let warm = mutant.run_in(RunMode::Unconfirmed, puzzle)?.verdict;
-        let cold = mutant.spawn(puzzle)?.verdict;
+        let warm = mutants.run_warm(number, puzzle)?;
+        let cold = mutants.spawn(number, puzzle)?;
         if warm == Verdict::Ok && cold != Verdict::Ok {
             for _ in 0..REPEATS {
-                if mutant.spawn(puzzle)?.verdict == Verdict::Ok {
+                if mutants.spawn(number, puzzle)? == Verdict::Ok {
                     return Ok(Comparison::DependsOnChance);
                 }
             }
@@ -85,8 +81,8 @@ fn main() -> Result<ExitCode> {
         drawn.shuffle(&mut random);
         drawn.truncate(setting("MUTANTS", 20) as usize);
         let compare_one = |(number, description): &(usize, String)| {
-            let comparison = compare(mutants.mutant(*number), &puzzles, description);
-            mutants.mutant(*number).stop_processes();
+            let comparison = compare(&mutants, *number, &puzzles, description);
+            mutants.stop(*number);
             comparison
         };
         let comparisons: Vec<Comparison> = drawn.par_iter().map(compare_one).collect::<Result<_>>()?;

@@ -30,26 +30,18 @@ mod text;
 mod validate;
 
 pub use block::{Block, Cell, Side};
+pub use cases::Cases;
+pub use enumerate::Enumerator;
 pub use flaw::Flaw;
-pub use generate::Generator;
-pub use grid::Grid;
+pub use generate::{Generator, last_shape};
+pub use grid::{Grid, JUDGE_SIDE, MAX_SIDE};
+pub use layout::{Layout, code};
 pub use options::{Options, OptionsError};
 pub use profile::{Profile, Trait, Traits};
 pub use puzzle::{Answer, Puzzle};
+pub use rng::CaseRng;
+pub use route::{Place, rebuild, route};
 pub use shapes::Shape;
-pub use text::ReadError;
+pub use shrink::shrink;
+pub use text::{ReadError, read_exact, write_text};
 pub use validate::validate;
-
-/// What the `pipefuzz` crate of the same version needs. No part of the API: any release may change it.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::cases::Cases;
-    pub use crate::enumerate::Enumerator;
-    pub use crate::generate::last_shape;
-    pub use crate::grid::{JUDGE_SIDE, MAX_SIDE};
-    pub use crate::layout::{Layout, code};
-    pub use crate::rng::CaseRng;
-    pub use crate::route::{Place, rebuild, route};
-    pub use crate::shrink::shrink;
-    pub use crate::text::{read_exact, write_text};
-}

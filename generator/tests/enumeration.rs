@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use pipefuzz_generator::internal::Enumerator;
-use pipefuzz_generator::{Options, Profile, Puzzle, validate};
+use pipefuzz_generator::{Enumerator, Options, Profile, Puzzle, validate};
 
 /// Rows, columns, and the number of puzzles for each profile.
 const COUNTS: [(usize, usize, [u64; 3]); 15] = [

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use pipefuzz_generator::internal::route;
-use pipefuzz_generator::{Block, Generator, Options, Profile, Puzzle, Shape, Trait, validate};
+use pipefuzz_generator::{Block, Generator, Options, Profile, Puzzle, Shape, Trait, route, validate};
 
 fn draw(options: Options, count: u64) -> impl Iterator<Item = Puzzle> {
     let mut generator = Generator::new(options).unwrap();

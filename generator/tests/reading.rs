@@ -1,7 +1,6 @@
 //! Reading inputs as people bring them, and exactly as judges need them.
 
-use pipefuzz_generator::internal::read_exact;
-use pipefuzz_generator::{Generator, Grid, Options, validate};
+use pipefuzz_generator::{Generator, Grid, Options, read_exact, validate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

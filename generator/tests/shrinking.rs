@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use pipefuzz_generator::internal::shrink;
-use pipefuzz_generator::{Block, Generator, Options, Profile, Puzzle, validate};
+use pipefuzz_generator::{Block, Generator, Options, Profile, Puzzle, shrink, validate};
 
 /// The sizes, in cells, that 40 full boards shrink to, in order.
 fn shrunk_sizes(profile: Profile, fails: impl Fn(&Puzzle) -> bool) -> Vec<usize> {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use pipefuzz_common::outcome::Verdict;
-use pipefuzz_engine::check::Conclusion;
 use pipefuzz_runner::program::WarningKind;
 
 use super::{Class, Member, NOT_ALL_READ};
+use crate::check::Conclusion;
 
 /// What a right program earns if the task has no subtasks.
 const FULL_MARKS: u32 = 100;

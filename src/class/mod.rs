@@ -3,6 +3,7 @@
 mod grades;
 mod saved;
 mod store;
+pub(crate) mod submissions;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -12,17 +13,17 @@ pub(crate) use grades::Grade;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_common::progress::Progress;
-use pipefuzz_engine::campaign::Contestant;
-use pipefuzz_engine::check::{CheckResult, Checker, Conclusion, Groups};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::compile::{BuildOptions, OtherInputs, flag_applies_to};
-use pipefuzz_selection::Bounds;
 pub(crate) use saved::Conditions;
 pub(crate) use store::Store;
 
-use crate::export::{Problem, Trial};
+use crate::campaign::Contestant;
+use crate::check::{CheckResult, Checker, Conclusion, Groups};
+use crate::class::submissions::{Roster, Submission};
 use crate::files::digest;
-use crate::submissions::{self, Roster, Submission};
+use crate::judge::export::{Problem, Trial};
+use crate::puzzles::Bounds;
 
 /// The start of a hint which says that a file beside the program was not read.
 pub(crate) const NOT_ALL_READ: &str = "Not all was read";

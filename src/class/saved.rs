@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use pipefuzz_common::outcome::{Evidence, Verdict};
-use pipefuzz_engine::campaign::Failure;
-use pipefuzz_engine::check::{Cause, CheckResult, Conclusion, Covered, Finding, OnStrict, Reruns};
 use pipefuzz_runner::program::Warning;
-use pipefuzz_selection::Bounds;
 use serde::{Deserialize, Serialize};
 
 use super::Judged;
+use crate::campaign::Failure;
+use crate::check::{Cause, CheckResult, Conclusion, Covered, Finding, OnStrict, Reruns};
 use crate::files::parse_puzzle;
+use crate::puzzles::Bounds;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedResult {

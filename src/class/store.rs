@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_runner::compile::OtherInputs;
-use pipefuzz_selection::Bounds;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Judged;
 use super::saved::{Conditions, SavedResult};
 use crate::files::{self, FolderLock, SAVED_CHECK, cannot, digest};
+use crate::puzzles::Bounds;
 
 const FORMAT: u32 = 1;
 const INDEX: &str = "check.json";

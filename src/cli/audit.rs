@@ -7,7 +7,6 @@ use anyhow::Result;
 use clap::ArgMatches;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_common::{interrupt, units};
-use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
@@ -17,11 +16,12 @@ use super::solver_flags::SolverFlags;
 use super::task_flag::TaskFlag;
 use super::terminal::print;
 use super::values::{self, Jobs};
-use crate::audit;
-use crate::export::formats::{Format, Plain};
-use crate::export::{Package, Problem};
+use crate::check::Checker;
+use crate::judge::audit;
+use crate::judge::export::formats::{Format, Plain};
+use crate::judge::export::{Package, Problem};
+use crate::judge::task::Task;
 use crate::report::audit::for_person;
-use crate::task::Task;
 
 /// Grade tests that you already have: which are broken, what they lack, and which wrong programs pass them
 #[derive(clap::Args)]

@@ -1,11 +1,10 @@
 //! The flags that choose cases.
 
 use anyhow::Result;
-use pipefuzz_engine::campaign::Cases;
-use pipefuzz_generator::internal::Enumerator;
-use pipefuzz_generator::{Generator, Options, Profile, Shape};
+use pipefuzz_generator::{Enumerator, Generator, Options, Profile, Shape};
 
 use super::values::{self, Span};
+use crate::campaign::Cases;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing cases")]

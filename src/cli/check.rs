@@ -7,10 +7,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt::{self, Cleanup};
-use pipefuzz_engine::check::{CheckResult, Checker, Conclusion};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::compile::{BuildOptions, Confinement};
-use pipefuzz_selection::Bounds;
 
 use super::Exit;
 use super::progress_bar::StatusLine;
@@ -18,13 +16,16 @@ use super::solver_flags::{RunFlags, SolverFlags};
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
+use crate::check::{CheckResult, Checker, Conclusion};
+use crate::class::submissions::Roster;
 use crate::class::{Class, Conditions, Judge, Store};
-use crate::export::{self, Problem, Programs};
+use crate::files;
+use crate::files::test_data;
+use crate::judge::export::{self, Problem, Programs};
+use crate::judge::task::Task;
+use crate::puzzles::Bounds;
 use crate::report::check::{for_person, json_line, notes, overview};
 use crate::report::{self, class};
-use crate::submissions::Roster;
-use crate::task::Task;
-use crate::{files, test_data};
 
 /// Say whether each program is wrong, and why, with its smallest counterexample
 #[derive(clap::Args)]

@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::outcome::Verdict;
-use pipefuzz_engine::check::Checker;
 use pipefuzz_generator::Profile;
 
 use super::Exit;
@@ -17,11 +16,12 @@ use super::solver_flags::RunFlags;
 use super::task_flag::{TaskFlag, given};
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
-use crate::export::formats::{Format, Plan};
-use crate::export::{self, Package, Programs};
+use crate::check::Checker;
+use crate::class::submissions::{ProgramSpec, Roster};
+use crate::judge::export::formats::{Format, Plan};
+use crate::judge::export::{self, Package, Programs};
+use crate::judge::task::License;
 use crate::report;
-use crate::submissions::{ProgramSpec, Roster};
-use crate::task::License;
 
 /// Write a small, strong set of judge tests
 #[derive(clap::Args)]

@@ -6,10 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ArgMatches;
 use pipefuzz_common::interrupt;
-use pipefuzz_engine::campaign::{Contestant, Tally, ensure_case_exists};
 use pipefuzz_generator::Profile;
 use pipefuzz_runner::compile::OtherInputs;
-use pipefuzz_selection::solvers;
 
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
@@ -17,10 +15,11 @@ use super::solver_flags::SolverFlags;
 use super::terminal::{print, remark};
 use super::values::{self, Jobs};
 use super::{Exit, complain};
-use crate::fuzz;
+use crate::campaign::run_folder::{InputId, RunFolder, Settings, Shard, State};
+use crate::campaign::{Contestant, Tally, ensure_case_exists};
+use crate::judge::task::Task;
 use crate::report::run::summary;
-use crate::run_folder::{InputId, RunFolder, Settings, Shard, State};
-use crate::task::Task;
+use crate::{fuzz, solvers};
 
 /// With no --cases or --time, a run should take seconds.
 const DEFAULT_CASES: u64 = 1_000_000;

@@ -6,17 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_common::{interrupt, units};
-use pipefuzz_engine::campaign::ensure_case_exists;
-use pipefuzz_engine::generate::{CaseSelection, Distinct, Filter, Part, Pick, StreamFormat};
-use pipefuzz_generator::Block;
-use pipefuzz_generator::internal::Enumerator;
+use pipefuzz_generator::{Block, Enumerator};
 
 use super::Exit;
 use super::case_flags::CaseFlags;
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::values::{self, Jobs};
+use crate::campaign::ensure_case_exists;
 use crate::files;
+use crate::generate::{CaseSelection, Distinct, Filter, Part, Pick, StreamFormat};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Exit;
 use super::terminal::print;
-use crate::export;
+use crate::judge::export;
 
 /// Write a task.toml, a statement and a model solution to start your own task from
 #[derive(clap::Args)]

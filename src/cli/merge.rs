@@ -7,9 +7,9 @@ use pipefuzz_common::interrupt;
 
 use super::terminal::print;
 use super::{Exit, complain};
+use crate::campaign::run_folder;
 use crate::report::run::summary;
 use crate::report::run_files;
-use crate::run_folder;
 
 /// Join the run folders of shards. It exits as the whole run would have
 #[derive(clap::Args)]

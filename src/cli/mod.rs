@@ -25,11 +25,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use pipefuzz_common::interrupt::Interrupted;
-use pipefuzz_engine::check::{CheckResult, Conclusion};
 
 use self::terminal::{print, remark};
+use crate::campaign::run_folder::State;
+use crate::check::{CheckResult, Conclusion};
 use crate::report::style::{BAD, paint};
-use crate::run_folder::State;
 
 /// Fuzz and verify solvers of the pipe puzzle CIJEVI (Baekjoon 2931)
 #[derive(Parser)]

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use pipefuzz_engine::check::Checker;
 
 use super::progress_bar::StatusLine;
 use super::solver_flags::RunFlags;
 use super::terminal::print;
-use crate::mutation::{Mutants, Mutated};
+use crate::check::Checker;
+use crate::judge::mutation::{Mutants, Mutated};
 use crate::report::check::for_person;
 
 #[derive(clap::Args)]

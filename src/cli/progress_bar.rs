@@ -8,8 +8,8 @@ use pipefuzz_common::progress::Progress;
 use pipefuzz_common::units;
 
 use super::terminal::remark;
+use crate::campaign::run_folder::State;
 use crate::fuzz::RunProgress;
-use crate::run_folder::State;
 
 const FULL: u64 = 1000;
 

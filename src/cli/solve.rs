@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use pipefuzz_selection::solvers::{self, Builtin, run_solver};
 
 use super::Exit;
 use super::terminal::print;
 use crate::files;
+use crate::solvers::{self, Builtin, run_solver};
 
 /// Print the answer to a puzzle as a judge expects it
 #[derive(clap::Args)]

@@ -10,17 +10,17 @@ use clap::ArgMatches;
 use clap::builder::FalseyValueParser;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_common::units::parse_size;
-use pipefuzz_engine::campaign::Contestant;
 use pipefuzz_runner::compile::{BuildOptions, Confinement, USUAL_CACHE_SIZE};
 use pipefuzz_runner::exec::{self, Limits};
-use pipefuzz_selection::solvers::{self, Builtin};
 
 use super::progress_bar::StatusLine;
 use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
-use crate::submissions::{self, ProgramSpec, Roster};
-use crate::task::Task;
+use crate::campaign::Contestant;
+use crate::class::submissions::{self, ProgramSpec, Roster};
+use crate::judge::task::Task;
+use crate::solvers::{self, Builtin};
 
 const TIME_LIMIT: &str = "1s";
 const MEMORY_LIMIT: &str = "128M";

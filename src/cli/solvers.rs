@@ -1,10 +1,10 @@
 //! `pipefuzz solvers`
 
 use anyhow::Result;
-use pipefuzz_selection::solvers;
 
 use super::Exit;
 use super::terminal::print;
+use crate::solvers;
 
 pub(super) fn run() -> Result<Exit> {
     let width = solvers::all().map(|solver| solver.name.len()).max().unwrap_or(0);

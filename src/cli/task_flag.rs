@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 
 use super::solver_flags::RunFlags;
 use super::terminal::remark;
-use crate::task::Task;
+use crate::judge::task::Task;
 
 #[derive(clap::Args)]
 pub(super) struct TaskFlag {

@@ -4,14 +4,13 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use pipefuzz_generator::internal::{JUDGE_SIDE, read_exact};
-use pipefuzz_generator::{Profile, Puzzle, validate};
+use pipefuzz_generator::{JUDGE_SIDE, Profile, Puzzle, read_exact, validate};
 
 use super::terminal::print;
 use super::{Exit, complain, values};
 use crate::files;
+use crate::files::test_data::{self, TestFile};
 use crate::report::style::{BAD, GOOD, paint};
-use crate::test_data::{self, TestFile};
 
 /// Check inputs byte for byte against the rules and a profile
 #[derive(clap::Args)]

@@ -6,14 +6,13 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 pub(super) use pipefuzz_common::units::{parse_duration as duration, parse_memory as memory};
-use pipefuzz_engine::generate::Part;
-use pipefuzz_generator::internal::MAX_SIDE;
-use pipefuzz_generator::{Block, Profile, Shape};
-use pipefuzz_selection::Effort;
+use pipefuzz_generator::{Block, MAX_SIDE, Profile, Shape};
 
-use crate::export::formats::{self, Format};
-pub(super) use crate::task::FIXED_SEED;
-use crate::task::License;
+use crate::generate::Part;
+use crate::judge::export::formats::{self, Format};
+pub(super) use crate::judge::task::FIXED_SEED;
+use crate::judge::task::License;
+use crate::puzzles::Effort;
 
 /// How long a search for a counterexample takes, unless the user says.
 pub(super) const SEARCH_TIME: &str = "10s";

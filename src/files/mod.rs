@@ -3,6 +3,7 @@
 mod archive;
 mod listing;
 mod output;
+pub(crate) mod test_data;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -5,7 +5,7 @@ use pipefuzz_common::units;
 
 use super::style::{BAD, GOOD, STRONG, indented, paint, table};
 use super::{check, mutants, words};
-use crate::audit::{Audit, MUTANT_PERCENT_WANTED};
+use crate::judge::audit::{Audit, MUTANT_PERCENT_WANTED};
 
 /// Of each family of missing features, and of each program's failed tests.
 const EXAMPLES_SHOWN: usize = 4;

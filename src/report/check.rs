@@ -3,19 +3,18 @@
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_engine::campaign::Failure;
-use pipefuzz_engine::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, by_group,
-};
-use pipefuzz_generator::Trait;
-use pipefuzz_generator::internal::JUDGE_SIDE;
-use pipefuzz_selection::Bounds;
+use pipefuzz_generator::{JUDGE_SIDE, Trait};
 use serde::Serialize;
 
 use super::failure::shown;
 use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
+use crate::campaign::Failure;
+use crate::check::{
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, by_group,
+};
 use crate::class::NOT_ALL_READ;
+use crate::puzzles::Bounds;
 
 const SKIPPED: &str = "skipped";
 

@@ -6,15 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::units;
-use pipefuzz_engine::check::{Cause, CheckResult, OnStrict};
 use pipefuzz_runner::compile::BuildOptions;
-use pipefuzz_selection::Bounds;
 
 use super::check::{reason, smallest, verdict_name};
 use super::{file_names, html, private};
+use crate::campaign::run_folder::MOST_CELLS_LISTED;
+use crate::check::{Cause, CheckResult, OnStrict};
 use crate::class::{Class, Grade, Member};
 use crate::files::one_line;
-use crate::run_folder::MOST_CELLS_LISTED;
+use crate::puzzles::Bounds;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const COLUMNS: &str = "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,student,thorough,cause";

@@ -1,12 +1,12 @@
 //! A puzzle in box-drawing characters.
 
-use pipefuzz_engine::campaign::Failure;
-use pipefuzz_engine::check::Plan;
 use pipefuzz_generator::{Cell, Puzzle, Side};
 
 use super::style::{BAD, FAINT, GOOD, STRONG, paint, table};
 use super::window::{LARGEST_DRAWN, Window};
 use super::words;
+use crate::campaign::Failure;
+use crate::check::Plan;
 
 /// Two boards this wide fit in a terminal.
 const WIDEST_COMPARED: usize = 16;

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_engine::check::CheckResult;
-use pipefuzz_selection::{TestSet, solvers};
 
 use super::style::{BAD, indented, paint, painted, table};
 use super::{check, mutants, warnings};
-use crate::export::{Chosen, Problem, Surprise, Trial};
-use crate::mutation::Mutants;
-use crate::task::Expect;
+use crate::check::CheckResult;
+use crate::judge::TestSet;
+use crate::judge::export::{Chosen, Problem, Surprise, Trial};
+use crate::judge::mutation::Mutants;
+use crate::judge::task::Expect;
+use crate::solvers;
 
 pub(crate) fn for_person(chosen: &Chosen, mutated: &[Mutants], out: &Path) -> String {
     let set = &chosen.problem.set;

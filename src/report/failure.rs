@@ -1,10 +1,9 @@
 //! One failure, shown in a terminal.
 
-use pipefuzz_engine::campaign::Failure;
-
 use super::drawing::compare;
 use super::style::{BAD, GOOD, indented, paint};
 use super::window::is_drawn_whole;
+use crate::campaign::Failure;
 
 /// The input comes unindented, so that it can be pasted.
 pub(super) fn shown(failure: &Failure) -> String {

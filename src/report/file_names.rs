@@ -1,8 +1,7 @@
 //! The names of the files and folders that belong to one solver.
 
-use pipefuzz_engine::campaign::Failure;
-
-use crate::run_folder::State;
+use crate::campaign::Failure;
+use crate::campaign::run_folder::State;
 
 pub(super) const FAILURES: &str = "failures";
 /// The name of a failure's file starts with all of a solver's name, if that has at most this many characters.

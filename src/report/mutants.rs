@@ -1,28 +1,11 @@
 //! How a set of tests fares against mutants.
 
-use pipefuzz_common::escape::visible;
 use pipefuzz_common::units;
-use pipefuzz_selection::KindScore;
 
 use super::style::{STRONG, indented, paint, table};
 use crate::files::one_line;
-use crate::mutation::{Change, Fate, Mutants};
-
-const CODE_CHARACTERS_SHOWN: usize = 70;
-
-pub(crate) fn change(file: &str, change: &Change) -> String {
-    let shown = |code: &str| {
-        let code = visible(code.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes(), false);
-        let rest = if code.chars().count() > CODE_CHARACTERS_SHOWN { "..." } else { "" };
-        format!("`{code:.CODE_CHARACTERS_SHOWN$}{rest}`")
-    };
-    let after = if [";", "pass"].contains(&change.after.as_str()) {
-        "is left out".into()
-    } else {
-        format!("becomes {}", shown(&change.after))
-    };
-    format!("{file}:{}: {} {after}", change.line, shown(&change.before))
-}
+use crate::judge::KindScore;
+use crate::judge::mutation::{Fate, Mutants};
 
 pub(super) fn of_program(mutants: &Mutants) -> String {
     let count = |is_fate: fn(&Fate) -> bool| mutants.all.iter().filter(|mutant| is_fate(&mutant.fate)).count() as u64;
@@ -37,7 +20,7 @@ pub(super) fn of_program(mutants: &Mutants) -> String {
     for (mutant, failure) in mutants.survivors() {
         let (input, expected) = (one_line(&failure.puzzle), failure.puzzle.answer());
         let shown_by = format!("{} on {input} (the answer is {expected})", failure.verdict);
-        lines.push(indented(&format!("{}\n{}", change(&mutants.name, &mutant.change), indented(&shown_by))));
+        lines.push(indented(&format!("{}\n{}", mutant.change.in_file(&mutants.name), indented(&shown_by))));
     }
     lines.join("\n")
 }

@@ -1,6 +1,6 @@
 //! Keeping the paths of the teacher's machine out of what a student is sent.
 
-use pipefuzz_engine::check::{CheckResult, Conclusion, OnStrict};
+use crate::check::{CheckResult, Conclusion, OnStrict};
 
 /// Each of these ends a path in a compiler's or a runtime's message.
 const AROUND_A_PATH: &str = "\"'`‘’()<>[],;";

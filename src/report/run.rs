@@ -8,7 +8,7 @@ use super::failure::shown;
 use super::file_names::{failure_file, failure_stems};
 use super::style::{BAD, GOOD, STRONG, paint, painted, table};
 use super::words;
-use crate::run_folder::State;
+use crate::campaign::run_folder::State;
 
 pub(crate) fn summary(state: &State, folder: &Path) -> String {
     let stems = failure_stems(state).into_iter().enumerate();

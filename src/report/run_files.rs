@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::outcome::Verdict;
-use pipefuzz_engine::campaign::{SIZE_CLASSES, Timing};
 
 use super::file_names::{FAILURES, failure_file, failure_stems};
 use super::html;
+use crate::campaign::run_folder::State;
+use crate::campaign::{SIZE_CLASSES, Timing};
 use crate::files;
-use crate::run_folder::State;
 
 /// `destination` is where the folder will be when a person reads it.
 pub(crate) fn write(folder: &Path, destination: &Path, state: &State) -> Result<()> {

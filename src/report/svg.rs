@@ -1,10 +1,10 @@
 //! A puzzle drawn as pipes.
 
 use maud::{Markup, PreEscaped, html};
-use pipefuzz_engine::check::Plan;
 use pipefuzz_generator::{Answer, Block, Cell, Puzzle, Side};
 
 use super::window::Window;
+use crate::check::Plan;
 
 pub(super) const STYLE: &str = include_str!("pipes.css");
 /// The side of a cell. The numbers of the rows and columns take one cell more.

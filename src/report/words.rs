@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_engine::campaign::{SIZE_CLASSES, SolverStats};
 use pipefuzz_generator::{Profile, Puzzle, Trait};
 
-use crate::run_folder::{MOST_CELLS_LISTED, Shard, State};
+use crate::campaign::run_folder::{MOST_CELLS_LISTED, Shard, State};
+use crate::campaign::{SIZE_CLASSES, SolverStats};
 
 pub(super) const WRONG_ON_STRICT: &str =
     "Any judge may give such a puzzle, so the program is wrong under every reading of the task.";

@@ -82,7 +82,7 @@ fn nobody_vanishes_no_archive_writes_a_file_and_reading_stops_at_its_bounds() {
     workspace.write("deep/down/class.zip", zip(files));
     let rows = found(&workspace, "deep/down/class.zip").join("\n").replace("deep/down/class.zip/", "");
     let expected = "../../escapes.py
-bomb.zip: bomb.zip holds more than 128 MB of sources and archives.
+bomb.zip: bomb.zip holds more than 16 MB of sources.
 broken.zip: cannot read broken.zip: [..]
 essay: it has no .c, [..] file, only report.pdf.
 huge.py

@@ -82,7 +82,7 @@ fn the_required_puzzles_are_those_that_export_chooses() {
     let workspace = Workspace::thorough();
     for profile in ["strict", "statement", "loose"] {
         workspace.run(&format!("export --cases 64 --format plain --profile {profile} --out {profile}")).exits(0);
-        let stored = format!("{PROJECT}/crates/engine/src/check/required/{profile}.txt");
+        let stored = format!("{PROJECT}/src/puzzles/required/{profile}.txt");
         workspace.shell(&format!("for test in {profile}/*.in; do paste -sd / $test; done | cmp - '{stored}'")).exits(0);
     }
 }

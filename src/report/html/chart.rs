@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 use pipefuzz_common::units;
-use pipefuzz_engine::campaign::{SIZE_CLASSES, SolverStats, Timing};
 
 use super::tables::breakable;
+use crate::campaign::run_folder::State;
+use crate::campaign::{SIZE_CLASSES, SolverStats, Timing};
 use crate::report::words;
-use crate::run_folder::State;
 
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = 240.0;

@@ -1,10 +1,10 @@
 //! The page of a whole class.
 
 use maud::html;
-use pipefuzz_engine::check::by_group;
 
 use super::tables::breakable;
 use super::{counterexample, document_with_script, glossary};
+use crate::check::by_group;
 use crate::class::Class;
 use crate::report::check::{self, verdict_name};
 use crate::report::class::Row;

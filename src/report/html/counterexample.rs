@@ -1,9 +1,9 @@
 //! One failure, drawn.
 
 use maud::{Markup, html};
-use pipefuzz_engine::campaign::Failure;
-use pipefuzz_engine::check::Plan;
 
+use crate::campaign::Failure;
+use crate::check::Plan;
 use crate::report::window::{LARGEST_DRAWN, Window, is_drawn_whole};
 use crate::report::{svg, words};
 

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 use pipefuzz_common::units;
-use pipefuzz_engine::campaign::{ROUTE_CLASSES, SIZE_CLASSES, Tally};
 
 use super::tables::{by_answer, by_trait};
+use crate::campaign::{ROUTE_CLASSES, SIZE_CLASSES, Tally};
 
 pub(super) fn section(tally: &Tally) -> Markup {
     let gaps = ["inside", "on a border", "in a corner"].map(String::from).into_iter().zip(tally.gaps).collect();

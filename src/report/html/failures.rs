@@ -4,13 +4,13 @@ use std::path::Path;
 
 use maud::{Markup, html};
 use pipefuzz_common::escape::from_here;
-use pipefuzz_engine::campaign::SmallestFailure;
 
 use super::counterexample::{self, caption};
 use super::tables::{breakable, worst_first};
+use crate::campaign::SmallestFailure;
+use crate::campaign::run_folder::State;
 use crate::report::file_names::{failure_file, failure_stems};
 use crate::report::words;
-use crate::run_folder::State;
 
 pub(super) fn section(state: &State, folder: &Path) -> Markup {
     let (mut solvers, stems) = (worst_first(state), failure_stems(state));

@@ -1,12 +1,12 @@
 //! The page that a student is sent.
 
 use maud::{Markup, html};
-use pipefuzz_engine::campaign::Failure;
-use pipefuzz_engine::check::{CheckResult, Conclusion, Finding, OnStrict};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::Warning;
 
 use super::{counterexample, document, glossary};
+use crate::campaign::Failure;
+use crate::check::{CheckResult, Conclusion, Finding, OnStrict};
 use crate::class::{Class, Member};
 use crate::files::parse_puzzle;
 use crate::report::check::{self, verdict_name};

@@ -12,12 +12,11 @@ mod tables;
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-
 use pipefuzz_common::escape::in_reading_order;
 
 use super::{svg, words};
+use crate::campaign::run_folder::State;
 use crate::files::digest;
-use crate::run_folder::State;
 
 const STYLE: &str = include_str!("page.css");
 

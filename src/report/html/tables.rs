@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_engine::campaign::{Breakdown, SolverStats};
 use pipefuzz_generator::{Block, Trait};
 
+use crate::campaign::run_folder::State;
+use crate::campaign::{Breakdown, SolverStats};
 use crate::report::words;
-use crate::run_folder::State;
 
 /// The solvers with their numbers, the narrowest failures first, and among those the most frequent.
 pub(super) fn worst_first(state: &State) -> Vec<(usize, &SolverStats)> {

@@ -1,0 +1,248 @@
+//! Running cases through contestants.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
+use pipefuzz_generator::Puzzle;
+use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
+
+use super::tally::CELLS_AT_ONCE;
+use super::{Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Scheduler, by_program, case, confirm};
+
+/// A program that has taken this long over a batch is given no more of it, so that a failure or a deadline is seen soon.
+const TURN_TIME: Duration = Duration::from_millis(100);
+
+pub(crate) struct Job<'a> {
+    pub(crate) cases: &'a Cases,
+    pub(crate) numbering: Numbering,
+    pub(crate) slots: Range<u64>,
+    pub(crate) contestants: &'a [Contestant],
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) mode: RunMode,
+    /// No number of time limits ends a program's turn.
+    pub(crate) keep_going: bool,
+    /// A program that cannot be run gets no more cases, and the job goes on.
+    pub(crate) outlasts_faults: bool,
+    /// Nobody is given a case that this refuses.
+    pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
+}
+
+/// Some consecutive cases, and their outcomes.
+#[derive(Default)]
+pub(crate) struct Batch {
+    cases: Vec<(u64, Facts, Option<Box<Puzzle>>)>,
+    outcomes: Vec<Option<Outcome>>,
+}
+
+pub(crate) struct CaseResult<'a> {
+    pub(crate) number: u64,
+    pub(crate) facts: Facts,
+    /// The puzzle, if anyone failed it.
+    pub(crate) failed: Option<&'a Puzzle>,
+    /// One for each contestant, or `None` if it was not run.
+    pub(crate) outcomes: &'a [Option<Outcome>],
+}
+
+impl CaseResult<'_> {
+    /// How the first contestant failed it, if it did.
+    pub(crate) fn failure(&self) -> Option<Failure> {
+        Failure::new(self.failed?, self.outcomes[0].as_ref()?)
+    }
+
+    /// What the first contestant spent on it.
+    pub(crate) fn cpu_time(&self) -> Duration {
+        self.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos))
+    }
+}
+
+impl Batch {
+    #[inline]
+    fn push(
+        &mut self,
+        number: u64,
+        puzzle: &Puzzle,
+        outcomes: impl Iterator<Item = Result<Option<Outcome>>>,
+    ) -> Result<()> {
+        let mut anyone_failed = false;
+        for outcome in outcomes {
+            let outcome = outcome?;
+            anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
+            self.outcomes.push(outcome);
+        }
+        let failed = if anyone_failed { Some(Box::new(confirm(puzzle)?)) } else { None };
+        self.cases.push((number, Facts::of(puzzle), failed));
+        Ok(())
+    }
+
+    /// Adds the cases of a stretch, given each contestant's outcomes. One whose turn ended early was not run on the rest.
+    pub(super) fn push_turns(&mut self, stretch: &[(u64, Puzzle)], turns: Vec<Vec<Option<Outcome>>>) -> Result<()> {
+        let mut turns: Vec<_> = turns.into_iter().map(Vec::into_iter).collect();
+        stretch.iter().try_for_each(|(number, puzzle)| {
+            self.push(*number, puzzle, turns.iter_mut().map(|turn| Ok(turn.next().flatten())))
+        })
+    }
+
+    pub(crate) fn has_failure(&self) -> bool {
+        self.cases.iter().any(|(_, _, failed)| failed.is_some())
+    }
+
+    pub(crate) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
+        let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
+        let results = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
+        results.map(|((number, facts, failed), outcomes)| CaseResult {
+            number: *number,
+            facts: *facts,
+            failed: failed.as_deref(),
+            outcomes,
+        })
+    }
+}
+
+impl<'a> Job<'a> {
+    /// Every case, with no deadline.
+    pub(crate) fn new(cases: &'a Cases, contestants: &'a [Contestant]) -> Job<'a> {
+        Job {
+            cases,
+            numbering: Numbering::FROM_ZERO,
+            slots: 0..u64::MAX,
+            contestants,
+            deadline: None,
+            mode: RunMode::Confirmed,
+            keep_going: false,
+            outlasts_faults: false,
+            only: None,
+        }
+    }
+
+    /// For one contestant: gives `take` the number of each case in order, with its failure if it is one.
+    pub(crate) fn run_each(
+        &self,
+        mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
+    ) -> Result<Ending> {
+        self.run(&mut |batch| Ok(batch.cases().try_for_each(|case| take(case.number, case.failure()))))
+    }
+
+    /// As `run_each`, but it stops after the first time limit, since each costs seconds.
+    pub(crate) fn run_until_slow(
+        &self,
+        mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
+    ) -> Result<Ending> {
+        self.run_each(|number, failure| {
+            let is_slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
+            take(number, failure)?;
+            if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    }
+
+    /// Gives `take` the finished cases in order.
+    pub(crate) fn run(&self, take: &mut (dyn FnMut(&Batch) -> Result<ControlFlow<()>> + Send)) -> Result<Ending> {
+        let cancel = &AtomicBool::new(false);
+        let programs = self.contestants.iter().filter(|contestant| contestant.program().is_some()).count();
+        if programs > PROGRAMS_KEPT_WARM {
+            return by_program::run(self, take);
+        }
+        let runs_programs = programs > 0;
+        let new_worker = || {
+            let mut cases = self.cases.clone();
+            move |slots, batch: &mut Batch| {
+                batch.cases.clear();
+                batch.outcomes.clear();
+                if runs_programs {
+                    self.fill_by_turns(&mut cases, slots, batch, cancel)
+                } else {
+                    self.fill(&mut cases, slots, batch)
+                }
+            }
+        };
+        Scheduler { slots: self.slots.clone(), deadline: self.deadline, runs_programs, cancel }.run(new_worker, take)
+    }
+
+    /// Solvers in Rust all take each puzzle as soon as it is made, so that it need not be copied.
+    fn fill(&self, cases: &mut Cases, slots: Range<u64>, batch: &mut Batch) -> Result<Filled> {
+        for slot in slots {
+            let Some(number) = self.numbering.number(slot) else { return Ok(Filled::RanOut) };
+            let Some(puzzle) = cases.case(number) else { return Ok(Filled::RanOut) };
+            let outcome = |contestant: &Contestant| {
+                self.gives(contestant, number, puzzle).then(|| contestant.run(puzzle)).transpose()
+            };
+            batch.push(number, puzzle, self.contestants.iter().map(outcome))?;
+        }
+        Ok(Filled::All)
+    }
+
+    fn fill_by_turns(
+        &self,
+        cases: &mut Cases,
+        slots: Range<u64>,
+        batch: &mut Batch,
+        cancel: &AtomicBool,
+    ) -> Result<Filled> {
+        let (mut stretch, mut cells, mut has_run_out) = (Vec::new(), 0, false);
+        for slot in slots.clone() {
+            let next = self.numbering.number(slot).and_then(|number| Some((number, cases.case(number)?.clone())));
+            has_run_out = next.is_none();
+            cells += next.as_ref().map_or(0, |(_, puzzle)| puzzle.cells());
+            stretch.extend(next);
+            if has_run_out || cells >= CELLS_AT_ONCE {
+                break;
+            }
+        }
+        let mut turns = Vec::new();
+        for contestant in self.contestants {
+            let began = Instant::now();
+            let outcomes = self.turn(contestant, &stretch, cancel, &mut |_| began.elapsed() < TURN_TIME)?;
+            has_run_out &= outcomes.len() == stretch.len();
+            stretch.truncate(outcomes.len());
+            turns.push(outcomes);
+        }
+        batch.push_turns(&stretch, turns)?;
+        Ok(if has_run_out { Filled::RanOut } else { Filled::UpTo(slots.start + stretch.len() as u64) })
+    }
+
+    #[inline]
+    fn gives(&self, contestant: &Contestant, number: u64, puzzle: &Puzzle) -> bool {
+        contestant.takes(number) && self.only.is_none_or(|only| only(puzzle))
+    }
+
+    /// One contestant's outcomes on some numbered puzzles, up to the one after which `goes_on` says no.
+    pub(super) fn turn(
+        &self,
+        contestant: &Contestant,
+        stretch: &[(u64, Puzzle)],
+        cancel: &AtomicBool,
+        goes_on: &mut dyn FnMut(&Outcome) -> bool,
+    ) -> Result<Vec<Option<Outcome>>> {
+        let given: Vec<usize> =
+            (0..stretch.len()).filter(|&at| self.gives(contestant, stretch[at].0, &stretch[at].1)).collect();
+        let (mut outcomes, mut left, mut end) = (vec![None; stretch.len()], given.iter(), stretch.len());
+        let Some(program) = contestant.program() else {
+            for &at in left {
+                outcomes[at] = Some(contestant.run(&stretch[at].1)?);
+            }
+            return Ok(outcomes);
+        };
+        if given.is_empty() {
+            return Ok(outcomes);
+        }
+        let cases: Vec<_> = given.iter().map(|&at| case(&stretch[at].1)).collect();
+        let ran = program.run_each(&cases, self.mode, cancel, &mut |outcome| {
+            let Some(&at) = left.next() else { return ControlFlow::Break(()) };
+            if goes_on(outcomes[at].insert(outcome)) {
+                return ControlFlow::Continue(());
+            }
+            end = at + 1;
+            ControlFlow::Break(())
+        });
+        match (ran, left.next()) {
+            (Err(error), Some(&at)) if self.outlasts_faults => {
+                contestant.leave_out_from(stretch[at].0, error.downcast::<SetupFault>()?.0)
+            }
+            (ran, _) => ran?,
+        }
+        outcomes.truncate(end);
+        Ok(outcomes)
+    }
+}

@@ -1,0 +1,41 @@
+//! The little that reports need to know of each case.
+
+use pipefuzz_generator::{Block, Puzzle, Traits};
+
+/// The most cells in each size class. These classes and the next are part of the run format.
+pub(crate) const SIZE_CLASSES: [usize; 9] = [12, 36, 100, 225, 400, 625, 10_000, 250_000, 4_000_000];
+/// The most steps in each class of route length.
+pub(crate) const ROUTE_CLASSES: [usize; 6] = [10, 30, 100, 300, 1000, usize::MAX];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GapPlace {
+    Inside,
+    Border,
+    Corner,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Facts {
+    pub(crate) size_class: u8,
+    pub(crate) route_class: u8,
+    pub(crate) block: Block,
+    pub(crate) traits: Traits,
+    pub(crate) gap: GapPlace,
+}
+
+impl Facts {
+    #[inline]
+    pub(super) fn of(puzzle: &Puzzle) -> Facts {
+        let class = |bounds: &[usize], value: usize| bounds.iter().filter(|&&most| most < value).count() as u8;
+        let (grid, answer) = (puzzle.grid(), puzzle.answer());
+        let at_end = |line: usize, last: usize| usize::from(line == 1 || line == last);
+        let ends = at_end(answer.row, grid.rows()) + at_end(answer.col, grid.cols());
+        Facts {
+            size_class: class(&SIZE_CLASSES, puzzle.cells()),
+            route_class: class(&ROUTE_CLASSES, puzzle.steps()),
+            block: answer.block,
+            traits: puzzle.traits(),
+            gap: [GapPlace::Inside, GapPlace::Border, GapPlace::Corner][ends],
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Finding one solver's smallest counterexample, and saying why it fails.
+
+mod cause;
+mod floor;
+mod groups;
+mod rerun;
+mod result;
+mod sanitize;
+mod search;
+
+use std::panic::resume_unwind;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+pub(crate) use cause::{Cause, Mistake, Plan, Symptom};
+pub(crate) use floor::FLOOR_CPU_TIME;
+pub(crate) use groups::{Groups, by_group};
+use pipefuzz_common::outcome::{SetupFault, Verdict};
+use pipefuzz_generator::{Generator, Profile, Puzzle};
+pub(crate) use rerun::Reruns;
+pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict};
+pub(crate) use search::Covered;
+use search::{Deadlines, Search};
+
+use crate::campaign::{Contestant, Failure, shrink};
+use crate::puzzles::{Bounds, Effort, required};
+
+/// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
+const SEARCH_SHARE: f64 = 0.9;
+/// The most of the budget that goes to asking whether it also fails on a strict puzzle.
+const STRICT_SHARE: f64 = 0.2;
+/// A program that is known to be wrong gets this much CPU time for the floor of strict puzzles.
+const STRICT_FLOOR_TIME: Duration = Duration::from_secs(2);
+/// A check that takes this much longer than its budget says so.
+const OVERRUN_WORTH_SAYING: Duration = Duration::from_millis(250);
+/// A mutant's failure counts once it has shown this many more times.
+const STEADY_RERUNS: u64 = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Checker {
+    seed: u64,
+    bounds: Bounds,
+    budget: Duration,
+    effort: Effort,
+}
+
+impl Checker {
+    pub(crate) fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
+        Checker { seed, bounds, budget, effort: Effort::FULL }
+    }
+
+    pub(crate) fn with_effort(self, effort: Effort) -> Checker {
+        Checker { effort, ..self }
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// The first of the fixed puzzles within some narrower bounds that it fails. The budget has no part in this.
+    pub(crate) fn fixed_failure(&self, contestant: &Contestant, within: Bounds) -> Result<Option<Failure>> {
+        let failure = self.thorough_search(contestant)?.only_within(within).first_fixed_failure();
+        contestant.stop_processes();
+        failure
+    }
+
+    fn thorough_search<'a>(&self, contestant: &'a Contestant) -> Result<Search<'a>> {
+        let search = Search::new(contestant, self.seed, self.bounds)?;
+        search.spawning_the_required().with_floor(FLOOR_CPU_TIME, self.effort)
+    }
+
+    /// The same checker with a share of the budget.
+    pub(crate) fn with_share(self, share: f64) -> Checker {
+        Checker { budget: self.budget.mul_f64(share), ..self }
+    }
+
+    pub(crate) fn within(self, bounds: Bounds) -> Checker {
+        Checker { bounds, ..self }
+    }
+
+    /// A failure that is fit for a test. One for time is not shrunk, since that would leave it barely too slow.
+    pub(crate) fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
+        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
+        let found = match search.first_failure(end)? {
+            Some(failure) if failure.verdict != Verdict::TimeLimit => {
+                Some(shrink(&failure, contestant, |puzzle| self.bounds.admits(puzzle), end)?)
+            }
+            other => other,
+        };
+        contestant.stop_processes();
+        Ok(found.map(|failure| failure.puzzle))
+    }
+
+    pub(crate) fn check(&self, contestant: &Contestant) -> Result<CheckResult> {
+        self.check_after(&[], contestant)
+    }
+
+    /// Runs some named puzzles first, which must be within the bounds.
+    pub(crate) fn check_after(&self, corpus: &[(String, Puzzle)], contestant: &Contestant) -> Result<CheckResult> {
+        if let Some(program) = contestant.program() {
+            program.follow_seed(self.seed);
+        }
+        let mut result = CheckResult {
+            name: contestant.name().into(),
+            bounds: self.bounds,
+            conclusion: Conclusion::Passes,
+            covered: Covered::default(),
+            hints: Vec::new(),
+            warnings: Vec::new(),
+            fallback_note: None,
+            overrun: None,
+            corpus: Vec::new(),
+        };
+        result.conclusion = match (contestant.compile_error(), contestant.why_no_program()) {
+            (Some(message), _) => Conclusion::DoesNotCompile(message.into()),
+            (_, Some(reason)) => Conclusion::NoProgram(reason.into()),
+            _ => self
+                .conclude(corpus, contestant, &mut result)
+                .or_else(|error| error.downcast().map(|SetupFault(reason)| Conclusion::Skipped(reason)))?,
+        };
+        contestant.stop_processes();
+        if let Some(program) = contestant.program().filter(|_| result.verdict().is_some()) {
+            result
+                .hints
+                .splice(..0, program.hints().into_iter().filter(|_| !matches!(result.conclusion, Conclusion::Passes)));
+            result.warnings = program.warnings(!result.is_ok());
+            result.fallback_note = program.fallback_note();
+            if result.verdict() != Some(Verdict::CompileError) {
+                result
+                    .warnings
+                    .extend(sanitize::sanitizer_report(program, required::required_within(self.bounds.small()))?);
+            }
+        }
+        Ok(result)
+    }
+
+    /// Also notes in `result` how far the search came, and what the failures suggest.
+    fn conclude(
+        &self,
+        corpus: &[(String, Puzzle)],
+        contestant: &Contestant,
+        result: &mut CheckResult,
+    ) -> Result<Conclusion> {
+        let mut known: Option<Failure> = None;
+        for (name, puzzle) in corpus {
+            let outcome = contestant.spawn(puzzle)?;
+            result.corpus.push((name.clone(), outcome.verdict));
+            known = known.into_iter().chain(Failure::new(puzzle, &outcome)).min_by_key(Failure::size);
+        }
+        let mut search = self.thorough_search(contestant)?;
+        let began = Instant::now();
+        let end = began + self.budget;
+        let deadlines = Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end };
+        let first = known.map_or_else(|| search.first_failure(deadlines.search), |known| Ok(Some(known)))?;
+        let found =
+            first.map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines)).transpose()?;
+        result.covered = search.covered();
+        let mut conclusion = Conclusion::Passes;
+        if let Some((mut failure, mut is_proved, cause::Explanation { causes, fails_when })) = found {
+            // One puzzle then serves as both the counterexample and the picture of a cause.
+            let smallest = causes.iter().map(|cause| &cause.example).min_by_key(|example| example.size());
+            if let Some(example) = smallest.filter(|example| example.size() <= failure.size()) {
+                is_proved &= example.puzzle.cells() == failure.puzzle.cells();
+                failure = example.clone();
+            }
+            let reruns = Reruns::of(contestant, &failure)?;
+            let strict =
+                causes.iter().map(|cause| &cause.example).find(|example| example.puzzle.profile() == Profile::Strict);
+            let on_strict =
+                self.on_strict(contestant, &failure, strict.cloned().or(search.strict_failure.take()), end)?;
+            result.hints.extend(causes.iter().filter_map(Cause::hint));
+            result.hints.dedup();
+            // A program that passes by chance may have passed the smaller puzzles by chance too.
+            let is_proved = is_proved && reruns.passes == 0;
+            result.covered.all_up_to_cells.take_if(|&mut cells| reruns.passes > 0 || cells >= failure.puzzle.cells());
+            conclusion =
+                Conclusion::Fails(Finding { failure, is_proved, reruns, on_strict, causes, fails_when }.into());
+        }
+        result.overrun =
+            Some((self.budget, began.elapsed())).filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
+        Ok(conclusion)
+    }
+
+    /// Also says whether the failure is proved smallest.
+    fn shrink_and_explain(
+        &self,
+        contestant: &Contestant,
+        search: &mut Search,
+        first: Failure,
+        deadlines: Deadlines,
+    ) -> Result<(Failure, bool, cause::Explanation)> {
+        let (hangs, mut smallest) = (first.verdict == Verdict::TimeLimit, (first.clone(), false));
+        let explanation = thread::scope(|scope| {
+            let shrinking =
+                scope.spawn(|| search.smallest_failure(first, deadlines).map(|found| (found, Instant::now())));
+            let mut shrunk_at = Instant::now();
+            let found = || {
+                (smallest, shrunk_at) = shrinking.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+                Ok(smallest.0.clone())
+            };
+            // Shrinking a time limit keeps one core waiting for seconds, so the others explain meanwhile.
+            let explanation = if hangs {
+                cause::explain(contestant, self.bounds, found)
+            } else {
+                found().and_then(|found| cause::explain(contestant, self.bounds, || Ok(found)))
+            };
+            log::debug!("explaining {} took {:.1?} more", contestant.name(), shrunk_at.elapsed());
+            explanation
+        })?;
+        Ok((smallest.0, smallest.1, explanation))
+    }
+
+    /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
+    fn share_from_now(&self, share: f64, end: Instant) -> Instant {
+        let (now, most) = (Instant::now(), self.budget.mul_f64(share));
+        now + end.saturating_duration_since(now).clamp(most / 4, most)
+    }
+
+    fn on_strict(
+        &self,
+        contestant: &Contestant,
+        failure: &Failure,
+        known: Option<Failure>,
+        end: Instant,
+    ) -> Result<OnStrict> {
+        if failure.puzzle.profile() == Profile::Strict {
+            return Ok(OnStrict::Same);
+        }
+        let strict = Bounds { profile: Profile::Strict, ..self.bounds };
+        if Generator::new(strict.options(0)).is_err() {
+            return Ok(OnStrict::Passes(Covered::default()));
+        }
+        let (mut search, end) = (
+            Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME, self.effort)?,
+            self.share_from_now(STRICT_SHARE, end),
+        );
+        Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
+            Some(found) => OnStrict::Fails(shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into()),
+            None => OnStrict::Passes(search.covered()),
+        })
+    }
+
+    /// Some puzzles that take a program longest.
+    pub(crate) fn hardest(&self, count: usize) -> Vec<Puzzle> {
+        required::required_within(self.bounds).iter().rev().take(count).cloned().collect()
+    }
+
+    /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
+    pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
+        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
+        let first = search.first_failure(end)?;
+        let found = first.map(|first| search.smallest_failure(first, Deadlines { search: end, end })).transpose()?;
+        let found = found.map(|(failure, _)| failure);
+        let passes = found
+            .as_ref()
+            .map_or(Ok(0), |failure| Reruns::counted(contestant, failure, STEADY_RERUNS).map(|reruns| reruns.passes))?;
+        contestant.stop_processes();
+        Ok(found.filter(|_| passes == 0))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,84 @@
+//! The goals of a set, what each is worth, and how often the set meets it.
+
+use pipefuzz_generator::Puzzle;
+
+use crate::judge::set_cover::{Gains, best_first};
+
+/// Weights are scaled up so that dividing them keeps their order.
+const SCALE: u64 = 1 << 16;
+/// One test more than a goal wants is worth this much less, and later ones fall off with the square. A second test
+/// is what catches the mistakes that are near a mutant and are not it.
+const REPEAT_DIVISOR: u64 = 3;
+/// A test loses this many parts in 1024 of its worth for each cell along its side, since a person reads a failed test.
+const SIZE_COST: u64 = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub(super) weight: u64,
+    /// How many tests should meet it.
+    pub(super) wanted: u32,
+}
+
+/// A puzzle, and the numbers of the goals that it meets.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub(super) puzzle: Puzzle,
+    pub(super) goals: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Score<'a> {
+    goals: &'a [Target],
+    times: Vec<u32>,
+}
+
+impl<'a> Score<'a> {
+    pub(super) fn new(goals: &'a [Target]) -> Score<'a> {
+        Score { goals, times: vec![0; goals.len()] }
+    }
+
+    pub(super) fn times(&self, goal: usize) -> u32 {
+        self.times[goal]
+    }
+
+    pub(super) fn add(&mut self, test: &Candidate) {
+        test.goals.iter().for_each(|&goal| self.times[goal] += 1);
+    }
+
+    pub(super) fn remove(&mut self, test: &Candidate) {
+        test.goals.iter().for_each(|&goal| self.times[goal] -= 1);
+    }
+
+    /// What meeting a goal once more is worth.
+    pub(super) fn worth(&self, goal: usize) -> u64 {
+        let Target { weight, wanted } = self.goals[goal];
+        let extra = u64::from((self.times[goal] + 1).saturating_sub(wanted));
+        weight * SCALE / (REPEAT_DIVISOR * extra * extra).max(1)
+    }
+
+    pub(super) fn gain(&self, puzzle: &Puzzle, goals: impl IntoIterator<Item = usize>) -> u64 {
+        let side = (puzzle.cells() as u64).isqrt();
+        goals.into_iter().map(|goal| self.worth(goal)).sum::<u64>() * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
+    }
+
+    /// The candidates in the order in which they add most to this score.
+    pub(super) fn best_first(self, pool: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
+        let sizes = pool.iter().map(|test| (test.puzzle.cells(), test.puzzle.steps()));
+        best_first(sizes, PoolGains { score: self, pool }).map(|index| &pool[index])
+    }
+}
+
+struct PoolGains<'a> {
+    score: Score<'a>,
+    pool: &'a [Candidate],
+}
+
+impl Gains for PoolGains<'_> {
+    fn gain(&self, candidate: usize) -> u64 {
+        self.score.gain(&self.pool[candidate].puzzle, self.pool[candidate].goals.iter().copied())
+    }
+
+    fn add(&mut self, candidate: usize) {
+        self.score.add(&self.pool[candidate]);
+    }
+}

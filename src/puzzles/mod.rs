@@ -1,0 +1,12 @@
+//! The puzzles that checks and tests are made of: their bounds, their properties, and the fixed and the largest ones.
+
+mod bounds;
+mod effort;
+mod large;
+pub(crate) mod longest;
+pub(crate) mod properties;
+pub(crate) mod required;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use effort::Effort;
+pub(crate) use large::{Recipe, largest};

@@ -1,0 +1,186 @@
+//! What a set should hold although no built-in mutant asks for it: the kinds of real bugs, and the extremes.
+
+use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side, route};
+
+use crate::puzzles::properties::coverage::{beside, features};
+use crate::puzzles::properties::feature::Feature;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Situation {
+    Feature(Feature),
+    Answer(Block),
+    /// The answer, and what is on one side of the gap. `None` is the edge.
+    AroundAnswer(Block, Side, Option<Cell>),
+    /// The board is not square and the gap is well off its diagonal, so a row taken for a column is seldom harmless.
+    Lopsided,
+    /// The headings of the two passes through a `+` gap.
+    Passes(Side, Side),
+    /// The block at both pipe ends that meet at the gap.
+    BothEnds(Block),
+    /// The block on that side of the gap opens onto it, and whether the answer is `+`.
+    End(Side, Block, bool),
+    /// How many neighbors of a `+` gap the gas has passed when it gets there, from M or from Z.
+    NeighborsPassed {
+        from_m: bool,
+        count: usize,
+    },
+    /// How many neighbors of a `+` gap lie on the two stretches that run from the cities to it.
+    NeighborsOnEnds(usize),
+    /// A block beside the gap does not open onto it, and whether the gas passes that block before the gap.
+    ClosedNeighbor(Side, bool),
+    /// The gap is beside M or Z without feeding it: that side, the answer, and whether the gas from that city has
+    /// passed every block by then. A wrong block can then lead into a city with nothing left over.
+    BesideCity {
+        is_m: bool,
+        side: Side,
+        answer: Block,
+        is_last: bool,
+    },
+    /// The same, with only the city and whether every block is passed.
+    LastBesideCity {
+        is_m: bool,
+    },
+    /// The gap is beside M or Z without feeding it, and on that side.
+    CitySide {
+        is_m: bool,
+        side: Side,
+    },
+    /// The gap is one block from M or Z, and an empty cell beside both would do as well as that block: a second block
+    /// left over from a trial gets there. It lies straight on for gas from the other city, or to one side.
+    OtherWayIn {
+        is_m: bool,
+        is_straight_on: bool,
+    },
+    /// A `+` gap lies next to that border of a board of at least ten rows and columns.
+    CrossingNearBorder(Side),
+    /// The gap's row is less than, the same as or more than its column, for each answer.
+    Diagonal(Block, std::cmp::Ordering),
+    /// The board is two cells thick, the gap is on that long edge, and this lies across from it.
+    Thin(Side, Cell),
+    /// The board is two cells thick, and M or Z is on that long edge with a block across from it.
+    ThinCity {
+        is_m: bool,
+        side: Side,
+    },
+    /// A route that is among the longest, with the gap at its far end from M or from Z.
+    FarEnd {
+        from_m: bool,
+    },
+    /// A board that has the most rows, or the most columns, and the gap in the last of them.
+    LastLine {
+        is_row: bool,
+    },
+}
+
+impl Situation {
+    /// What it is worth, where one mutant is worth 12, and in how many tests.
+    pub(crate) fn worth(self) -> (u64, u32) {
+        match self {
+            Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => (feature.weight() / 2, 1),
+            // Each needs a board of the largest size to itself, and the last lines stand for them.
+            Situation::Feature(Feature::OnLargest(..)) => (1, 1),
+            Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
+            Situation::Answer(block) => (150, if block == Block::Cross { 6 } else { 3 }),
+            Situation::FarEnd { .. } => (400, 1),
+            Situation::LastLine { .. } => (150, 1),
+            Situation::NeighborsPassed { count: 4, .. } | Situation::NeighborsOnEnds(4) => (100, 1),
+            Situation::LastBesideCity { .. } | Situation::BothEnds(_) | Situation::CrossingNearBorder(_) => (60, 1),
+            Situation::OtherWayIn { is_straight_on: true, .. } => (60, 1),
+            Situation::CitySide { .. } | Situation::OtherWayIn { .. } => (30, 1),
+            Situation::Passes(..) | Situation::NeighborsPassed { .. } | Situation::NeighborsOnEnds(_) => (15, 1),
+            Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
+            // Nearly every program has a table or a ladder with one entry for each of these.
+            Situation::End(_, _, false) => (120, 1),
+            Situation::AroundAnswer(..) => (15, 1),
+            Situation::Lopsided => (8, 40),
+            Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => (8, 1),
+        }
+    }
+}
+
+/// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
+pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
+    let (grid, answer, route) = (puzzle.grid(), puzzle.answer(), route(puzzle));
+    let (gap, is_plus) = ((answer.row, answer.col), answer.block == Block::Cross);
+    let cell = |(row, col): Place| grid.cell(row, col);
+    let first = route.iter().position(|&place| place == gap).unwrap_or(1);
+    let last = route.iter().rposition(|&place| place == gap).unwrap_or(1);
+    let (before, after) = (&route[..first], &route[last + 1..]);
+    let neighbors = Side::ALL.map(|side| beside(gap, side));
+
+    let mut found: Vec<Situation> = features(puzzle).into_iter().map(Situation::Feature).collect();
+    found.extend([Situation::Answer(answer.block), Situation::Diagonal(answer.block, answer.row.cmp(&answer.col))]);
+    if let (Some(Cell::Block(block)), true) = (cell(route[first - 1]), cell(route[first - 1]) == cell(route[last + 1]))
+    {
+        found.push(Situation::BothEnds(block));
+    }
+    for (side, place) in Side::ALL.into_iter().zip(neighbors) {
+        found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
+        match cell(place) {
+            Some(Cell::Block(block)) if answer.block.opens(side) => found.push(Situation::End(side, block, is_plus)),
+            Some(Cell::Block(_)) => found.push(Situation::ClosedNeighbor(side, before.contains(&place))),
+            Some(city @ (Cell::M | Cell::Z)) if !answer.block.opens(side) => {
+                let is_m = city == Cell::M;
+                let (passed, rest) = if is_m { (before, &after[..after.len() - 1]) } else { (after, &before[1..]) };
+                let is_last = rest.iter().all(|place| passed.contains(place));
+                found.extend([
+                    Situation::BesideCity { is_m, side, answer: answer.block, is_last },
+                    Situation::CitySide { is_m, side },
+                ]);
+                found.extend(is_last.then_some(Situation::LastBesideCity { is_m }));
+            }
+            Some(Cell::Empty) => {
+                for (is_m, rest, city, from) in [
+                    (true, before, route[0], route[last + 1]),
+                    (false, after, route[route.len() - 1], route[first - 1]),
+                ] {
+                    let is_other_way = rest.len() == 2 && Side::ALL.into_iter().any(|next| beside(place, next) == city);
+                    found.extend(
+                        is_other_way
+                            .then_some(Situation::OtherWayIn { is_m, is_straight_on: beside(from, side) == gap }),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+    found.extend((gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols()).then_some(Situation::Lopsided));
+    if is_plus {
+        let heading =
+            |at: usize| Side::ALL.into_iter().find(|&side| beside(gap, side) == route[at + 1]).unwrap_or(Side::Up);
+        let on =
+            |parts: &[&[Place]]| neighbors.iter().filter(|place| parts.iter().any(|part| part.contains(place))).count();
+        found.extend([
+            Situation::Passes(heading(first), heading(last)),
+            Situation::NeighborsPassed { from_m: true, count: on(&[before]) },
+            Situation::NeighborsPassed { from_m: false, count: on(&[after]) },
+            Situation::NeighborsOnEnds(on(&[before, after])),
+        ]);
+        let is_near =
+            |&side: &Side| grid.rows().min(grid.cols()) >= 10 && cell(beside(beside(gap, side), side)).is_none();
+        found.extend(Side::ALL.into_iter().filter(is_near).map(Situation::CrossingNearBorder));
+    }
+    for side in Side::ALL.into_iter().filter(|&side| [grid.rows(), grid.cols()][side as usize % 2] == 2) {
+        found.extend(cell(beside(gap, side.opposite())).map(|across| Situation::Thin(side, across)));
+        for (is_m, city) in [(true, route[0]), (false, route[route.len() - 1])] {
+            let has_block = matches!(cell(beside(city, side.opposite())), Some(Cell::Block(_)));
+            found.extend(has_block.then_some(Situation::ThinCity { is_m, side }));
+        }
+    }
+
+    found.extend(
+        [(true, before), (false, after)]
+            .into_iter()
+            .filter(|(_, part)| part.len() > far_steps)
+            .map(|(from_m, _)| Situation::FarEnd { from_m }),
+    );
+    found.extend(
+        [(true, answer.row), (false, answer.col)]
+            .into_iter()
+            .filter(|&(_, line)| line == max_side)
+            .map(|(is_row, _)| Situation::LastLine { is_row }),
+    );
+    found.sort();
+    found.dedup();
+    found
+}
