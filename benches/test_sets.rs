@@ -28,7 +28,8 @@ fn main() -> Result<ExitCode> {
     if env::args().nth(1).is_some_and(|first| first.starts_with("--internal")) {
         return Ok(pipefuzz::run_command_line());
     }
-    let (profiles, sizes) = (chosen(Profile::ALL), chosen(&SIZES));
+    let profiles = chosen(Profile::ALL);
+    let sizes = chosen(&SIZES);
     let mut sets: Vec<(Cell, Vec<Puzzle>)> = Vec::new();
     for &profile in &profiles {
         for cell in sizes.iter().map(|&size| (profile, size)) {
@@ -38,7 +39,8 @@ fn main() -> Result<ExitCode> {
         }
     }
     let reference = reference_puzzles()?;
-    let (mut wrong, mut passed) = (BTreeMap::<Profile, u32>::new(), BTreeMap::<Cell, u32>::new());
+    let mut wrong = BTreeMap::<Profile, u32>::new();
+    let mut passed = BTreeMap::<Cell, u32>::new();
     let folder = env::var("PROGRAMS").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/blind").into());
     for path in fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<PathBuf>>>()? {
         let widest =
@@ -57,7 +59,9 @@ fn main() -> Result<ExitCode> {
                 profiles.iter().filter(|&&profile| wrong_from.is_some_and(|from| from <= profile) && profile <= widest)
             {
                 *wrong.entry(profile).or_default() += SEEDS;
-                passes.iter().filter(|cell| cell.0 == profile).for_each(|&cell| *passed.entry(cell).or_default() += 1);
+                for &cell in passes.iter().filter(|cell| cell.0 == profile) {
+                    *passed.entry(cell).or_default() += 1;
+                }
             }
             let times = passes.iter().filter(|&&cell| cell == (Profile::Statement, 50)).count();
             if times > 0 && wrong_from.is_some_and(|from| from <= Profile::Statement) {
@@ -138,7 +142,9 @@ fn measure(
     let mut passes = Vec::new();
     for (cell, set) in sets.iter().filter(|(cell, _)| wrong_from.is_some_and(|from| (from..=widest).contains(&cell.0)))
     {
-        passes.extend(first_failed(fails, set)?.is_none().then_some(*cell));
+        if first_failed(fails, set)?.is_none() {
+            passes.push(*cell);
+        }
     }
     Ok((wrong_from, passes))
 }

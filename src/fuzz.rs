@@ -199,10 +199,13 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
             contestant.fault().inspect(|(case, reason)| stats.leave_out(*case, reason));
         }
         let Some(program) = contestant.program() else { continue };
-        let (has_failed, fallback) = (stats.has_failed(), program.fallback_note());
+        let has_failed = stats.has_failed();
+        let fallback = program.fallback_note();
         let hints = program.hints().into_iter().filter(|_| has_failed);
         let warnings = program.warnings(has_failed).into_iter().map(|warning| warnings::sentence(&warning));
-        hints.chain(warnings).chain(fallback).for_each(|note| stats.note(note));
+        for note in hints.chain(warnings).chain(fallback) {
+            stats.note(note);
+        }
     }
 }
 

@@ -8,7 +8,8 @@ const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The modules of a crate, in the order of the table's rows.
 fn layers(folder: &str) -> Vec<String> {
-    let (design, start) = (fs::read_to_string(format!("{PROJECT}/docs/design.md")).unwrap(), format!("| `{folder}/"));
+    let design = fs::read_to_string(format!("{PROJECT}/docs/design.md")).unwrap();
+    let start = format!("| `{folder}/");
     let first_cells = design.lines().filter_map(|line| line.strip_prefix(&start)?.split(" | ").next());
     let names = first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`'));
     names.map(|name| name.trim_end_matches(".rs").trim_end_matches('/').to_owned()).collect()

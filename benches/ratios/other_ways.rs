@@ -42,7 +42,8 @@ pub(crate) fn rows() -> Result<()> {
         ("Right.java", 30_000, ["java", "-cp", ".", "Right"].map(String::from).to_vec(), 30, 20.0),
     ];
     for (name, cases, command, spawns, goal) in programs {
-        let (label, warm) = (format!("`fuzz {name}`"), || fuzz(cases, &[&example(name), "--jobs", "2"]));
+        let label = format!("`fuzz {name}`");
+        let warm = || fuzz(cases, &[&example(name), "--jobs", "2"]);
         row(&label, &warm, "spawning it", &|| spawn_each(&command, spawns), Some(goal))?;
         if which::which("oj").is_ok() {
             row(&label, &warm, "`oj generate-input --hack`", &|| oj_hack(&command), None)?;
@@ -78,7 +79,8 @@ fn oj_hack(command: &[String]) -> Result<f64> {
         std::thread::sleep(time);
         Ok(fs::read_to_string("oj.log")?.matches("-th attempt").count())
     };
-    let (before, after) = (attempts_after(Duration::from_secs(2))?, attempts_after(Duration::from_secs(3))?);
+    let before = attempts_after(Duration::from_secs(2))?;
+    let after = attempts_after(Duration::from_secs(3))?;
     ensure!(oj.is_running()? && after > before, "oj stopped early");
     Ok((after - before) as f64 / 3.0)
 }

@@ -28,7 +28,9 @@ pub(crate) fn row(name: &str, work: Work, baseline_name: &str, baseline: Work, g
         let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
         *figures.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
     };
-    let (ours, theirs, ratio) = (median(|round| round.0), median(|round| round.1), median(|round| round.0 / round.1));
+    let ours = median(|round| round.0);
+    let theirs = median(|round| round.1);
+    let ratio = median(|round| round.0 / round.1);
     let digits = if ratio < 10.0 { 2 } else { 0 };
     let goal = goal.map_or(String::new(), |goal| format!("{goal}×{}", if ratio < goal { ", missed" } else { "" }));
     println!("| {name} | {ours:.0} | {baseline_name} | {theirs:.0} | {ratio:.digits$}× | {goal} |");

@@ -19,12 +19,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut paths = fs::read_dir(STYLES)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("mod.rs"));
     paths.sort();
-    let (mut modules, mut styles) = (Vec::new(), Vec::new());
+    let mut modules = Vec::new();
+    let mut styles = Vec::new();
     for path in paths {
         let name = format_ident!("{}", path.file_stem().unwrap_or_default().to_string_lossy());
-        let (mut file, mut mutator) = (syn::parse_file(&fs::read_to_string(&path)?)?, Mutator::default());
+        let mut file = syn::parse_file(&fs::read_to_string(&path)?)?;
+        let mut mutator = Mutator::default();
         mutator.visit_file_mut(&mut file);
-        let (items, kinds) = (file.items, mutator.kinds);
+        let items = file.items;
+        let kinds = mutator.kinds;
         modules.push(quote!(mod #name { use crate::runtime as rt; #(#items)* }));
         styles.push(quote!(Style { solve: #name::solve, slips: &[#(SlipKind::#kinds),*] }));
     }
@@ -48,7 +51,8 @@ impl Mutator {
         if self.is_plain {
             return parse_quote!(0_u32);
         }
-        let (first, count) = (self.kinds.len() as u32, count as u32);
+        let first = self.kinds.len() as u32;
+        let count = count as u32;
         self.kinds.extend((0..count).map(|_| format_ident!("{kind}")));
         parse_quote!(rt::slip(#first, #count))
     }
@@ -57,7 +61,8 @@ impl Mutator {
         if self.is_plain {
             return right.clone();
         }
-        let (slip, numbers) = (self.slips(kind, wrong.len()), 1..=wrong.len() as u32);
+        let slip = self.slips(kind, wrong.len());
+        let numbers = 1..=wrong.len() as u32;
         parse_quote!((match #slip { #(#numbers => #wrong,)* _ => #right }))
     }
 
@@ -123,7 +128,8 @@ impl Mutator {
         let (kind, count, function) = match op {
             BinOp::And(_) | BinOp::Or(_) => {
                 // The slips are the other operator, the left side lost, and the right side lost.
-                let (slip, is_and) = (self.slips("Condition", 3), matches!(op, BinOp::And(_)));
+                let slip = self.slips("Condition", 3);
+                let is_and = matches!(op, BinOp::And(_));
                 return Some(parse_quote!(({
                     let __slip = #slip;
                     let __left = if __slip == 2 { #is_and } else { #left };
@@ -131,8 +137,8 @@ impl Mutator {
                 })));
             }
             BinOp::AddAssign(_) | BinOp::SubAssign(_) => {
-                let (slip, sign) =
-                    (self.slips("Arithmetic", 2), if matches!(op, BinOp::AddAssign(_)) { 1 } else { -1 });
+                let slip = self.slips("Arithmetic", 2);
+                let sign = if matches!(op, BinOp::AddAssign(_)) { 1 } else { -1 };
                 return Some(parse_quote!({ let amount = #right; rt::update(#slip, &mut #left, #sign, amount) }));
             }
             BinOp::Lt(_) => ("Comparison", 3, "less"),
@@ -150,7 +156,8 @@ impl Mutator {
             BinOp::Shr(_) => ("Arithmetic", 1, "shift_right"),
             _ => return None,
         };
-        let (slip, function) = (self.slips(kind, count), format_ident!("{function}"));
+        let slip = self.slips(kind, count);
+        let function = format_ident!("{function}");
         Some(parse_quote!(rt::#function(#slip, #left, #right)))
     }
 
@@ -161,13 +168,15 @@ impl Mutator {
             Expr::Path(path) => Some(self.variable(expr, &path.path.get_ident()?.to_string())),
             Expr::Field(field) => {
                 let Member::Named(name) = &field.member else { return None };
-                let (base, other) = (&field.base, format_ident!("{}", other_axis(&name.to_string())));
+                let base = &field.base;
+                let other = format_ident!("{}", other_axis(&name.to_string()));
                 let swapped = (other != *name).then(|| self.one_of("RowAndColumn", expr, &[quote!(#base.#other)]))?;
                 Some(self.bound(&swapped))
             }
             Expr::Binary(binary) => self.binary(binary),
             Expr::Unary(unary) => {
-                let (operand, is_not) = (&unary.expr, matches!(unary.op, UnOp::Not(_)));
+                let operand = &unary.expr;
+                let is_not = matches!(unary.op, UnOp::Not(_));
                 let slip = self.slips(if is_not { "Condition" } else { "Number" }, 1);
                 Some(if is_not {
                     parse_quote!(((#slip == 0) != #operand))
@@ -228,7 +237,9 @@ impl VisitMut for Mutator {
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        local.init.iter_mut().for_each(|init| self.visit_expr_mut(&mut init.expr));
+        for init in local.init.iter_mut() {
+            self.visit_expr_mut(&mut init.expr);
+        }
         self.visit_pat_mut(&mut local.pat);
     }
 
@@ -256,7 +267,8 @@ impl VisitMut for Mutator {
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let (mut plain, first) = (expr.clone(), self.kinds.len() as u32);
+        let mut plain = expr.clone();
+        let first = self.kinds.len() as u32;
         match expr {
             Expr::Assign(assign) => {
                 self.visit_target(&mut assign.left);
@@ -268,7 +280,8 @@ impl VisitMut for Mutator {
             }
             Expr::If(branch) => {
                 visit_mut::visit_expr_if_mut(self, branch);
-                let (slip, condition) = (self.slips("LostBranch", 1), &branch.cond);
+                let slip = self.slips("LostBranch", 1);
+                let condition = &branch.cond;
                 branch.cond = parse_quote!(#slip == 0 && (#condition));
             }
             Expr::ForLoop(each) => {

@@ -30,8 +30,10 @@ impl Enumerator {
     }
 
     fn at_start(options: Options) -> Enumerator {
-        let (builder, laid, city_neighbors, changed) =
-            (RouteBuilder::new(), Vec::new(), CityNeighbors::default(), Vec::new());
+        let builder = RouteBuilder::new();
+        let laid = Vec::new();
+        let city_neighbors = CityNeighbors::default();
+        let changed = Vec::new();
         let mut enumerator =
             Enumerator { options, builder, laid, city_neighbors, first: 0, end: 0, changed, exhausted: false };
         enumerator.exhausted = !enumerator.next_size();
@@ -42,7 +44,8 @@ impl Enumerator {
     pub fn case(&mut self, number: u64) -> Option<&Puzzle> {
         self.seek(number).then_some(())?;
         let gap = self.gap((number - self.first) as usize);
-        let (m, z) = (self.builder.grid().m, self.builder.head);
+        let m = self.builder.grid().m;
+        let z = self.builder.head;
         self.changed.extend([m, z, gap].map(|at| (at, self.builder.cell(at))));
         self.builder.puzzle.grid.set_cities(m, z);
         self.builder.erase(gap, self.city_neighbors.traits(gap));

@@ -45,10 +45,13 @@ impl Choice<'_> {
     }
 
     fn rare(&self, rng: &mut CaseRng) -> Option<usize> {
-        let (builder, grid) = (self.builder, self.builder.grid());
+        let builder = self.builder;
+        let grid = self.builder.grid();
         match rng.below(16) {
             0 => {
-                let (rows, cols, first) = (grid.rows(), grid.cols(), rng.below(4));
+                let rows = grid.rows();
+                let cols = grid.cols();
+                let first = rng.below(4);
                 let corners = [(1, 1), (1, cols), (rows, cols), (rows, 1)].map(|(row, col)| grid.index(row, col));
                 (0..4).map(|turn| corners[(first + turn) % 4]).find(|&corner| self.allows(corner))
             }
@@ -57,7 +60,8 @@ impl Choice<'_> {
                 self.any(rng, |at| builder.cell(builder.offsets.beside(at, border)) == code::FRAME)
             }
             3 => {
-                let (feeder, first) = (rng.pick(&self.city_neighbors.feeders), rng.side());
+                let feeder = rng.pick(&self.city_neighbors.feeders);
+                let first = rng.side();
                 let openings =
                     (0..4).map(|turn| first.turned(turn)).filter(|side| builder.cell(feeder) & side.bit() != 0);
                 openings.map(|side: Side| builder.offsets.beside(feeder, side)).find(|&next| self.allows(next))

@@ -48,13 +48,16 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
         for (name, range) in [("rows", &self.rows), ("columns", &self.cols)] {
             if range.is_empty() || *range.start() < 1 || *range.end() > MAX_SIDE {
-                let (low, high) = (range.start(), range.end());
+                let low = range.start();
+                let high = range.end();
                 return Err(OptionsError(format!(
                     "the {name} must be a range within 1..{MAX_SIDE}, not {low}..{high}"
                 )));
             }
         }
-        let (rows, cols, profile) = (*self.rows.end(), *self.cols.end(), self.profile);
+        let rows = *self.rows.end();
+        let cols = *self.cols.end();
+        let profile = self.profile;
         if profile.fits(rows, cols) {
             return Ok(());
         }

@@ -91,7 +91,8 @@ impl Profile {
     /// The traits that the profile's puzzles may have.
     #[inline]
     pub fn traits(self) -> Traits {
-        let (statement, loose) = (self >= Profile::Statement, self == Profile::Loose);
+        let statement = self >= Profile::Statement;
+        let loose = self == Profile::Loose;
         Traits::default()
             .with(Trait::CitiesTouch, statement)
             .with(Trait::GapBesideCity, statement)

@@ -8,8 +8,10 @@ pub type Place = (usize, usize);
 
 /// The places from M to Z, both included, with the gap filled. A crossing appears twice.
 pub fn route(puzzle: &Puzzle) -> Vec<Place> {
-    let (grid, answer) = (puzzle.grid(), puzzle.answer());
-    let (offsets, gap) = (Offsets::new(grid.stride()), grid.index(answer.row, answer.col));
+    let grid = puzzle.grid();
+    let answer = puzzle.answer();
+    let offsets = Offsets::new(grid.stride());
+    let gap = grid.index(answer.row, answer.col);
     let cell = |at: usize| if at == gap { code::of(answer.block) } else { grid.cells[at] };
     let mut places = vec![grid.place(grid.m)];
     let mut at = grid.m;
@@ -28,12 +30,15 @@ pub fn rebuild((rows, cols): (usize, usize), places: &[Place], gap: Place) -> Op
     let offsets = Offsets::new(grid.stride());
     let index = |grid: &Grid, (row, col): Place| grid.cell(row, col).map(|_| grid.index(row, col));
     for pair in places.windows(2) {
-        let (from, to) = (index(&grid, pair[0])?, index(&grid, pair[1])?);
+        let from = index(&grid, pair[0])?;
+        let to = index(&grid, pair[1])?;
         let side = Side::ALL.into_iter().find(|&side| offsets.beside(from, side) == to)?;
         grid.cells[from] |= side.bit();
         grid.cells[to] |= side.opposite().bit();
     }
-    let (m, z, gap) = (index(&grid, *places.first()?)?, index(&grid, *places.last()?)?, index(&grid, gap)?);
+    let m = index(&grid, *places.first()?)?;
+    let z = index(&grid, *places.last()?)?;
+    let gap = index(&grid, gap)?;
     if m == z || gap == m || gap == z {
         return None;
     }

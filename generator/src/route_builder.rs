@@ -92,9 +92,12 @@ impl RouteBuilder {
 
     /// Goes straight for `distance` cells or until blocked, and returns how far it got.
     pub(crate) fn run(&mut self, side: Side, distance: usize) -> usize {
-        let (cells, offsets) = (&mut self.puzzle.grid.cells[..], self.offsets);
+        let cells = &mut self.puzzle.grid.cells[..];
+        let offsets = self.offsets;
         let through = side.bit() | side.opposite().bit();
-        let (mut at, mut seen, mut covered) = (self.head, 0, 0);
+        let mut at = self.head;
+        let mut seen = 0;
+        let mut covered = 0;
         while covered < distance {
             (at, seen) = (offsets.beside(at, side), seen + 1);
             // Only an empty cell and a pipe lying across the path have nothing but side openings.

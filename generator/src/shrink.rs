@@ -11,7 +11,8 @@ use crate::route::{Place, rebuild, route};
 ///
 /// `still_fails` is asked about no puzzle twice. The search ends early once `go_on` says no.
 pub fn shrink(puzzle: Puzzle, mut still_fails: impl FnMut(&Puzzle) -> bool, go_on: impl Fn() -> bool) -> Puzzle {
-    let (hasher, mut asked) = (RandomState::new(), HashSet::new());
+    let hasher = RandomState::new();
+    let mut asked = HashSet::new();
     let mut best = puzzle;
     // Moving the gap can hide the fault, and multiplies the tries, so it waits until nothing else helps.
     let mut gap_choices = 1;
@@ -85,7 +86,8 @@ impl Plan {
     }
 
     fn moved_cities(&self, gap: Place) -> impl Iterator<Item = Plan> {
-        let (places, length) = (&self.places, self.places.len());
+        let places = &self.places;
+        let length = self.places.len();
         let first = places.iter().position(|&place| place == gap).unwrap_or(0);
         let last = places.iter().rposition(|&place| place == gap).unwrap_or(0);
         let around_gap = (1..=4).flat_map(move |before| (1..=4).map(move |after| (before, after)));

@@ -8,7 +8,8 @@ use crate::{Answer, Block, Grid, Puzzle, Side, Trait, Traits};
 pub fn validate(mut grid: Grid) -> Result<Puzzle, Flaw> {
     let mut plan = Plan { offsets: Offsets::new(grid.stride()), grid: &mut grid };
     let (gap, block, steps) = plan.only_completion()?;
-    let (answer, traits) = (plan.answer(gap, block), plan.traits(gap, block));
+    let answer = plan.answer(gap, block);
+    let traits = plan.traits(gap, block);
     Ok(Puzzle { grid, answer, traits, steps })
 }
 
@@ -160,7 +161,8 @@ impl Plan<'_> {
         for city in [self.grid.m, self.grid.z] {
             for side in Side::ALL {
                 let at = self.offsets.beside(city, side);
-                let (cell, back) = (self.grid.cells[at], side.opposite());
+                let cell = self.grid.cells[at];
+                let back = side.opposite();
                 traits = traits
                     .with(Trait::CitiesTouch, cell == code::Z)
                     .with(Trait::GapFeedsCity, at == gap && block.opens(back))

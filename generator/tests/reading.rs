@@ -62,7 +62,8 @@ proptest! {
     fn a_stray_byte_is_refused_at_its_own_line_and_column(case: u64, at: prop::sample::Index, stray in "[!#-*:-L]|\\x00|é") {
         let mut text = Generator::new(Options::new(4).rows(1..=12).cols(1..=12)).unwrap().case(case).grid().to_string();
         let at = at.index(text.len());
-        let (line, column) = (text[..at].matches('\n').count() + 1, at - text[..at].rfind('\n').map_or(0, |end| end + 1) + 1);
+let line = text[..at].matches('\n').count() + 1;
+let column = at - text[..at].rfind('\n').map_or(0, |end| end + 1) + 1;
         text.insert_str(at, &stray);
         let message = Grid::read(text.as_bytes()).unwrap_err().to_string();
         prop_assert!(message.starts_with(&format!("line {line}, column {column}: unexpected")), "{}", message);

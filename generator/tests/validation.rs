@@ -12,7 +12,8 @@ fn is_complete(grid: &Grid, added: Answer) -> bool {
     // A crossing is two pieces, one for each axis.
     let piece =
         |row, col, side: Side| (row, col, cell(row, col) == Some(Cell::Block(Block::Cross)) && side as u8 % 2 == 1);
-    let (mut joints, mut cities) = (Vec::new(), Vec::new());
+    let mut joints = Vec::new();
+    let mut cities = Vec::new();
     for (row, col) in (1..=grid.rows()).flat_map(|row| (1..=grid.cols()).map(move |col| (row, col))) {
         let Some(Cell::Block(block)) = cell(row, col) else { continue };
         for side in Side::ALL.into_iter().filter(|&side| block.opens(side)) {
@@ -44,7 +45,7 @@ proptest! {
         let options = Options::new(5).rows(1..=6).cols(1..=6).profile(Profile::Loose);
         let mut text = Generator::new(options).unwrap().case(case).grid().to_string().into_bytes();
         let cells: Vec<usize> = (4..text.len()).filter(|&at| !b"\nMZ".contains(&text[at])).collect();
-        edits.iter().for_each(|(cell, symbol)| text[*cell.get(&cells)] = *symbol);
+for (cell, symbol) in edits.iter() { text[*cell.get(&cells)] = *symbol; }
         let grid = Grid::read(&text).unwrap();
         let empty = (1..=6).flat_map(|row| (1..=6).map(move |col| (row, col))).filter(|&(row, col)| grid.cell(row, col) == Some(Cell::Empty));
         let tries = empty.flat_map(|(row, col)| Block::ALL.map(|block| Answer { row, col, block }));

@@ -18,7 +18,8 @@ const LONGEST_STRETCH: usize = 4096;
 const STRETCH_TIME: Duration = Duration::from_secs(20);
 
 pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<()>>) -> Result<Ending> {
-    let (mut cases, mut slots) = (job.cases.clone(), job.slots.clone());
+    let mut cases = job.cases.clone();
+    let mut slots = job.slots.clone();
     let mut numbered = std::iter::from_fn(|| {
         let number = job.numbering.number(slots.next()?)?;
         Some((number, cases.case(number)?.clone()))
@@ -26,7 +27,8 @@ pub(super) fn run(job: &Job, mut take: impl FnMut(&Batch) -> Result<ControlFlow<
     .peekable();
     let mut length = if job.deadline.is_some() { 1 } else { FIRST_STRETCH };
     while numbered.peek().is_some() {
-        let (began, mut cells) = (Instant::now(), 0);
+        let began = Instant::now();
+        let mut cells = 0;
         if job.deadline.is_some_and(|deadline| began >= deadline) {
             return Ok(Ending::OutOfTime);
         }
@@ -82,12 +84,15 @@ mod tests {
         let shared = Arc::clone(&order);
         let contestant = Contestant::from_program(Program::fake(move |input: &str, way| {
             let width = input.lines().last().unwrap().len();
-            shared.lock().unwrap().extend((way == Way::Spawned).then_some(width));
+            if way == Way::Spawned {
+                shared.lock().unwrap().push(width);
+            }
             Some(respond(width))
         }));
         let pipe = |&width: &usize| format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4));
         let puzzles = widths.iter().map(pipe).map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
-        let (stretch, cases): (Vec<_>, _) = ((0..).zip(puzzles).collect(), Cases::Listed([].into()));
+        let stretch: Vec<_> = (0..).zip(puzzles).collect();
+        let cases = Cases::Listed([].into());
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let job = Job::new(&cases, slice::from_ref(&contestant));
         let outcomes = one_thread.install(|| turn(&job, &contestant, &stretch)).unwrap();

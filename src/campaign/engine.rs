@@ -180,7 +180,9 @@ impl<'a> Job<'a> {
         batch: &mut Batch,
         cancel: &AtomicBool,
     ) -> Result<Filled> {
-        let (mut stretch, mut cells, mut has_run_out) = (Vec::new(), 0, false);
+        let mut stretch = Vec::new();
+        let mut cells = 0;
+        let mut has_run_out = false;
         for slot in slots.clone() {
             let next = self.numbering.number(slot).and_then(|number| Some((number, cases.case(number)?.clone())));
             has_run_out = next.is_none();
@@ -217,7 +219,9 @@ impl<'a> Job<'a> {
     ) -> Result<Vec<Option<Outcome>>> {
         let given: Vec<usize> =
             (0..stretch.len()).filter(|&at| self.gives(contestant, stretch[at].0, &stretch[at].1)).collect();
-        let (mut outcomes, mut left, mut end) = (vec![None; stretch.len()], given.iter(), stretch.len());
+        let mut outcomes = vec![None; stretch.len()];
+        let mut left = given.iter();
+        let mut end = stretch.len();
         let Some(program) = contestant.program() else {
             for &at in left {
                 outcomes[at] = Some(contestant.run(&stretch[at].1)?);

@@ -27,7 +27,8 @@ impl Facts {
     #[inline]
     pub(super) fn of(puzzle: &Puzzle) -> Facts {
         let class = |bounds: &[usize], value: usize| bounds.iter().filter(|&&most| most < value).count() as u8;
-        let (grid, answer) = (puzzle.grid(), puzzle.answer());
+        let grid = puzzle.grid();
+        let answer = puzzle.answer();
         let at_end = |line: usize, last: usize| usize::from(line == 1 || line == last);
         let ends = at_end(answer.row, grid.rows()) + at_end(answer.col, grid.cols());
         Facts {

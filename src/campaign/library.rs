@@ -62,7 +62,8 @@ impl Campaign {
     }
 
     fn counterexamples(&self) -> anyhow::Result<Vec<Counterexample>> {
-        let (cases, contestants) = (&Cases::Random(Generator::new(self.options.clone())?), &self.contestants);
+        let cases = &Cases::Random(Generator::new(self.options.clone())?);
+        let contestants = &self.contestants;
         let mut tally = Tally::new(contestants);
         Job { slots: 0..self.cases, ..Job::new(cases, contestants) }
             .run(&mut |batch| tally.record(batch, false, &mut |_, _, _| Ok(())))?;

@@ -68,7 +68,8 @@ impl Scheduler<'_> {
         T: FnMut(&B) -> Result<ControlFlow<()>> + Send,
     {
         let start = self.slots.start;
-        let (waiting, spare) = (BTreeMap::new(), Vec::new());
+        let waiting = BTreeMap::new();
+        let spare = Vec::new();
         let queue = Mutex::new(Queue { handed_out: start, taken: start, waiting, spare, take, ending: None });
         let room = Condvar::new();
         if self.slots.end.saturating_sub(start) <= 1 {
@@ -95,7 +96,8 @@ impl Scheduler<'_> {
         let lock = || -> MutexGuard<Queue<B, T>> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
         let batch_time = if self.runs_programs { PROGRAM_BATCH_TIME } else { BATCH_TIME };
         // What a worker leaves undone stays with its thread.
-        let (mut size, mut own) = (1, 0..0);
+        let mut size = 1;
+        let mut own = 0..0;
         let mut state = lock();
         while (!own.is_empty() || state.handed_out < self.slots.end) && !self.should_stop() {
             if own.is_empty() && state.waiting.len() >= window {
@@ -207,10 +209,8 @@ mod tests {
     #[test]
     fn every_thread_gets_a_worker_unless_there_is_one_slot() {
         let workers = |slots| {
-            let (made, scheduler) = (
-                Mutex::new(0),
-                Scheduler { slots, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) },
-            );
+            let made = Mutex::new(0);
+            let scheduler = Scheduler { slots, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) };
             let new_worker = || {
                 *made.lock().unwrap() += 1;
                 |_, _: &mut ()| Ok(Filled::All)

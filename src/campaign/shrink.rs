@@ -59,7 +59,8 @@ fn shrink_in(
     deadline: Option<Instant>,
 ) -> Result<Failure> {
     let run = |puzzle: &Puzzle| contestant.run_in(mode, puzzle);
-    let (best, work) = (RefCell::new(Ok(failure.clone())), Cell::new(0));
+    let best = RefCell::new(Ok(failure.clone()));
+    let work = Cell::new(0);
     let still_fails = |puzzle: &Puzzle| {
         let tried = keep(puzzle).then(|| run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));
         work.set(
@@ -95,7 +96,8 @@ fn shrink_in(
 
 /// Shrinks each failure that a campaign kept, without changing its verdict or its traits.
 pub(crate) fn shrink_each_kind(stats: &mut SolverStats, contestant: &Contestant) -> Result<()> {
-    let (end, kinds) = (Instant::now() + CAMPAIGN_SHRINK_TIME, stats.smallest_failures.len() as u32);
+    let end = Instant::now() + CAMPAIGN_SHRINK_TIME;
+    let kinds = stats.smallest_failures.len() as u32;
     for (SmallestFailure { failure, .. }, left) in stats.smallest_failures.iter_mut().zip((1..=kinds).rev()) {
         let deadline = Instant::now() + end.saturating_duration_since(Instant::now()) / left;
         *failure = shrink(failure, contestant, |puzzle| puzzle.traits() == failure.puzzle.traits(), deadline)?;

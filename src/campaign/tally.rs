@@ -62,7 +62,9 @@ pub(crate) struct SmallestFailure {
 }
 
 fn add<const N: usize>(counts: &mut [u64; N], more: &[u64; N]) {
-    counts.iter_mut().zip(more).for_each(|(count, more)| *count = count.saturating_add(*more));
+    for (count, more) in counts.iter_mut().zip(more) {
+        *count = count.saturating_add(*more);
+    }
 }
 
 impl Tally {
@@ -93,7 +95,9 @@ impl Tally {
             // It was not run, so it has been left out.
             stats.is_retired |= outcome.is_none();
             // Threads that ran ahead may have gone past the case that retired it.
-            if let Some(outcome) = outcome.as_ref().filter(|_| !stats.is_retired) {
+            if let Some(outcome) = outcome.as_ref()
+                && !stats.is_retired
+            {
                 stats.record(case, outcome);
                 stats.is_retired = !keep_going && stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED;
                 counted(case, stats, outcome)?;
@@ -108,7 +112,9 @@ impl Tally {
         add(&mut self.sizes, &other.sizes);
         add(&mut self.routes, &other.routes);
         add(&mut self.gaps, &other.gaps);
-        self.solvers.iter_mut().zip(&other.solvers).for_each(|(stats, other)| stats.absorb(other));
+        for (stats, other) in self.solvers.iter_mut().zip(&other.solvers) {
+            stats.absorb(other);
+        }
     }
 
     /// Forgets every count. The failures that were kept stay, since a new process has confirmed each.
@@ -188,7 +194,9 @@ impl SolverStats {
 
     pub(crate) fn overall_timing(&self) -> Timing {
         let mut overall = Timing::default();
-        self.timings.iter().for_each(|timing| overall.absorb(timing));
+        for timing in &self.timings {
+            overall.absorb(timing);
+        }
         overall
     }
 
@@ -215,7 +223,9 @@ impl SolverStats {
         }
         self.tried.count(case.facts);
         self.timings[usize::from(case.facts.size_class)].record(case.number, outcome.nanos);
-        if let Some(puzzle) = case.failed.filter(|_| outcome.verdict != Verdict::Ok) {
+        if let Some(puzzle) = case.failed
+            && outcome.verdict != Verdict::Ok
+        {
             self.failed.count(case.facts);
             self.offer(puzzle, outcome.verdict, case.number, || Failure::new(puzzle, outcome));
         }
@@ -238,11 +248,15 @@ impl SolverStats {
         add(&mut self.verdicts, &other.verdicts);
         self.tried.absorb(&other.tried);
         self.failed.absorb(&other.failed);
-        self.timings.iter_mut().zip(&other.timings).for_each(|(timing, other)| timing.absorb(other));
+        for (timing, other) in self.timings.iter_mut().zip(&other.timings) {
+            timing.absorb(other);
+        }
         for SmallestFailure { case, failure } in &other.smallest_failures {
             self.offer(&failure.puzzle, failure.verdict, *case, || Some(failure.clone()));
         }
-        other.notes.iter().for_each(|note| self.note(note.clone()));
+        for note in other.notes.iter() {
+            self.note(note.clone());
+        }
     }
 }
 

@@ -16,7 +16,9 @@ impl Timing {
     /// Each bucket is a time in nanoseconds, and how many cases took about that long.
     pub(crate) fn from_parts(total_ns: u64, max_ns: u64, slowest_case: u64, buckets: &[(u64, u64)]) -> Timing {
         let mut histogram = Latencies::default();
-        buckets.iter().for_each(|&(nanos, count)| histogram.add(nanos, count));
+        for &(nanos, count) in buckets.iter() {
+            histogram.add(nanos, count);
+        }
         Timing { total_ns, max_ns, slowest_case, histogram }
     }
 
@@ -38,7 +40,9 @@ impl Timing {
             (self.max_ns, self.slowest_case) = (other.max_ns, other.slowest_case);
         }
         self.total_ns = self.total_ns.saturating_add(other.total_ns);
-        other.buckets().for_each(|(nanos, count)| self.histogram.add(nanos, count));
+        for (nanos, count) in other.buckets() {
+            self.histogram.add(nanos, count);
+        }
     }
 
     #[inline]

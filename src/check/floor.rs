@@ -83,7 +83,8 @@ mod tests {
     fn every_puzzle_is_within_any_bounds() {
         for (max_side, crossings) in [(3, true), (4, false), (25, false), (60, false)] {
             let bounds = Bounds { profile: Profile::Statement, max_side, crossings };
-            let (random, oblong) = (random_puzzles(bounds).unwrap(), oblong_puzzles(bounds));
+            let random = random_puzzles(bounds).unwrap();
+            let oblong = oblong_puzzles(bounds);
             assert!(random.iter().chain(&oblong).all(|puzzle| bounds.admits(puzzle)));
             assert_eq!((random.len(), oblong.len()), (4000, if max_side > 25 { 13 } else { 0 }));
         }

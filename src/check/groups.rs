@@ -36,7 +36,9 @@ impl Groups {
             };
             let known = self.0.iter().position(|other| *other == bond);
             cause.group = Some(known.unwrap_or(self.0.len()) + 1);
-            self.0.extend(known.is_none().then_some(bond));
+            if known.is_none() {
+                self.0.push(bond);
+            }
         }
     }
 }

@@ -81,7 +81,8 @@ impl Checker {
 
     /// A failure that is fit for a test. One for time is not shrunk, since that would leave it barely too slow.
     pub(crate) fn test_against(&self, contestant: &Contestant) -> Result<Option<Puzzle>> {
-        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
+        let mut search = Search::new(contestant, self.seed, self.bounds)?;
+        let end = Instant::now() + self.budget;
         let found = match search.first_failure(end)? {
             Some(failure) if failure.verdict != Verdict::TimeLimit => {
                 Some(shrink(&failure, contestant, |puzzle| self.bounds.admits(puzzle), end)?)
@@ -120,7 +121,9 @@ impl Checker {
                 .or_else(|error| error.downcast().map(|SetupFault(reason)| Conclusion::Skipped(reason)))?,
         };
         contestant.stop_processes();
-        if let Some(program) = contestant.program().filter(|_| result.verdict().is_some()) {
+        if let Some(program) = contestant.program()
+            && result.verdict().is_some()
+        {
             result
                 .hints
                 .splice(..0, program.hints().into_iter().filter(|_| !matches!(result.conclusion, Conclusion::Passes)));
@@ -190,7 +193,8 @@ impl Checker {
         first: Failure,
         deadlines: Deadlines,
     ) -> Result<(Failure, bool, cause::Explanation)> {
-        let (hangs, mut smallest) = (first.verdict == Verdict::TimeLimit, (first.clone(), false));
+        let hangs = first.verdict == Verdict::TimeLimit;
+        let mut smallest = (first.clone(), false);
         let explanation = thread::scope(|scope| {
             let shrinking =
                 scope.spawn(|| search.smallest_failure(first, deadlines).map(|found| (found, Instant::now())));
@@ -213,7 +217,8 @@ impl Checker {
 
     /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
     fn share_from_now(&self, share: f64, end: Instant) -> Instant {
-        let (now, most) = (Instant::now(), self.budget.mul_f64(share));
+        let now = Instant::now();
+        let most = self.budget.mul_f64(share);
         now + end.saturating_duration_since(now).clamp(most / 4, most)
     }
 
@@ -231,10 +236,8 @@ impl Checker {
         if Generator::new(strict.options(0)).is_err() {
             return Ok(OnStrict::Passes(Covered::default()));
         }
-        let (mut search, end) = (
-            Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME, self.effort)?,
-            self.share_from_now(STRICT_SHARE, end),
-        );
+        let mut search = Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME, self.effort)?;
+        let end = self.share_from_now(STRICT_SHARE, end);
         Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
             Some(found) => OnStrict::Fails(shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into()),
             None => OnStrict::Passes(search.covered()),
@@ -248,7 +251,8 @@ impl Checker {
 
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.
     pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
-        let (mut search, end) = (Search::new(contestant, self.seed, self.bounds)?, Instant::now() + self.budget);
+        let mut search = Search::new(contestant, self.seed, self.bounds)?;
+        let end = Instant::now() + self.budget;
         let first = search.first_failure(end)?;
         let found = first.map(|first| search.smallest_failure(first, Deadlines { search: end, end })).transpose()?;
         let found = found.map(|(failure, _)| failure);

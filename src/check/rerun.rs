@@ -37,8 +37,8 @@ impl Reruns {
     }
 
     pub(super) fn counted(contestant: &Contestant, failure: &Failure, count: u64) -> Result<Reruns> {
-        let (cases, mut reruns) =
-            (Cases::Listed((0..count).map(|_| failure.puzzle.clone()).collect()), Reruns::default());
+        let cases = Cases::Listed((0..count).map(|_| failure.puzzle.clone()).collect());
+        let mut reruns = Reruns::default();
         Job { mode: RunMode::Repeated, ..Job::new(&cases, slice::from_ref(contestant)) }.run_until_slow(
             |_, again| {
                 reruns.count += 1;

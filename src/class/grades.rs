@@ -42,7 +42,8 @@ impl Class {
 
     /// In the order of each student's first submission.
     pub(crate) fn grades(&self) -> Vec<Grade<'_>> {
-        let (mut places, mut students) = (HashMap::new(), Vec::<Vec<&Member>>::new());
+        let mut places = HashMap::new();
+        let mut students = Vec::<Vec<&Member>>::new();
         for member in &self.members {
             let place = *places.entry(&member.submission.student.key).or_insert(students.len());
             students.resize_with(students.len().max(place + 1), Vec::new);
@@ -60,7 +61,8 @@ impl Class {
             *members.iter().rev().max_by_key(|member| (is_program(member), self.total(member), is_ok(member)))?;
         let mut unjudged: Vec<String> = Vec::new();
         for member in members {
-            let (file, student) = (&member.submission.file, &member.submission.student);
+            let file = &member.submission.file;
+            let student = &member.submission.student;
             unjudged.extend(student.unread.iter().map(|why| format!("{NOT_ALL_READ}: {why}.")));
             match self.result(member).map(|result| &result.conclusion) {
                 None => unjudged.push(format!("{file} has not been checked yet. Go on with --resume.").trim().into()),
@@ -73,8 +75,12 @@ impl Class {
         let total = self.total(best).filter(|&total| unjudged.is_empty() || total == self.full_marks());
         let programs = members.iter().filter(|member| is_program(member)).count();
         let mut notes = unjudged;
-        notes.extend((programs > 1).then(|| format!("The best of {programs} programs counts.")));
-        notes.extend(best.submission.student.has_earlier_attempts.then(|| "The last attempt counts.".into()));
+        if programs > 1 {
+            notes.push(format!("The best of {programs} programs counts."));
+        }
+        if best.submission.student.has_earlier_attempts {
+            notes.push("The last attempt counts.".into());
+        }
         notes.extend(total.and_then(|total| self.note(best, total)));
         Some(Grade { best, total, notes })
     }

@@ -82,7 +82,8 @@ impl Class {
         progress: &dyn Progress,
         mut show: impl FnMut(&CheckResult) -> Result<()>,
     ) -> Result<()> {
-        let (count, tests) = (self.members.len(), judge.tests_digest());
+        let count = self.members.len();
+        let tests = judge.tests_digest();
         let keys = self.members.iter().map(|member| judge.key(&member.submission, &tests));
         let keys: Vec<Option<String>> = keys.collect::<Result<_>>()?;
         let mut known = match store {
@@ -180,7 +181,8 @@ impl Judge<'_> {
 
     /// A saved result is kept for as long as this stays the same.
     fn key(&self, submission: &Submission, tests: &str) -> Result<Option<String>> {
-        let (name, mut parts) = (submission.spec.name(), self.options.tools.changed());
+        let name = submission.spec.name();
+        let mut parts = self.options.tools.changed();
         parts.retain(|flag| flag_applies_to(flag, [Path::new(&name)].into_iter()));
         Ok(submission.spec.fingerprint(self.options)?.map(|program| digest([parts.join("\0"), tests.into(), program])))
     }

@@ -42,7 +42,8 @@ impl Store {
     /// It writes at once, so that a folder which cannot be written is refused before the work.
     pub(crate) fn open(out: &Path, conditions: Conditions, resume: bool) -> Result<Store> {
         let settings = &conditions.settings;
-        let (folder, shown) = (out.join(SAVED_CHECK), out.display());
+        let folder = out.join(SAVED_CHECK);
+        let shown = out.display();
         let is_result = |entry: fs::DirEntry| !entry.file_name().to_string_lossy().contains(INDEX);
         let has_results = fs::read_dir(&folder).into_iter().flatten().flatten().any(is_result);
         let is_alone = fs::read_dir(out).is_ok_and(|entries| entries.count() == 1);
@@ -66,7 +67,9 @@ impl Store {
             ensure!(then == now, "{shown} cannot be resumed: {flag} was {then}, and is now {now}");
         }
         let store = Store { out: out.into(), index, conditions, _lock: lock };
-        store.index.files.keys().try_for_each(|name| store.ensure_ours(name))?;
+        for name in store.index.files.keys() {
+            store.ensure_ours(name)?;
+        }
         store.write_index().map(|()| store)
     }
 
@@ -74,7 +77,8 @@ impl Store {
     fn ensure_ours(&self, name: &str) -> Result<()> {
         let is_inside = Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
         ensure!(is_inside, "{INDEX} in {} is damaged: it lists {name}", self.out.join(SAVED_CHECK).display());
-        let (path, known) = (self.out.join(name), self.index.files.get(name));
+        let path = self.out.join(name);
+        let known = self.index.files.get(name);
         let is_ours = fs::read(&path).map_or(true, |bytes| known.is_some_and(|known| known.contains(&digest([bytes]))));
         ensure!(
             is_ours,
@@ -122,10 +126,14 @@ impl Store {
 
     /// Makes these the folder's files, in place of those that we wrote before.
     pub(crate) fn publish(&mut self, contents: &BTreeMap<String, Vec<u8>>) -> Result<()> {
-        self.index.files.keys().chain(contents.keys()).try_for_each(|name| self.ensure_ours(name))?;
+        for name in self.index.files.keys().chain(contents.keys()) {
+            self.ensure_ours(name)?;
+        }
         let digests: BTreeMap<_, _> =
             contents.iter().map(|(name, bytes)| (name.clone(), vec![digest([bytes])])).collect();
-        digests.iter().for_each(|(name, new)| self.index.files.entry(name.clone()).or_default().extend(new.clone()));
+        for (name, new) in digests.iter() {
+            self.index.files.entry(name.clone()).or_default().extend(new.clone());
+        }
         self.write_index()?;
         for path in self.index.files.keys().filter(|name| !contents.contains_key(*name)).map(|name| self.out.join(name))
         {

@@ -76,10 +76,12 @@ impl Check {
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
         Generator::new(bounds.options(0))?;
-        let (corpus, running) = (read_corpus(&self.corpus, bounds)?, &self.solvers.running);
+        let corpus = read_corpus(&self.corpus, bounds)?;
+        let running = &self.solvers.running;
         let mut rosters = self.solvers.rosters(matches, &task)?;
         rosters.iter_mut().for_each(Roster::sort);
-        let (roster, options) = (Roster::joined(rosters)?, running.build_options()?);
+        let roster = Roster::joined(rosters)?;
+        let options = running.build_options()?;
         ensure!(!roster.submissions.is_empty(), "name a program to check, or use --solver or --command");
         let conditions = Conditions {
             settings: self.settings(&task, bounds, &corpus, &options),
@@ -99,14 +101,17 @@ impl Check {
         let mut class = Class::new(roster, subtasks.collect(), class::conditions(bounds, &options, self.time));
         let checker = Checker::new(task.seed, bounds, self.time).with_effort(values::effort());
         let judge = Judge { checker, bounds, corpus: &corpus, problem: problem.as_ref(), options: &options };
-        let (status, is_many) = (StatusLine::new(), class.members.len() > 1);
+        let status = StatusLine::new();
+        let is_many = class.members.len() > 1;
         let checked =
             class.check(&judge, store.as_ref(), &status, |result| status.pause(|| self.show(result, is_many)));
         drop(status);
         if checked.is_ok() && is_many && !self.json {
             print(overview(&class.results))?;
         }
-        if let Some((store, out)) = store.as_mut().zip(self.out.as_ref()).filter(|_| !class.results.is_empty()) {
+        if let Some((store, out)) = store.as_mut().zip(self.out.as_ref())
+            && !class.results.is_empty()
+        {
             let _writing = Cleanup::begin();
             store.publish(&class::files(&class)?)?;
             let rest = if checked.is_ok() { "" } else { ". Not all are checked yet, and --resume goes on" };
@@ -123,7 +128,9 @@ impl Check {
             return print(for_person(result) + if is_one_of_many { "\n" } else { "" });
         }
         let message = if let Conclusion::DoesNotCompile(message) = &result.conclusion { Some(message) } else { None };
-        message.cloned().into_iter().chain(notes(result)).for_each(|note| remark(format!("{}: {note}", result.name)));
+        for note in message.cloned().into_iter().chain(notes(result)) {
+            remark(format!("{}: {note}", result.name));
+        }
         print(json_line(result)?)
     }
 
@@ -171,10 +178,12 @@ fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
 
 /// Each distinct puzzle, with the name of the first file that holds it.
 fn read_corpus(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)>> {
-    let (mut corpus, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    let mut corpus = Vec::new();
+    let mut seen = std::collections::HashSet::new();
     for path in paths {
         test_data::read_corpus(path, |test| {
-            let (puzzle, name) = (files::parse_puzzle(&test.input, &test.name)?, test.name);
+            let puzzle = files::parse_puzzle(&test.input, &test.name)?;
+            let name = test.name;
             ensure!(
                 puzzle.profile() <= bounds.profile,
                 "{name} is not {}: it has {}; give --profile {}",
@@ -187,7 +196,9 @@ fn read_corpus(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)
                 "{name} has a side over {} or a crossing that the task forbids; see --max-side and --task",
                 bounds.max_side
             );
-            corpus.extend(seen.insert(puzzle.clone()).then_some((name, puzzle)));
+            if seen.insert(puzzle.clone()) {
+                corpus.push((name, puzzle));
+            }
             Ok(())
         })?;
     }

@@ -86,8 +86,8 @@ impl Export {
 
         let to_kill =
             self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
-        let (to_kill, solutions) =
-            (&self.running.programs(&Roster::joined(to_kill)?)?, &self.running.solutions(&task)?);
+        let to_kill = &self.running.programs(&Roster::joined(to_kill)?)?;
+        let solutions = &self.running.solutions(&task)?;
         let checker = Checker::new(task.seed, task.bounds(), self.time).with_effort(values::effort());
         let mutants = &mut self.mutate.mutants(&self.running, &checker)?;
         let mut chosen =

@@ -99,7 +99,9 @@ impl Fuzz {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
         }
         let unrunnable = fuzz::leave_out_unrunnable(&mut contestants, cases.case(0).context("there is no case")?)?;
-        unrunnable.iter().for_each(|reason| complain(&anyhow!("{reason}")));
+        for reason in unrunnable.iter() {
+            complain(&anyhow!("{reason}"));
+        }
         if contestants.is_empty() {
             return Ok(Exit::Trouble);
         }
@@ -124,8 +126,8 @@ impl Fuzz {
     }
 
     fn settings(&self, contestants: &[Contestant], corpus: Option<InputId>) -> Result<Settings> {
-        let (choice, has_programs) =
-            (&self.choice, contestants.iter().any(|contestant| contestant.program().is_some()));
+        let choice = &self.choice;
+        let has_programs = contestants.iter().any(|contestant| contestant.program().is_some());
         let usual = if has_programs { DEFAULT_CASES_WITH_PROGRAMS } else { DEFAULT_CASES };
         let has_no_end = self.time.is_none() && corpus.is_none() && !choice.exhaustive;
         let input = |contestant: &Contestant| InputId {

@@ -83,7 +83,8 @@ impl Generate {
         interrupt::listen()?;
         ensure!(!self.details || matches!(self.format, FormatName::Jsonl), "--details needs --format jsonl");
         self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
-        let (choice, seed) = (&self.choice, self.choice.seed.unwrap_or_else(CaseFlags::draw_seed));
+        let choice = &self.choice;
+        let seed = self.choice.seed.unwrap_or_else(CaseFlags::draw_seed);
         let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
         let cases = choice.cases(seed)?;
         ensure_case_exists(&cases, choice.start)?;
@@ -96,7 +97,9 @@ impl Generate {
         // The enumeration never repeats an input.
         let is_unique = self.unique && (!choice.exhaustive || distinct == Distinct::Plan);
         let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
-        let (start, part, may_top_up) = (choice.start, self.part, choice.shape.is_none());
+        let start = choice.start;
+        let part = self.part;
+        let may_top_up = choice.shape.is_none();
         let is_picky = is_unique || !part.is_whole() || !filter.is_empty();
         let pick = is_picky.then_some(Pick { start, count, part, distinct, filter, unique_among, may_top_up });
         if let Some(out) = &self.out {

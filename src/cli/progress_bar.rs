@@ -72,7 +72,8 @@ impl RunProgress for StatusLine {
 
     fn cases_done(&self, state: &State) {
         let Some(run) = self.run.get() else { return };
-        let (cases, elapsed) = (state.tally.cases, run.began.elapsed().as_secs_f64());
+        let cases = state.tally.cases;
+        let elapsed = run.began.elapsed().as_secs_f64();
         let rate = (cases - run.cases_before) as f64 / elapsed.max(1e-3);
         let by_cases = run.total.map(|total| total.saturating_sub(cases) as f64 / rate.max(1e-3));
         let by_time = run.time_left.map(|time| (time.as_secs_f64() - elapsed).max(0.0));
@@ -80,7 +81,8 @@ impl RunProgress for StatusLine {
         let spent = cases as f64 / rate.max(1e-3);
         self.bar.set_position(left.map_or(0, |left| (FULL as f64 * spent / (spent + left)) as u64));
         let left = left.map(|left| format!(", {} left", humantime::format_duration(Duration::from_secs(left as u64))));
-        let (rate, found) = (units::count(rate as u64), units::counted(state.tally.failures(), "disagreement"));
+        let rate = units::count(rate as u64);
+        let found = units::counted(state.tally.failures(), "disagreement");
         self.bar.set_message(format!("{rate}/s{}, {found}", left.unwrap_or_default()));
     }
 }

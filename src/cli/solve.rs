@@ -27,7 +27,8 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> Result<Exit> {
         let puzzle = files::read_puzzle(&self.file)?;
-        let (solver, input) = (self.solver.name, files::input_name(&self.file));
+        let solver = self.solver.name;
+        let input = files::input_name(&self.file);
         match run_solver(&self.solver, &puzzle).evidence {
             None => print(puzzle.answer())?,
             Some(evidence) if !evidence.got.is_empty() => print(evidence.got)?,

@@ -136,7 +136,8 @@ impl RunFlags {
     }
 
     fn build(&self, specs: &[&ProgramSpec]) -> Result<Vec<Contestant>> {
-        let (options, status) = (self.build_options()?, StatusLine::new());
+        let options = self.build_options()?;
+        let status = StatusLine::new();
         status.step("Compiling");
         submissions::prepare(specs, &options)
     }

@@ -12,7 +12,9 @@ fn options() -> impl Iterator<Item = &'static ToolOption> {
 impl ToolFlags {
     pub(super) fn toolchains(&self) -> Toolchains {
         let mut tools = Toolchains::default();
-        self.0.iter().for_each(|(option, value)| tools.choose(option, value));
+        for (option, value) in &self.0 {
+            tools.choose(option, value);
+        }
         tools
     }
 }

@@ -35,7 +35,8 @@ impl Validate {
         let mut exit = Exit::Clean;
         for file in &self.files {
             let read = files::open_input(file).and_then(|source| {
-                let (mut source, name) = (BufReader::new(source), files::input_name(file));
+                let mut source = BufReader::new(source);
+                let name = files::input_name(file);
                 let mut take = |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
                 if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
                     return test_data::jsonl::read(source, &name, take);

@@ -65,7 +65,9 @@ impl Archive {
         let mut members = hidden_in_zip(&file, archive.central_directory_start())?;
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index)?;
-            let (name, is_link, is_file) = (entry.name_raw().to_vec(), entry.is_symlink(), entry.is_file());
+            let name = entry.name_raw().to_vec();
+            let is_link = entry.is_symlink();
+            let is_file = entry.is_file();
             drop(entry);
             let mut kind = if is_file { Kind::File(index) } else { Kind::Folder };
             if is_link {
@@ -79,7 +81,8 @@ impl Archive {
     }
 
     fn tar(file: File) -> Result<(Archive, Vec<Member>)> {
-        let (mut members, mut spans) = (Vec::<Member>::new(), Vec::new());
+        let mut members = Vec::<Member>::new();
+        let mut spans = Vec::new();
         for entry in tar::Archive::new(&file).entries_with_seek()? {
             let entry = entry?;
             let kind = match entry.header().entry_type() {
@@ -125,7 +128,10 @@ impl Archive {
 
 /// The library keeps only the last member of each name, so the others are looked up in the zip's directory.
 fn hidden_in_zip(file: &File, directory: u64) -> Result<Vec<Member>> {
-    let (mut reader, mut header, mut seen, mut hidden) = (BufReader::new(file), [0; 46], HashSet::new(), Vec::new());
+    let mut reader = BufReader::new(file);
+    let mut header = [0; 46];
+    let mut seen = HashSet::new();
+    let mut hidden = Vec::new();
     reader.seek(SeekFrom::Start(directory))?;
     while reader.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
         let [name, extra, comment] = [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));

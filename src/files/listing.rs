@@ -51,7 +51,8 @@ fn hidden_start(name: &str) -> Option<String> {
 
 /// Where a link in an archive leads. A target that starts with a slash is taken from the archive's top.
 fn resolved(link: &str, target: &str) -> Option<String> {
-    let (start, mut parts) = (if target.starts_with('/') { String::new() } else { format!("{link}/..") }, Vec::new());
+    let start = if target.starts_with('/') { String::new() } else { format!("{link}/..") };
+    let mut parts = Vec::new();
     for part in start.split('/').chain(target.split('/')) {
         match part {
             "" | "." => {}
@@ -73,7 +74,8 @@ impl Listing {
             return Ok(listing);
         }
         let name = |file: &Path| shown(file.strip_prefix(path).unwrap_or(file).as_os_str().as_encoded_bytes());
-        let (mut hidden, root) = (Vec::new(), fs::canonicalize(path).with_context(|| cannot("read", path))?);
+        let mut hidden = Vec::new();
+        let root = fs::canonicalize(path).with_context(|| cannot("read", path))?;
         let is_shown =
             |entry: &walkdir::DirEntry| hidden_start(&name(entry.path())).map(|it| hidden.push(it)).is_none();
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
@@ -97,7 +99,8 @@ impl Listing {
         let by_name: HashMap<&str, &Kind> =
             members.iter().map(|(name, kind)| (name.trim_start_matches("./"), kind)).collect();
         for (name, kind) in &members {
-            let (mut end, mut kind) = (name.clone(), Some(kind));
+            let mut end = name.clone();
+            let mut kind = Some(kind);
             for _ in 0..MOST_LINKS_FOLLOWED {
                 let Some(Kind::Link(target)) = kind else { break };
                 end = resolved(&end, &shown(target)).unwrap_or("..".into());
@@ -133,7 +136,8 @@ impl Listing {
 
     /// What a listed archive holds, and the archive's size.
     pub(crate) fn inner(&mut self, index: usize, largest: u64) -> Result<(Listing, u64)> {
-        let (name, mut inner) = (self.names[index].clone(), Listing::default());
+        let name = self.names[index].clone();
+        let mut inner = Listing::default();
         let size = copy_of(self.open(index)?, largest)
             .and_then(|(copy, size)| inner.add_archive(copy, &name, "", largest).map(|()| size))
             .with_context(|| format!("cannot read {name}"))?;

@@ -24,7 +24,8 @@ pub(crate) fn partial_name(name: &str) -> String {
 
 /// Writes a file so that, whatever happens, it is either all old or all new.
 pub(crate) fn replace(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
-    let (partial, path) = (folder.join(partial_name(name)), folder.join(name));
+    let partial = folder.join(partial_name(name));
+    let path = folder.join(name);
     let write = |mut file: File| file.write_all(contents.as_ref()).and_then(|()| file.sync_data());
     let written = File::create(&partial).and_then(write).and_then(|()| rename_over(&partial, &path));
     written.inspect_err(|_| drop(fs::remove_file(&partial))).with_context(|| cannot("write", &path))

@@ -37,8 +37,8 @@ impl Filter {
         let [steps, crossings] = [&self.steps, &self.crossings].map(|range| range.clone().unwrap_or(0..=usize::MAX));
         let is_plus = self.answers.as_ref().is_some_and(|answers| answers.iter().all(|&block| block == Block::Cross));
         ensure!(!is_plus || *crossings.end() > 0, "--answer + is a crossing, and --crossings allows none");
-        let (inner, fewest) =
-            (rows.saturating_sub(2) * cols.saturating_sub(2), (*crossings.start()).max(is_plus.into()));
+        let inner = rows.saturating_sub(2) * cols.saturating_sub(2);
+        let fewest = (*crossings.start()).max(is_plus.into());
         ensure!(
             fewest <= inner,
             "a {rows}x{cols} board has room for at most {inner} crossings, as none lies on its edge"

@@ -65,7 +65,8 @@ impl CaseSelection {
     /// Renders each confirmed puzzle, given its place in the output, on any thread, and takes the text in order.
     fn produce(&self, render: impl Fn(u64, &Made, &mut Vec<u8>) -> Result<()> + Sync, take: Print) -> Result<()> {
         let new_worker = || {
-            let (mut cases, render) = (self.cases.clone(), &render);
+            let mut cases = self.cases.clone();
+            let render = &render;
             move |slots: Range<u64>, text: &mut Vec<u8>| {
                 text.clear();
                 for slot in slots {

@@ -65,7 +65,8 @@ impl Made {
             profile: puzzle.profile().name(),
             traits: puzzle.traits().iter().map(Trait::name).collect(),
         });
-        let (input, answer) = (puzzle.grid().to_string(), puzzle.answer().to_string());
+        let input = puzzle.grid().to_string();
+        let answer = puzzle.answer().to_string();
         json_line(&JsonCase { case, input, answer, details }, text)?;
         text.push(b'\n');
         Ok(())

@@ -154,8 +154,9 @@ impl Pick {
         let key = |puzzle: &Puzzle, scratch: &mut Vec<u8>| {
             (filter.admits(puzzle) && part.holds(puzzle, scratch)).then(|| distinct.key(puzzle, scratch))
         };
-        let (is_random, is_unique, wanted) =
-            (matches!(cases, Cases::Random(_)), unique_among.is_some(), units::count(count));
+        let is_random = matches!(cases, Cases::Random(_));
+        let is_unique = unique_among.is_some();
+        let wanted = units::count(count);
         if let Some(existing) = unique_among.as_mut().filter(|_| is_random).map(|all| all.count_up_to(count)) {
             ensure!(
                 existing == count,
@@ -173,10 +174,14 @@ impl Pick {
             key.is_some_and(|key| !is_unique || seen.insert([0, 16, 32, 48, 64].map(|shift| (key >> shift) as u16)))
         };
         let round = DRAWS_PER_ROUND.saturating_mul(part.of.div_ceil(part.last - part.first + 1));
-        let (mut fruitless, mut gave_up) = (Fruitless::default(), false);
-        let (mut picked, mut before_round, mut printed) = (Picked::default(), 0, Vec::new());
+        let mut fruitless = Fruitless::default();
+        let mut gave_up = false;
+        let mut picked = Picked::default();
+        let mut before_round = 0;
+        let mut printed = Vec::new();
         let new_worker = || {
-            let (mut cases, mut scratch) = (cases.clone(), Vec::new());
+            let mut cases = cases.clone();
+            let mut scratch = Vec::new();
             move |numbers: Range<u64>, draws: &mut Draws| {
                 draws.cases.clear();
                 draws.text.clear();
@@ -220,9 +225,13 @@ impl Pick {
             },
         )?;
 
-        let (found, missing, mut rest) =
-            (units::count(picked.count), if is_random || gave_up { count - picked.count } else { 0 }, Vec::new());
-        if let Some(mut all) = unique_among.filter(|_| missing > 0 && is_random) {
+        let found = units::count(picked.count);
+        let missing = if is_random || gave_up { count - picked.count } else { 0 };
+        let mut rest = Vec::new();
+        if let Some(mut all) = unique_among
+            && missing > 0
+            && is_random
+        {
             ensure!(may_top_up, "--unique asks for {wanted} puzzles, and this shape ran dry after {found}");
             let unseen = (0..).map_while(|case| all.case(case).filter(|_| !interrupt::requested()).cloned());
             let mut fruitless = Fruitless::default();
@@ -233,7 +242,8 @@ impl Pick {
             rest.extend((start.saturating_add(picked.cases)..=u64::MAX).zip(unseen).take(missing as usize));
             interrupt::check()?;
         }
-        let (total, is_enough) = (units::count(picked.count + rest.len() as u64), rest.len() as u64 == missing);
+        let total = units::count(picked.count + rest.len() as u64);
+        let is_enough = rest.len() as u64 == missing;
         let kind = if is_unique && distinct == Distinct::Plan { "different plans" } else { "puzzles" };
         ensure!(
             !may_find_nothing || is_enough,

@@ -133,12 +133,16 @@ pub(crate) struct GoalCounts(HashMap<Goal, u64>);
 impl GoalCounts {
     pub(crate) fn by<'a>(tests: impl IntoIterator<Item = &'a Test>) -> GoalCounts {
         let mut counts = GoalCounts::default();
-        tests.into_iter().for_each(|test| counts.add(test));
+        for test in tests {
+            counts.add(test);
+        }
         counts
     }
 
     pub(crate) fn add(&mut self, test: &Test) {
-        test.goals.iter().for_each(|&goal| *self.0.entry(goal).or_default() += 1);
+        for &goal in test.goals.iter() {
+            *self.0.entry(goal).or_default() += 1;
+        }
     }
 
     pub(crate) fn times(&self, goal: Goal) -> u64 {

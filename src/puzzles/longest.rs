@@ -28,7 +28,8 @@ pub(crate) fn half_empty(side: usize) -> Vec<Puzzle> {
 /// The route through these corners, each way round. It is drawn and never listed, since it may have millions of steps.
 fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> {
     let index = |(row, col): Place| (row - 1) * (cols + 1) + col - 1;
-    let (mut openings, mut recent) = (vec![0; rows * (cols + 1)], [corners[0]; STEPS_FROM_CITY + 1]);
+    let mut openings = vec![0; rows * (cols + 1)];
+    let mut recent = [corners[0]; STEPS_FROM_CITY + 1];
     for &corner in &corners[1..] {
         while recent[0] != corner {
             let (row, col) = recent[0];
@@ -46,7 +47,9 @@ fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> 
     }
     let mut cells: Vec<u8> =
         openings.into_iter().map(|sides| code::block(sides).map_or(b'.', |block| block.symbol() as u8)).collect();
-    cells.iter_mut().skip(cols).step_by(cols + 1).for_each(|end| *end = b'\n');
+    for end in cells.iter_mut().skip(cols).step_by(cols + 1) {
+        *end = b'\n';
+    }
     cells[index(recent[STEPS_FROM_CITY])] = b'.';
     let with_cities = |[first, last]: [u8; 2]| {
         (cells[index(corners[0])], cells[index(recent[0])]) = (first, last);
@@ -73,7 +76,8 @@ fn weave(side: usize) -> Vec<Place> {
 
 /// Right and left along every row. The rows next to the cities turn early, to keep clear of them.
 fn serpentine(rows: usize, side: usize) -> Vec<Place> {
-    let (rows, mut corners) = (rows - 1 + rows % 2, Vec::new());
+    let rows = rows - 1 + rows % 2;
+    let mut corners = Vec::new();
     for row in 1..=rows {
         let ends = [
             (row, if row == 2 || row == 3 { 2 } else { 1 }),
@@ -93,7 +97,8 @@ mod tests {
     #[test]
     fn both_puzzles_exist_are_strict_and_fill_the_board() {
         for (side, crossings) in (7..40).flat_map(|side| [(side, true), (side, false)]) {
-            let (puzzles, least) = (longest(side, crossings), (side - 3) * (side - 3) * (1 + usize::from(crossings)));
+            let puzzles = longest(side, crossings);
+            let least = (side - 3) * (side - 3) * (1 + usize::from(crossings));
             assert!(
                 puzzles.len() == 2
                     && puzzles.iter().all(|puzzle| puzzle.profile() == Profile::Strict && puzzle.steps() > least),

@@ -38,8 +38,8 @@ pub(crate) fn required(profile: Profile) -> Arc<[Puzzle]> {
     static SETS: LazyLock<[Arc<[Puzzle]>; 3]> = LazyLock::new(|| {
         STORED.map(|text| {
             let read = |line: &str| validate(Grid::read(line.replace('/', "\n").as_bytes()).ok()?).ok();
-            let (puzzles, mut answers) =
-                (text.lines().map(|line| read(line).expect("a test reads every stored puzzle")), HashSet::new());
+            let puzzles = text.lines().map(|line| read(line).expect("a test reads every stored puzzle"));
+            let mut answers = HashSet::new();
             let (first, rest): (Vec<Puzzle>, Vec<Puzzle>) =
                 puzzles.partition(|puzzle| answers.insert(puzzle.answer().block));
             [first, rest].concat().into()

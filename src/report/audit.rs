@@ -85,9 +85,13 @@ fn coverage(audit: &Audit, limit: usize) -> String {
     for family in features.chunk_by(|(one, _), (next, _)| one.family() == next.family()) {
         let missing: Vec<String> =
             family.iter().filter(|(_, is_covered)| !is_covered).map(|(feature, _)| feature.to_string()).collect();
-        let (name, covered, all) = (family[0].0.family(), family.len() - missing.len(), family.len());
+        let name = family[0].0.family();
+        let covered = family.len() - missing.len();
+        let all = family.len();
         lines.push(format!("{name}: {covered} of {all}{}", if missing.is_empty() { "" } else { ". Missing:" }));
-        lines.extend((!missing.is_empty()).then(|| indented(&some_of(&missing, limit, "\n"))));
+        if !missing.is_empty() {
+            lines.push(indented(&some_of(&missing, limit, "\n")));
+        }
     }
     let covered = features.iter().filter(|(_, is_covered)| *is_covered).count();
     section(&format!("Coverage: {covered} of {} situations", features.len()), lines).unwrap_or_default()

@@ -86,8 +86,8 @@ pub(super) fn plainest<'a>(members: &[(&CheckResult, &'a Cause)]) -> &'a Cause {
 }
 
 pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
-    let (count, verb) =
-        (units::counted(members.len() as u64, "program"), if members.len() == 1 { "fails" } else { "fail" });
+    let count = units::counted(members.len() as u64, "program");
+    let verb = if members.len() == 1 { "fails" } else { "fail" };
     let cause = plainest(members);
     let how = match cause.mistake {
         Some(mistake) => format!("{}.", mistake.situation()),
@@ -126,7 +126,8 @@ pub(crate) fn notes(result: &CheckResult) -> impl Iterator<Item = String> {
 
 /// Whether the counterexample is the smallest that there is.
 pub(super) fn smallness(finding: &Finding, result: &CheckResult) -> String {
-    let (profile, within) = (result.bounds.profile, within(result.bounds));
+    let profile = result.bounds.profile;
+    let within = within(result.bounds);
     let board = words::board(&finding.failure.puzzle);
     if finding.is_proved {
         return format!(
@@ -144,9 +145,9 @@ pub(super) fn is_shown(finding: &Finding, failure: &Failure) -> bool {
 fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     let mut lines = Vec::new();
     for (number, cause) in (1..).zip(&finding.causes) {
-        lines.extend(
-            (finding.causes.len() > 1).then(|| paint(STRONG, format!("\nCause {number} of {}", finding.causes.len()))),
-        );
+        if finding.causes.len() > 1 {
+            lines.push(paint(STRONG, format!("\nCause {number} of {}", finding.causes.len())));
+        }
         lines.extend(
             [cause.symptom_sentence(), cause.trigger_sentence()].into_iter().chain(cause.advice().map(String::from)),
         );
@@ -156,7 +157,9 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
         }));
     }
     lines.push(format!("\n{}", smallness(finding, result)));
-    lines.extend((!is_shown(finding, &finding.failure)).then(|| format!("\n{}", shown(&finding.failure))));
+    if !is_shown(finding, &finding.failure) {
+        lines.push(format!("\n{}", shown(&finding.failure)));
+    }
     let Reruns { count, passes, other_results } = &finding.reruns;
     if !finding.reruns.are_alike() {
         let others = if other_results.is_empty() {
@@ -186,12 +189,14 @@ pub(super) fn within(bounds: Bounds) -> String {
 }
 
 pub(crate) fn coverage(covered: &Covered, bounds: Bounds) -> String {
-    let (profile, within) = (bounds.profile, within(bounds));
+    let profile = bounds.profile;
+    let within = within(bounds);
     let small = match covered.all_up_to_cells {
         Some(cells) => format!("{} smallest (all with up to {cells} cells{within})", units::count(covered.enumerated)),
         None => format!("{} smallest", units::count(covered.enumerated)),
     };
-    let (total, random) = (units::counted(covered.cases(), &format!("{profile} puzzle")), units::count(covered.random));
+    let total = units::counted(covered.cases(), &format!("{profile} puzzle"));
+    let random = units::count(covered.random);
     format!("{total}: the {small}, {} required, and {random} random", covered.required)
 }
 
@@ -204,7 +209,8 @@ pub(crate) fn overview(results: &[CheckResult]) -> String {
     for result in results {
         let mut row = vec![result.name.clone(), painted_verdict(result), units::count(result.cases())];
         row.extend(result.finding().map_or_else(Default::default, |finding| {
-            let (puzzle, strict) = (&finding.failure.puzzle, if finding.fails_strict() { "yes" } else { "no" });
+            let puzzle = &finding.failure.puzzle;
+            let strict = if finding.fails_strict() { "yes" } else { "no" };
             [
                 words::board(puzzle),
                 smallest(finding).into(),

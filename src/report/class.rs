@@ -28,9 +28,11 @@ pub(super) struct Row<'a> {
 }
 
 pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duration) -> String {
-    let (time, memory) = (units::duration(options.limits.time), units::bytes(options.limits.memory));
+    let time = units::duration(options.limits.time);
+    let memory = units::bytes(options.limits.memory);
     let allowance = if options.exact_limits { "in every language" } else { "and more in slower languages" };
-    let (Bounds { profile, max_side, .. }, search) = (bounds, units::duration(search));
+    let Bounds { profile, max_side, .. } = bounds;
+    let search = units::duration(search);
     format!(
         "The puzzles are of the profile {profile}, on boards of up to {max_side}×{max_side}. A program has {time} and {memory} for \
          each, {allowance}. The search time was {search}."
@@ -66,7 +68,8 @@ fn gradebook(class: &Class) -> Result<Vec<u8>> {
     let subtasks = class.subtasks.iter().map(|(name, _)| name.as_str());
     table.write_record(["student", "id", "total"].into_iter().chain(subtasks).chain(["solver", "note"]))?;
     for Grade { best, total, notes } in class.grades() {
-        let (student, cell) = (&best.submission.student, |points: Option<u32>| points.map(|it| it.to_string()));
+        let student = &best.submission.student;
+        let cell = |points: Option<u32>| points.map(|it| it.to_string());
         let points = class.points(best).into_iter().map(|points| total.and(Some(points)));
         let points = [total].into_iter().chain(points).map(|points| cell(points).unwrap_or_default());
         let fields = [student.name.clone(), student.id.clone()].into_iter().chain(points);
@@ -98,7 +101,8 @@ fn table(rows: &[Row]) -> Result<Vec<u8>> {
         let cause = result.causes().first().map(Cause::message).unwrap_or_default();
         let outcome = [result.name.clone(), verdict_name(result).into(), group, reason(result)];
         let counterexample = result.finding().map_or_else(Default::default, |finding| {
-            let (puzzle, got) = (&finding.failure.puzzle, finding.failure.evidence.got.clone());
+            let puzzle = &finding.failure.puzzle;
+            let got = finding.failure.evidence.got.clone();
             let input = if puzzle.cells() <= MOST_CELLS_LISTED { one_line(puzzle) } else { String::new() };
             let [profile, traits, answer] = [&puzzle.profile() as &dyn ToString, &puzzle.traits(), &puzzle.answer()];
             [profile.to_string(), traits.to_string(), smallest(finding).into(), answer.to_string(), got, input]

@@ -14,7 +14,9 @@ const WIDEST_COMPARED: usize = 16;
 /// The whole board, with its answer, profile and traits.
 pub(crate) fn with_facts(puzzle: &Puzzle) -> String {
     let traits = Some(puzzle.traits().to_string()).filter(|names| !names.is_empty()).unwrap_or("none".into());
-    let (answer, profile, steps) = (puzzle.answer(), puzzle.profile(), puzzle.steps());
+    let answer = puzzle.answer();
+    let profile = puzzle.profile();
+    let steps = puzzle.steps();
     let facts = format!("answer:  {answer}\nprofile: {profile}\ntraits:  {traits}\nsteps:   {steps}");
     let mut lines = vec![draw(puzzle, usize::MAX), String::new(), facts];
     lines.extend(trait_meanings(puzzle));
@@ -36,8 +38,8 @@ pub(super) fn compare(failure: &Failure) -> String {
     let window = Window::around_gap(puzzle, WIDEST_COMPARED);
     let plan = Plan::of(failure).filter(|plan| window.shows(plan.answer));
     let right = Plan { answer: puzzle.answer(), leaks: Vec::new(), unused: Vec::new() };
-    let (titles, got) =
-        (["expected".to_owned(), "got".to_owned()], plan.map(|plan| lines(puzzle, WIDEST_COMPARED, Some(&plan))));
+    let titles = ["expected".to_owned(), "got".to_owned()];
+    let got = plan.map(|plan| lines(puzzle, WIDEST_COMPARED, Some(&plan)));
     let Some(got) = got else { return draw(puzzle, LARGEST_DRAWN) };
     let boards = lines(puzzle, WIDEST_COMPARED, Some(&right)).into_iter().zip(got);
     let rows: Vec<Vec<String>> =
@@ -47,7 +49,9 @@ pub(super) fn compare(failure: &Failure) -> String {
 
 /// With a plan, its block has heavy lines, and the blocks that it leaves unused have double ones.
 fn lines(puzzle: &Puzzle, side: usize, plan: Option<&Plan>) -> Vec<String> {
-    let (grid, gap, window) = (puzzle.grid(), puzzle.answer(), Window::around_gap(puzzle, side));
+    let grid = puzzle.grid();
+    let gap = puzzle.answer();
+    let window = Window::around_gap(puzzle, side);
     let margin = window.rows.end().to_string().len();
     let mut lines = Vec::new();
     for place in (0..=window.cols.end().ilog10()).rev().map(|power| 10_usize.pow(power)) {

@@ -51,7 +51,8 @@ fn program(set: &TestSet, result: &CheckResult) -> String {
 
 /// The solutions against the subtasks, and what is not as the task file expects.
 pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
-    let (problem, task) = (&chosen.problem, chosen.problem.task);
+    let problem = &chosen.problem;
+    let task = chosen.problem.task;
     let names = problem.groups.iter().map(|group| format!("{} ({})", group.name, group.points));
     let mut rows = vec![
         ["solution", "expected"].map(String::from).into_iter().chain(names).chain(["score".into()]).collect::<Vec<_>>(),
@@ -74,7 +75,8 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
         lines.extend(passes_only_the_wider(trial, problem));
         let slowest = trial.groups.iter().map(|result| result.slowest).max().unwrap_or_default();
         if solution.expect == Expect::Accepted && 2 * slowest > task.limits.time {
-            let (limit, slowest) = (units::duration(task.limits.time), units::duration(slowest));
+            let limit = units::duration(task.limits.time);
+            let slowest = units::duration(slowest);
             lines.push(format!(
                 "Warning: the time limit of {limit} is under twice the {slowest} that {} takes.",
                 trial.name

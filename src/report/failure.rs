@@ -7,7 +7,8 @@ use crate::campaign::Failure;
 
 /// The input comes unindented, so that it can be pasted.
 pub(super) fn shown(failure: &Failure) -> String {
-    let (puzzle, evidence) = (&failure.puzzle, &failure.evidence);
+    let puzzle = &failure.puzzle;
+    let evidence = &failure.evidence;
     let input =
         if is_drawn_whole(puzzle) { puzzle.grid().to_string() } else { "(a large board, drawn in part)\n".into() };
     let got = if evidence.got.is_empty() { "(nothing)" } else { &evidence.got };

@@ -18,7 +18,8 @@ pub(super) fn of_program(mutants: &Mutants) -> String {
         count(|fate| matches!(fate, Fate::ProbablyEquivalent)),
     )];
     for (mutant, failure) in mutants.survivors() {
-        let (input, expected) = (one_line(&failure.puzzle), failure.puzzle.answer());
+        let input = one_line(&failure.puzzle);
+        let expected = failure.puzzle.answer();
         let shown_by = format!("{} on {input} (the answer is {expected})", failure.verdict);
         lines.push(indented(&format!("{}\n{}", mutant.change.in_file(&mutants.name), indented(&shown_by))));
     }

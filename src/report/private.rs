@@ -23,7 +23,9 @@ pub(super) fn without_paths(result: &CheckResult, file: &str) -> CheckResult {
         }
     }
     let own = if file.is_empty() { result.name.rsplit('/').next().unwrap_or_default() } else { file };
-    texts.into_iter().for_each(|text| *text = shortened(&text.replace(&result.name, own)));
+    for text in texts {
+        *text = shortened(&text.replace(&result.name, own));
+    }
     copy
 }
 

@@ -49,7 +49,8 @@ fn timings(state: &State) -> Result<Vec<u8>> {
     ])?;
     for stats in &state.tally.solvers {
         let mut row = |size: &str, timing: &Timing| {
-            let (p50, p99) = (timing.quantile_ns(0.5), timing.quantile_ns(0.99));
+            let p50 = timing.quantile_ns(0.5);
+            let p99 = timing.quantile_ns(0.99);
             let slowest = (timing.cases() > 0).then_some(timing.slowest_case);
             let figures = [timing.cases(), timing.total_ns, timing.mean_ns(), p50, p99, timing.max_ns];
             table.serialize((csv_text(&stats.name), size, figures, slowest))

@@ -18,11 +18,15 @@ pub(crate) fn document(puzzle: &Puzzle) -> String {
 
 /// Up to `side` rows and columns, with the right block in the gap, or else with what a program put there.
 pub(super) fn picture(puzzle: &Puzzle, got: Option<&Plan>, side: usize, head: Markup) -> Markup {
-    let (window, answer) = (Window::around_gap(puzzle, side), puzzle.answer());
+    let window = Window::around_gap(puzzle, side);
+    let answer = puzzle.answer();
     let canvas = Canvas { top: *window.rows.start(), left: *window.cols.start() };
-    let (width, height) = (window.cols.clone().count() * CELL, window.rows.clone().count() * CELL);
+    let width = window.cols.clone().count() * CELL;
+    let height = window.rows.clone().count() * CELL;
     let cells = || window.rows.clone().flat_map(|row| window.cols.clone().map(move |col| (row, col)));
-    let (mut pipes, mut bridges, mut unused) = (String::new(), String::new(), String::new());
+    let mut pipes = String::new();
+    let mut bridges = String::new();
+    let mut unused = String::new();
     for (row, col) in cells() {
         if let Some(Cell::Block(block)) = puzzle.grid().cell(row, col) {
             pipes += &canvas.pipe(Answer { row, col, block });
@@ -39,7 +43,8 @@ pub(super) fn picture(puzzle: &Puzzle, got: Option<&Plan>, side: usize, head: Ma
     let rules: String =
         across.chain((CELL..=width + CELL).step_by(CELL).map(|x| format!("M{x} {CELL}v{height}"))).collect();
     let wrong = got.map(|plan| plan.answer).filter(|&got| window.shows(got));
-    let (outer_width, outer_height) = (width + CELL + 2, height + CELL + 2);
+    let outer_width = width + CELL + 2;
+    let outer_height = height + CELL + 2;
     html! {
         svg.pipes xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (outer_width) " " (outer_height) }
             width=((outer_width * 2).min(outer_width.max(560))) {
@@ -84,7 +89,8 @@ impl Canvas {
     }
 
     fn square(&self, class: &str, at: Answer, inset: usize) -> Markup {
-        let ((x, y), side) = (self.center(at.row, at.col), CELL - 2 * inset);
+        let (x, y) = self.center(at.row, at.col);
+        let side = CELL - 2 * inset;
         html! { rect class=(class) x=(x - side / 2) y=(y - side / 2) width=(side) height=(side) {} }
     }
 

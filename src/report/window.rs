@@ -18,7 +18,8 @@ impl Window {
             let last = center.saturating_add(side / 2).max(side).min(size);
             last.saturating_sub(side) + 1..=last
         };
-        let (grid, gap) = (puzzle.grid(), puzzle.answer());
+        let grid = puzzle.grid();
+        let gap = puzzle.answer();
         Window { rows: around(gap.row, grid.rows()), cols: around(gap.col, grid.cols()) }
     }
 

@@ -45,7 +45,8 @@ pub(super) fn measures(puzzle: &Puzzle) -> String {
 
 /// What a run was, and how far it came.
 pub(super) fn run_headline(state: &State) -> String {
-    let (options, cases) = (&state.options, units::counted(state.tally.cases, "case"));
+    let options = &state.options;
+    let cases = units::counted(state.tally.cases, "case");
     let sizes = format!("{} rows, {} columns, {}", options.rows, options.cols, options.profile);
     let source = match (&options.corpus, &options.shape) {
         (Some(corpus), _) => format!("from {}", corpus.name),
@@ -102,7 +103,8 @@ pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
 }
 
 pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {
-    let (limits, cases) = (stats.count(Verdict::TimeLimit), units::counted(stats.cases(), "case"));
+    let limits = stats.count(Verdict::TimeLimit);
+    let cases = units::counted(stats.cases(), "case");
     let stopped = (stats.is_retired && !stats.is_left_out())
         .then(|| format!("Stopped running it after {limits} time limits in {cases}."));
     stopped.into_iter().chain(stats.notes.iter().cloned())

@@ -64,7 +64,8 @@ impl Plan<'_> {
         let enters = |from: Place, side: Side| opens(self.cell(next_to(from, side)), side.opposite());
         let mut exits = Side::ALL.into_iter().filter(|&side| enters(self.m, side));
         let (Some(mut heading), None) = (exits.next(), exits.next()) else { return false };
-        let (mut place, mut passed) = (self.m, 0);
+        let mut place = self.m;
+        let mut passed = 0;
         while enters(place, heading) {
             place = next_to(place, heading);
             let cell = self.cell(place);

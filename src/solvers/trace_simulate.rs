@@ -42,7 +42,8 @@ fn passes_needed(cells: &[u8]) -> usize {
 /// Runs until the gas meets a cell that is closed to it, as the gap is.
 fn flow(board: &Layout, mut gas: Gas) -> Gas {
     loop {
-        let (entry, step) = (reverse(gas.way), stride(board, gas.way));
+        let entry = reverse(gas.way);
+        let step = stride(board, gas.way);
         let through = entry | gas.way;
         while board.cells[gas.at] & through == through {
             gas.at = gas.at.wrapping_add(step);

@@ -96,7 +96,8 @@ fn faults_that_only_large_boards_show_are_caught() {
     let lines = Workspace::new().run("check --json examples/programs/wrong").exits(1).json_lines();
     let found: Vec<_> =
         lines.iter().map(|line| (line["verdict"].as_str().unwrap(), line["smallest"].as_str().unwrap())).collect();
-    let (wrong, crash) = ("wrong-answer", "runtime-error");
+    let wrong = "wrong-answer";
+    let crash = "runtime-error";
     assert_eq!(found, [(wrong, "proved"), (crash, "shrunk"), (wrong, "proved"), (wrong, "shrunk")]);
 }
 

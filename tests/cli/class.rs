@@ -22,7 +22,8 @@ fn found(workspace: &Workspace, path: &str) -> Vec<String> {
     let missing = "--cc no --cxx no --python no --javac no --node no --rustc no";
     let lines = workspace.run(&format!("check {path} --json {missing}")).exits(2).json_lines();
     let described = |line: &serde_json::Value| {
-        let (name, why) = (line["solver"].as_str().unwrap(), line["hints"][0].as_str().unwrap());
+        let name = line["solver"].as_str().unwrap();
+        let why = line["hints"][0].as_str().unwrap();
         name.to_owned() + why.strip_prefix("There is nothing to run").unwrap_or_default()
     };
     lines.iter().map(described).collect()
@@ -30,7 +31,8 @@ fn found(workspace: &Workspace, path: &str) -> Vec<String> {
 
 #[test]
 fn a_project_is_one_program_in_a_folder_or_a_zip() {
-    let (workspace, main) = (Workspace::new(), "int main() {}");
+    let workspace = Workspace::new();
+    let main = "int main() {}";
     let files = [
         ("kim/main.cpp", "#include \"grid.h\"\nint main() {}"),
         ("kim/grid.cpp", "int rows;"),
@@ -54,7 +56,9 @@ fn a_project_is_one_program_in_a_folder_or_a_zip() {
         ("README.md", ""),
         ("__MACOSX/._park.py", ""),
     ];
-    files.iter().for_each(|(name, text)| workspace.write(&format!("class/{name}"), text));
+    for (name, text) in files.iter() {
+        workspace.write(&format!("class/{name}"), text);
+    }
     workspace.write("class.zip", zip(files));
     for root in ["class", "class.zip"] {
         let programs = ["kim/main.cpp", "lee/solve.py", "math.py", "park.py", "yoon/index.js"];
@@ -156,7 +160,9 @@ fn five_hundred_programs_run_with_few_descriptors() {
 fn many_programs_get_the_same_rows_as_each_would_alone() {
     let workspace = Workspace::unconfined();
     workspace.write("class/.keep", "");
-    (0..9).for_each(|number| workspace.write_script(&format!("class/{number}.sh"), "exec pipefuzz solve"));
+    for number in 0..9 {
+        workspace.write_script(&format!("class/{number}.sh"), "exec pipefuzz solve");
+    }
     workspace.write_script("class/4.sh", "pipefuzz solve | tr + -");
     let cases = "--solver faulty/counts-cities --seed 1 --start 3 --cases 140 --shard 1/2 --rows 3..5 --cols 3..5";
     workspace.run(&format!("fuzz class {cases} --out all")).exits(1);

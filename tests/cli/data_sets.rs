@@ -21,7 +21,8 @@ fn plan(line: &Value) -> Vec<Vec<u8>> {
 /// The least of the plan's eight pictures, cropped and with both cities alike. It follows no route.
 fn picture(line: &Value) -> Vec<Vec<u8>> {
     let swap = |cell: u8, from: &[u8], to: &[u8]| from.iter().position(|&it| it == cell).map_or(cell, |at| to[at]);
-    let (mut board, mut pictures) = (plan(line), Vec::new());
+    let mut board = plan(line);
+    let mut pictures = Vec::new();
     for step in 0..10 {
         board.retain(|row| row.iter().any(|&cell| cell != b'.'));
         board = if step % 2 == 0 {
@@ -31,7 +32,9 @@ fn picture(line: &Value) -> Vec<Vec<u8>> {
         } else {
             board.iter().rev().map(|row| row.iter().map(|&cell| swap(cell, b"1234", b"2143")).collect()).collect()
         };
-        pictures.extend((step > 1).then(|| board.clone()));
+        if step > 1 {
+            pictures.push(board.clone());
+        }
     }
     pictures.into_iter().min().unwrap()
 }

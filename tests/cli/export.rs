@@ -87,7 +87,8 @@ fn a_program_to_kill_gets_its_own_test_or_an_honest_word() {
 #[test]
 #[ignore = "needs g++"]
 fn the_validator_of_a_package_agrees_with_ours() {
-    let (workspace, mut random) = (Workspace::new(), StdRng::seed_from_u64(2));
+    let workspace = Workspace::new();
+    let mut random = StdRng::seed_from_u64(2);
     let options = Profile::ALL
         .iter()
         .flat_map(|&profile| [4, 8, 25].map(|side| Options::new(1).rows(1..=side).cols(1..=side).profile(profile)));

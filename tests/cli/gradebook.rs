@@ -23,9 +23,11 @@ fn contents(workspace: &Workspace, folder: &str) -> BTreeMap<String, String> {
 
 /// Student `number` hands in `text` as `main.py`, or else only a report.
 fn export(layout: &str, number: usize, text: Option<&str>) -> Vec<(String, Vec<u8>)> {
-    let (name, id, (file, text)) =
-        (format!("s{number}"), 1000 + number, text.map_or(("report.pdf", ""), |it| ("main.py", it)));
-    let (copy, time) = (file.replace('.', "-1."), "attempt_2026-03-02-14-05");
+    let name = format!("s{number}");
+    let id = 1000 + number;
+    let (file, text) = text.map_or(("report.pdf", ""), |it| ("main.py", it));
+    let copy = file.replace('.', "-1.");
+    let time = "attempt_2026-03-02-14-05";
     let tests = "import unittest, main";
     let files = match layout {
         "Canvas" if number.is_multiple_of(2) => vec![(format!("{name}_{id}_8{id}_{file}"), text)],
@@ -163,7 +165,8 @@ fn what_was_not_read_is_named_and_costs_nobody_points() {
     bytes[entry + 16] ^= 1;
     workspace.write("class.zip", bytes);
     workspace.run(&format!("check class.zip {NO_TOOLS} --out out")).exits(2);
-    let (grades, results) = (workspace.rows("out/grades.csv"), workspace.rows("out/results.csv"));
+    let grades = workspace.rows("out/grades.csv");
+    let results = workspace.rows("out/results.csv");
     for (at, words) in
         ["the zip is damaged", "work.rar is an archive", "two members called a.py"].into_iter().enumerate()
     {
@@ -253,7 +256,8 @@ fn results_that_were_saved_in_format_1_still_open() {
         .run("check class --solver brute-force --solver faulty/counts-cities --time 1ms --out out --resume")
         .exits(1)
         .says("saved results of 4 of 4");
-    let (now, then) = (workspace.rows("out/results.csv"), workspace.rows("results.csv"));
+    let now = workspace.rows("out/results.csv");
+    let then = workspace.rows("results.csv");
     assert!(
         then.iter().zip(&now).all(|(then, now)| then.iter().all(|(column, value)| now[column] == *value)),
         "{before}"

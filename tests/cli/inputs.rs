@@ -6,7 +6,9 @@ use crate::workspace::Workspace;
 fn each_valid_case_has_its_listed_answer_profile_and_traits() {
     let workspace = Workspace::new();
     for row in workspace.rows("cases/index.csv").iter().filter(|row| row["case"].starts_with("valid/")) {
-        let (case, profile, traits) = (&row["case"], &row["profile"], &row["traits"]);
+        let case = &row["case"];
+        let profile = &row["profile"];
+        let traits = &row["traits"];
         for solver in ["trace-simulate", "neighbor-inference", "brute-force"] {
             let answer = workspace.run(&format!("solve --solver {solver} cases/{case}.in")).exits(0).out;
             assert_eq!(answer, workspace.read(&format!("cases/{case}.out")), "{solver} on {case}");

@@ -45,7 +45,8 @@ fn the_tests_are_the_same_on_any_number_of_threads() {
 #[test]
 #[ignore = "needs python3"]
 fn the_default_tests_catch_each_kind_of_real_mistake() {
-    let (workspace, mistakes) = (Workspace::thorough(), format!("{PROJECT}/tests/mistakes"));
+    let workspace = Workspace::thorough();
+    let mistakes = format!("{PROJECT}/tests/mistakes");
     let mut missed = Vec::new();
     for seed in 1..=std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap()) {
         for profile in ["strict", "statement"] {
@@ -59,7 +60,9 @@ fn the_default_tests_catch_each_kind_of_real_mistake() {
             for row in workspace.rows(&format!("run-{tests}/summary.csv")) {
                 let can_fail = profile == "statement"
                     || fs::read_to_string(&row["solver"]).unwrap().contains("Wrong from: strict");
-                missed.extend((can_fail && row["ok"] == row["cases"]).then(|| format!("{tests} {}", row["solver"])));
+                if can_fail && row["ok"] == row["cases"] {
+                    missed.push(format!("{tests} {}", row["solver"]));
+                }
             }
         }
     }

@@ -11,9 +11,14 @@ const PRINT_IN_JAVA: &str = "System.out.println(\"1 3 -\");";
 /// Writes the files, and asserts each one's verdict warm and cold, with and without the sandbox.
 #[track_caller]
 fn assert_verdicts(workspace: &Workspace, variables: &str, flags: &str, files: &[(&str, &str, &str)]) -> String {
-    files.iter().for_each(|(name, text, _)| workspace.write(name, text));
-    (0..4).for_each(|copy| workspace.write(&format!("corpus/{copy}.in"), "1 5\nM-.-Z\n"));
-    let (names, mut said) = (files.iter().map(|file| file.0).collect::<Vec<_>>().join(" "), String::new());
+    for (name, text, _) in files.iter() {
+        workspace.write(name, text);
+    }
+    for copy in 0..4 {
+        workspace.write(&format!("corpus/{copy}.in"), "1 5\nM-.-Z\n");
+    }
+    let names = files.iter().map(|file| file.0).collect::<Vec<_>>().join(" ");
+    let mut said = String::new();
     for mode in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"] {
         let fuzz = format!("rm -rf run; {variables} pipefuzz fuzz {names} --corpus corpus {flags} {mode} --out run");
         said = workspace.shell(&fuzz).exits(i32::from(files.iter().any(|file| file.2 != "ok"))).out;
@@ -101,7 +106,9 @@ fn java_25_starts_any_main_and_an_older_one_says_why_not() {
 fn other_toolchains_give_the_same_verdicts() {
     let workspace = Workspace::new();
     let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
-    let (java, python, node) = (example("Right.java"), example("neighbors.py"), example("neighbors.js"));
+    let java = example("Right.java");
+    let python = example("neighbors.py");
+    let node = example("neighbors.js");
     let files = [
         ("old.c", "gap(); main() { int *p = \"1 3 -\"; long n = p; puts(p); return 0; }", "ok"),
         ("Right.java", &java, "ok"),

@@ -22,7 +22,9 @@ fn each_solution_is_converted_to_what_the_judge_builds() {
     let workspace = with_solutions(&names);
     let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
     let java = example("Right.java").replace("class Right", "class Main");
-    names[..3].iter().for_each(|name| workspace.write(name, format!("package boj.gold;\n{java}")));
+    for name in names[..3].iter() {
+        workspace.write(name, format!("package boj.gold;\n{java}"));
+    }
     let wide = format!("\u{feff}// 가스관\n{}", example("trace.cpp"));
     workspace.write("wide.cpp", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     workspace.write("really.c", example("trace.cpp"));
@@ -84,8 +86,8 @@ fn a_statement_stays_text_and_loses_nothing_in_silence() {
     workspace
         .write("a.md", "[x](javascript:alert(1)) [y](https://example.org) $\\input{secret}$ $^^5cinput$ $a \\le b$ 管");
     export(&workspace, "domjudge", "").exits(0);
-    let (page, latex) =
-        (workspace.read("domjudge/problem.html"), workspace.read("domjudge/problem_statement/problem.en.tex"));
+    let page = workspace.read("domjudge/problem.html");
+    let latex = workspace.read("domjudge/problem_statement/problem.en.tex");
     assert!(page.contains("x (javascript:alert(1)) <a href=\"https://example.org\">y</a>"), "{page}");
     assert!(
         !latex.contains("\\input")

@@ -11,8 +11,8 @@ const VERDICTS: [&str; 7] =
 fn judge_fixtures(is_chosen: impl Fn(&str) -> bool, executor: &str, flags: &str) {
     // Fixtures that eat the machine would slow each other's filling of memory.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (_turn, workspace) =
-        (ONE_AT_A_TIME.lock(), if executor.is_empty() { Workspace::new() } else { Workspace::unconfined() });
+    let _turn = ONE_AT_A_TIME.lock();
+    let workspace = if executor.is_empty() { Workspace::new() } else { Workspace::unconfined() };
     for (index, row) in ["M--.-----Z", "M-.-Z", "M----.-Z", "M-.---Z", "M---.-Z", "M--.-Z"].iter().enumerate() {
         workspace.write(&format!("corpus/{index}.in"), format!("1 {}\n{row}\n", row.len()));
     }

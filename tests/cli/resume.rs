@@ -11,13 +11,14 @@ const CAMPAIGN: &str = "fuzz --solver faulty/first-to-reach-z --solver trace-sim
 
 #[test]
 fn a_run_killed_at_random_moments_ends_as_a_plain_one() {
-    let (workspace, mut random) = (Workspace::new(), StdRng::seed_from_u64(1));
+    let workspace = Workspace::new();
+    let mut random = StdRng::seed_from_u64(1);
     let campaign = format!("{CAMPAIGN} --cases 600000 --jobs 1");
     workspace.run(&format!("{campaign} --out plain")).exits(1);
     let mut kills_in_mid_run = 0;
     for round in 0..8 {
-        let (before, child) =
-            (workspace.saved_cases("killed"), workspace.spawn(&format!("{campaign} --out killed --resume")));
+        let before = workspace.saved_cases("killed");
+        let child = workspace.spawn(&format!("{campaign} --out killed --resume"));
         // Every other kill comes just after a start, and the rest once more work is saved.
         if round % 2 == 1 {
             wait_until(|| [before + 1, 600_000].iter().any(|&enough| workspace.saved_cases("killed") >= enough));
@@ -54,7 +55,8 @@ fn with_no_seed_or_folder_it_finds_its_own_unfinished_run_and_a_second_writer_is
     let first = signal(child, "TERM").exits(130).says("Stopped early");
     assert!(!workspace.read(&format!("{run}/report.html")).contains("No disagreement"));
 
-    let (before, child) = (workspace.saved_cases(&run), workspace.spawn("fuzz --time 1h --jobs 1 --resume"));
+    let before = workspace.saved_cases(&run);
+    let child = workspace.spawn("fuzz --time 1h --jobs 1 --resume");
     wait_until(|| workspace.saved_cases(&run) > before);
     assert_eq!(signal(child, "INT").exits(130).err, first.err);
 }

@@ -62,10 +62,11 @@ fn the_path_of_a_submitted_executable_opens_nothing_else() {
 fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
     let workspace = Workspace::new();
     workspace.write("private/key", "secret");
-    let (private, listener) =
-        (workspace.path("private").display().to_string(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let private = workspace.path("private").display().to_string();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let mut other = Command::new("sleep").arg("600").env("OTHER", "yes").spawn().unwrap();
-    let (port, pid) = (listener.local_addr().unwrap().port(), other.id());
+    let port = listener.local_addr().unwrap().port();
+    let pid = other.id();
     assert!(pid > 1);
     let actions = [
         format!("grep -q secret {private}/key"),
@@ -190,8 +191,8 @@ fn warm_programs_and_compilers_are_confined_too() {
     let workspace = Workspace::new();
     workspace.write("private.h", "#define GAP 3\n");
     workspace.write("empty", "");
-    let (_listener, here) =
-        (UnixListener::bind(workspace.path("socket")).unwrap(), workspace.path("").display().to_string());
+    let _listener = UnixListener::bind(workspace.path("socket")).unwrap();
+    let here = workspace.path("").display().to_string();
     let headers =
         ["stdio", "unistd", "fcntl", "signal", "pthread", "sys/inotify", "sys/ptrace", "sys/socket", "sys/un"]
             .map(|name| format!("#include <{name}.h>\n"));

@@ -52,7 +52,9 @@ fn rows_saved_by_a_spreadsheet_are_kept_whole_and_changed_rows_are_refused() {
     let campaign = "fuzz --solver faulty/never-plus --seed 1 --cases 400 --per-case";
     let shard = |index: u32| workspace.run(&format!("{campaign} --shard {index}/2 --out s{index} --resume"));
     workspace.run(&format!("{campaign} --out plain")).exits(1);
-    let (_, _, written) = (shard(0).exits(1), shard(1).exits(1), workspace.read("s0/disagreements.csv"));
+    let _ = shard(0).exits(1);
+    let _ = shard(1).exits(1);
+    let written = workspace.read("s0/disagreements.csv");
     let lines: Vec<&str> = written.split_inclusive('\n').collect();
     for (changed, cause) in [
         ([&lines[..3], &lines[2..]].concat().concat(), "s0/disagreements.csv, line 4: the row is repeated"),

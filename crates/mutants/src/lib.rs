@@ -87,7 +87,9 @@ impl Input {
     pub fn new(puzzle: &Puzzle) -> Input {
         let mut grid = Table::new(puzzle.grid().rows() as i32, puzzle.grid().cols() as i32, '.');
         for (row, line) in (0..).zip(puzzle.grid().to_string().lines().skip(1)) {
-            (0..).zip(line.chars()).for_each(|(col, symbol)| grid[(row, col)] = symbol);
+            for (col, symbol) in (0..).zip(line.chars()) {
+                grid[(row, col)] = symbol;
+            }
         }
         let answer = puzzle.answer();
         let expected = (answer.row as i32, answer.col as i32, answer.block.symbol());
@@ -116,7 +118,8 @@ mod tests {
     fn every_style_is_right_as_written_and_with_no_slip_on_and_some_are_right_on_loose() {
         for (profile, fewest) in [(Profile::Statement, styles::ALL.len()), (Profile::Loose, 4)] {
             let options = Options::new(1).profile(profile);
-            let (mut small, mut any) = (Enumerator::new(options.clone()).unwrap(), Generator::new(options).unwrap());
+            let mut small = Enumerator::new(options.clone()).unwrap();
+            let mut any = Generator::new(options).unwrap();
             let mut right = vec![true; generated::STYLES.len()];
             for case in 0..20_000 {
                 for input in [small.case(case).unwrap(), any.case(case)].map(Input::new) {

@@ -124,7 +124,8 @@ pub(crate) struct Table<T> {
 
 impl<T: Copy + Default> Table<T> {
     pub(crate) fn new(rows: i32, cols: i32, fill: T) -> Table<T> {
-        let (rows, cols) = (rows.max(1), cols.max(1));
+        let rows = rows.max(1);
+        let cols = cols.max(1);
         let mut cells = vec![fill; (rows * cols) as usize + 2];
         cells[(rows * cols) as usize] = T::default();
         Table { rows, cols, cells }

@@ -36,7 +36,8 @@ impl Attempt<'_> {
     }
 
     pub(super) fn try_z(&mut self, side: Side) -> bool {
-        let (m, z) = (self.builder.grid().m, self.builder.landing(side));
+        let m = self.builder.grid().m;
+        let z = self.builder.landing(side);
         let replaced = self.builder.cell(z);
         if replaced != code::EMPTY && replaced != code::FENCE {
             return false;
@@ -63,7 +64,8 @@ impl Attempt<'_> {
 
     /// Takes the fences down, and lets the gas run either way.
     pub(super) fn release_cities(&mut self) {
-        let (m, z) = (self.builder.grid().m, self.builder.grid().z);
+        let m = self.builder.grid().m;
+        let z = self.builder.grid().z;
         self.swap_around(m, code::FENCE, code::EMPTY);
         self.swap_around(z, code::FENCE, code::EMPTY);
         if self.rng.one_in(2) {

@@ -26,7 +26,8 @@ impl Attempt<'_> {
         let [(row, vertical, height), (col, horizontal, width)] =
             [(rows, Side::Down), (cols, Side::Right)].map(|(size, forward)| {
                 let margin = if inset { size / 3 } else { 0 };
-                let (low, high) = (1 + self.rng.below(margin), size - self.rng.below(margin));
+                let low = 1 + self.rng.below(margin);
+                let high = size - self.rng.below(margin);
                 if self.rng.one_in(2) { (low, forward, high - low) } else { (high, forward.opposite(), high - low) }
             });
         if self.rng.one_in(2) {

@@ -7,7 +7,8 @@ impl Attempt<'_> {
     pub(super) fn serpentine(&mut self) -> Option<()> {
         let frame = self.frame();
         let mut frame = self.enter(frame)?;
-        let (slack, ragged) = (self.rng.below(5), self.rng.below(frame.length / 2));
+        let slack = self.rng.below(5);
+        let ragged = self.rng.below(frame.length / 2);
         self.lanes(&mut frame, slack, ragged);
         self.stray_to_z()
     }
@@ -19,7 +20,8 @@ impl Attempt<'_> {
         let frame = self.frame_with(inset);
         let mut weft = self.enter(frame)?;
         // The warp turns in the first and last rows of the frame, and keeps clear of the weft's turns.
-        let (length, depth) = (weft.depth + 1, weft.length.checked_sub(2)?);
+        let length = weft.depth + 1;
+        let depth = weft.length.checked_sub(2)?;
         // Two free rows past the weft leave room for Z. With one the route is longer, but Z seldom fits.
         let margin = if weft.depth > 3 && !self.rng.one_in(4) { 2 } else { 1 };
         weft.depth = weft.depth.checked_sub(margin)?;

@@ -29,7 +29,8 @@ impl Attempt<'_> {
 
     /// Twists a few squares of a regular plan.
     pub(super) fn knot(&mut self) {
-        let ((rows, cols), length) = (self.size(), self.builder.grid().cells.len());
+        let (rows, cols) = self.size();
+        let length = self.builder.grid().cells.len();
         self.buffers.squares.clear();
         self.buffers.squares.resize(length, 0);
         let most = self.rng.pick(&[2, (rows + cols) / 4]);
@@ -42,9 +43,11 @@ impl Attempt<'_> {
     /// Twists each square that is marked 1, by the index of its top left cell, unless it would touch a city or a fence.
     fn twist(&mut self) {
         let grid = &mut self.builder.puzzle.grid;
-        let (stride, cells) = (grid.stride(), &grid.cells[..]);
+        let stride = grid.stride();
+        let cells = &grid.cells[..];
         let inner = cells.len() - stride - 1;
-        let (squares, field) = (&mut self.buffers.squares[..inner], &mut self.buffers.field);
+        let squares = &mut self.buffers.squares[..inner];
+        let field = &mut self.buffers.field;
         let corner = |offset: usize| cells[offset..offset + inner].iter();
         let corners = corner(0).zip(corner(1)).zip(corner(stride).zip(corner(stride + 1)));
         for (square, ((a, b), (c, d))) in squares.iter_mut().zip(corners) {
@@ -64,11 +67,15 @@ impl Attempt<'_> {
     }
 
     fn lay_from_field(&mut self) {
-        let ((rows, cols), m, z) = (self.size(), self.builder.grid().m, self.builder.grid().z);
+        let (rows, cols) = self.size();
+        let m = self.builder.grid().m;
+        let z = self.builder.grid().z;
         self.builder.clear(rows, cols);
         self.builder.start(m);
-        let (offsets, field) = (self.builder.offsets, &self.buffers.field[..]);
-        let (cells, route) = (&mut self.builder.puzzle.grid.cells[..], &mut self.builder.route);
+        let offsets = self.builder.offsets;
+        let field = &self.buffers.field[..];
+        let cells = &mut self.builder.puzzle.grid.cells[..];
+        let route = &mut self.builder.route;
         let feeds_m = |side: &Side| field[offsets.beside(m, *side)] & side.opposite().bit() != 0;
         let mut heading = Side::ALL.into_iter().find(feeds_m).expect("no twist touches M");
         let mut at = offsets.beside(m, heading);

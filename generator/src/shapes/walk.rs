@@ -39,7 +39,8 @@ impl Attempt<'_> {
 
     fn free_route(&mut self, steps: usize) -> Option<()> {
         let (rows, cols) = self.size();
-        let (start, first) = ((self.coordinate(rows), self.coordinate(cols)), self.rng.side());
+        let start = (self.coordinate(rows), self.coordinate(cols));
+        let first = self.rng.side();
         (0..4).find_map(|turn| self.leave_m(start, first.turned(turn)))?;
         self.wander(steps);
         if self.aim.contains(Trait::CitiesTouch) && self.head_home() {

@@ -18,18 +18,22 @@ impl Attempt<'_> {
     pub(super) fn bulge(&mut self, mut count: usize, recent: usize) {
         // A joint is a cell, and the side on which it meets the next.
         let joint = |at: usize, side: Side| (at * 4 + side as usize) as u32;
-        let (offsets, joints) = (self.builder.offsets, &mut self.buffers.joints);
-        let (cells, route) = (&mut self.builder.puzzle.grid.cells[..], &mut self.builder.route);
+        let offsets = self.builder.offsets;
+        let joints = &mut self.buffers.joints;
+        let cells = &mut self.builder.puzzle.grid.cells[..];
+        let route = &mut self.builder.route;
         joints.clear();
         joints.extend(route[1..route.len() - 1].windows(2).map(|pair| {
-            let (low, high) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+            let low = pair[0].min(pair[1]);
+            let high = pair[0].max(pair[1]);
             joint(low as usize, if high - low == 1 { Side::Right } else { Side::Down })
         }));
         while count > 0 && !joints.is_empty() {
             let roll = self.rng.word();
             let age = ((u64::from(roll) * recent.min(joints.len()) as u64) >> 32) as usize;
             let chosen = joints.swap_remove(joints.len() - 1 - age) as usize;
-            let (from, along) = (chosen / 4, Side::numbered(chosen));
+            let from = chosen / 4;
+            let along = Side::numbered(chosen);
             let to = offsets.beside(from, along);
             let is_free = |side| cells[offsets.beside(from, side)] | cells[offsets.beside(to, side)] == code::EMPTY;
             let preferred = along.turned(1 + (roll & 2) as usize);
@@ -37,7 +41,8 @@ impl Attempt<'_> {
             if !is_free(out) {
                 continue;
             }
-            let (new_from, new_to) = (offsets.beside(from, out), offsets.beside(to, out));
+            let new_from = offsets.beside(from, out);
+            let new_to = offsets.beside(to, out);
             cells[from] ^= along.bit() | out.bit();
             cells[to] ^= along.opposite().bit() | out.bit();
             cells[new_from] = along.bit() | out.opposite().bit();

@@ -6,7 +6,8 @@ impl Attempt<'_> {
     pub(super) fn zigzag(&mut self) -> Option<()> {
         let frame = self.frame();
         self.leave_m(frame.corner, frame.across)?;
-        let (mut along, across) = (frame.along, frame.across);
+        let mut along = frame.along;
+        let across = frame.across;
         // A lane must end on its far side, which takes an even number of steps along it.
         let waves = frame.length / 2;
         for lane in 0..frame.depth / 2 {

@@ -82,7 +82,8 @@ impl RunFolder {
         let rows = |table, length| Rows::open(path, table, length, state.progress.finished);
         let disagreements = rows(&DISAGREEMENTS, state.progress.disagreements_bytes)?;
         let cases = state.options.per_case.then(|| rows(&CASES, state.progress.cases_bytes)).transpose()?;
-        let (timed_until, next_save) = (Instant::now(), Instant::now() + SAVE_INTERVAL);
+        let timed_until = Instant::now();
+        let next_save = Instant::now() + SAVE_INTERVAL;
         let unwritten = REPORTS.iter().map(|name| path.join(name)).filter(|report| !report.exists()).collect();
         Ok(RunFolder { path: path.into(), state, disagreements, cases, unwritten, timed_until, next_save, _lock: lock })
     }
@@ -122,7 +123,8 @@ impl RunFolder {
         let before = tally.cases;
         let flow = tally.record(batch, options.keep_going, &mut |case, stats, outcome| {
             if let Some(cases) = &mut self.cases {
-                let (name, verdict) = (csv_text(&stats.name), outcome.verdict.name().into());
+                let name = csv_text(&stats.name);
+                let verdict = outcome.verdict.name().into();
                 cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
             }
             let is_failure = outcome.verdict != Verdict::Ok;
@@ -141,7 +143,8 @@ impl RunFolder {
 
     /// Saves the progress, with the time spent since the last save.
     pub(crate) fn save(&mut self) -> Result<()> {
-        let (began, _saving) = (Instant::now(), Cleanup::begin());
+        let began = Instant::now();
+        let _saving = Cleanup::begin();
         self.state.progress.elapsed_ms += (began - self.timed_until).as_millis() as u64;
         self.write_state()?;
         (self.timed_until, self.next_save) = (began, Instant::now() + SAVE_INTERVAL.max(began.elapsed() * SAVE_SHARE));

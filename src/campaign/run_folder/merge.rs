@@ -47,8 +47,10 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
     let mut whole: Option<State> = None;
     let mut shards: BTreeMap<u64, (&Path, Checkpoint)> = BTreeMap::new();
     for folder in folders {
-        let (mut state, name) = (State::load(folder)?, folder.display());
-        let (shard, progress) = (state.options.shard, state.progress.clone());
+        let mut state = State::load(folder)?;
+        let name = folder.display();
+        let shard = state.options.shard;
+        let progress = state.progress.clone();
         ensure!(progress.finished, "shard {shard} in {name} is unfinished; run its command again with --resume");
         match &mut whole {
             None => whole = Some(state),
@@ -56,7 +58,8 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
                 if shard.count == whole.options.shard.count {
                     state.options.shard = whole.options.shard;
                 }
-                let (differences, first) = (whole.differences(&state).join("; "), folders[0].display());
+                let differences = whole.differences(&state).join("; ");
+                let first = folders[0].display();
                 ensure!(differences.is_empty(), "{name} is from another campaign than {first}: {differences}");
                 whole.tally.absorb(&state.tally);
                 whole.not_run.extend(state.not_run);

@@ -73,14 +73,16 @@ impl Rows {
 
 /// Fails if the counted rows were changed. If they were only saved in another way, it writes them as they were.
 fn restore(folder: &Path, table: &Table, length: u64, is_finished: bool) -> Result<()> {
-    let (path, partial) = (folder.join(table.file), folder.join(files::partial_name(table.file)));
+    let path = folder.join(table.file);
+    let partial = folder.join(files::partial_name(table.file));
     let open = || SavedRows::open(&path, table.header, length, is_finished);
     let mut saved = open()?;
     while saved.advance()?.is_some() {}
     if saved.is_as_written()? {
         return Ok(());
     }
-    let (mut saved, failed) = (open()?, || cannot("write", &path));
+    let mut saved = open()?;
+    let failed = || cannot("write", &path);
     let mut copy = csv::Writer::from_path(&partial).with_context(failed)?;
     copy.write_record(table.header).with_context(failed)?;
     while saved.advance()?.is_some() {

@@ -55,7 +55,8 @@ impl SavedRows {
 
     /// Reads the next counted row, and returns its case.
     pub(super) fn advance(&mut self) -> Result<Option<u64>> {
-        let (path, length) = (self.path.display(), self.length);
+        let path = self.path.display();
+        let length = self.length;
         if self.read == length && !self.is_finished {
             return Ok(None);
         }

@@ -9,7 +9,8 @@ use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIM
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
     let &Tally { cases, sizes, routes, gaps, .. } = tally;
-    let (covered, solvers) = (SavedBreakdown::of(&tally.covered), tally.solvers.iter().map(SavedSolver::of).collect());
+    let covered = SavedBreakdown::of(&tally.covered);
+    let solvers = tally.solvers.iter().map(SavedSolver::of).collect();
     SavedTally { cases, covered, sizes, routes, gaps, solvers }.serialize(serializer)
 }
 
@@ -81,7 +82,8 @@ impl SavedSolver {
     fn load(self) -> Result<SolverStats> {
         let SavedSolver { name, verdicts, notes, .. } = self;
         let smallest_failures = self.smallest_failures.into_iter().map(SavedSmallest::load).collect::<Result<_>>()?;
-        let (tried, failed) = (self.tried.load(), self.failed.load());
+        let tried = self.tried.load();
+        let failed = self.failed.load();
         let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, notes, ..Default::default() };
         stats.distrusts_hosts = self.distrusts_hosts;
         stats.is_retired = self.stopped.unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
@@ -137,7 +139,8 @@ struct SavedFailure {
 impl SavedSmallest {
     fn of(SmallestFailure { case, failure }: &SmallestFailure) -> SavedSmallest {
         let Evidence { got, ending, stderr, .. } = failure.evidence.clone();
-        let (puzzle, verdict) = (failure.puzzle.grid().to_string(), failure.verdict);
+        let puzzle = failure.puzzle.grid().to_string();
+        let verdict = failure.verdict;
         SavedSmallest { case: *case, failure: SavedFailure { puzzle, verdict, got, ending, stderr } }
     }
 

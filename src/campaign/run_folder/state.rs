@@ -43,7 +43,8 @@ pub(crate) struct Checkpoint {
 
 impl State {
     pub(crate) fn new(seed: u64, options: Settings, tally: Tally) -> State {
-        let (version, progress) = (env!("CARGO_PKG_VERSION").into(), Checkpoint::default());
+        let version = env!("CARGO_PKG_VERSION").into();
+        let progress = Checkpoint::default();
         State { format: FORMAT, version, seed, options, progress, clock_ns: clock_cost(), not_run: Vec::new(), tally }
     }
 

@@ -70,7 +70,8 @@ impl Cause {
     }
 
     pub(crate) fn trigger_sentence(&self) -> String {
-        let (percent, only) = (units::percent(self.share.0, self.share.1), if self.is_only { " only" } else { "" });
+        let percent = units::percent(self.share.0, self.share.1);
+        let only = if self.is_only { " only" } else { "" };
         match self.share {
             (0, _) => "This is rare: none of the usual puzzles showed it.".into(),
             (failed, all) if self.when.is_empty() && failed == all => "It fails every puzzle.".into(),
@@ -147,7 +148,8 @@ pub(super) fn explain(
         causes.extend(explainer.example(part)?.map(|example| explainer.cause(example, Some(part))).transpose()?);
     }
     let found = found()?;
-    let (failed, is_whole) = (explainer.failing(|_| true), causes.len() == parts.len());
+    let failed = explainer.failing(|_| true);
+    let is_whole = causes.len() == parts.len();
     let triggers: Option<Vec<&Trigger>> = parts.iter().map(|part| part.trigger.as_ref()).collect();
     let triggers = triggers.filter(|triggers| {
         let missed = triggers.iter().fold(failed.clone(), |left, trigger| left.without(&trigger.met));
@@ -182,7 +184,9 @@ impl Explainer<'_> {
         let mut counts = BTreeMap::new();
         let kinds =
             self.kinds.iter().enumerate().filter_map(|(index, kind)| kind.as_ref().filter(|_| failed.has(index)));
-        kinds.for_each(|kind| *counts.entry(kind).or_insert(0) += 1);
+        for kind in kinds {
+            *counts.entry(kind).or_insert(0) += 1;
+        }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
         counts
@@ -208,7 +212,8 @@ impl Explainer<'_> {
 
     /// A failure that has several triggers goes with the one that most often makes a puzzle fail.
     fn by_trigger(&self, failed: &Bits) -> Vec<Part> {
-        let (mut triggers, mut left) = (self.sample.common.table.learn(failed, &self.run), failed.clone());
+        let mut triggers = self.sample.common.table.learn(failed, &self.run);
+        let mut left = failed.clone();
         triggers.sort_by_key(|trigger| Reverse(1000 * failed.and(&trigger.met).count() / trigger.met.count().max(1)));
         let part = |trigger: Trigger| {
             let own = left.and(&trigger.met);
@@ -268,7 +273,9 @@ impl Explainer<'_> {
         let main = when.first().map_or("", String::as_str);
         let alike = part.and_then(|part| Some(self.kinds_of(&part.failed).first()?.1)).unwrap_or(0);
         let mut line = None;
-        if let Some(program) = program.filter(|_| symptom == Symptom::Crash) {
+        if let Some(program) = program
+            && symptom == Symptom::Crash
+        {
             line = crash::line(&example.evidence, &program.name);
             if line.is_none() {
                 line = sanitizer_report(program, [example.puzzle.clone()].into())?.and_then(|warning| warning.line);

@@ -25,8 +25,9 @@ pub(super) fn nearest_pass(
     if puzzle.cells() > MOST_CELLS || failure.verdict == Verdict::TimeLimit {
         return Ok(None);
     }
-    let (text, answer, size) =
-        (puzzle.grid().to_string(), puzzle.answer(), (puzzle.grid().rows(), puzzle.grid().cols()));
+    let text = puzzle.grid().to_string();
+    let answer = puzzle.answer();
+    let size = (puzzle.grid().rows(), puzzle.grid().cols());
     let board = text.find('\n').unwrap_or(0) + 1;
     let mut plan = text.clone().into_bytes();
     plan[board + (answer.row - 1) * (size.1 + 1) + answer.col - 1] = answer.block.symbol() as u8;

@@ -86,9 +86,13 @@ impl Sample {
             program.variant(program.name.clone(), &[], if program.is_native() { NATIVE_TIME_LIMIT } else { TIME_LIMIT })
         });
         let hurried = hurried.transpose()?.flatten().map(Contestant::from_program);
-        let (cases, allowance) = (Cases::Listed(Arc::clone(&common.puzzles)), Allowance::of(contestant));
-        let (mut failures, mut cpu_time, mut time_limits) = (Vec::new(), Duration::ZERO, 0);
-        let (mut settled, count) = (FEWEST, allowance.puzzles.min(common.puzzles.len()));
+        let cases = Cases::Listed(Arc::clone(&common.puzzles));
+        let allowance = Allowance::of(contestant);
+        let mut failures = Vec::new();
+        let mut cpu_time = Duration::ZERO;
+        let mut time_limits = 0;
+        let mut settled = FEWEST;
+        let count = allowance.puzzles.min(common.puzzles.len());
         let job = Job {
             mode: RunMode::Unconfirmed,
             slots: 0..count as u64,

@@ -53,8 +53,8 @@ impl Plan {
     pub(crate) fn of(failure: &Failure) -> Option<Plan> {
         let [row, col, symbol] = failure.evidence.got.split(' ').collect::<Vec<_>>()[..] else { return None };
         let block = Block::ALL.into_iter().find(|block| block.to_string() == symbol)?;
-        let (answer, right) =
-            (Answer { row: row.parse().ok()?, col: col.parse().ok()?, block }, failure.puzzle.answer());
+        let answer = Answer { row: row.parse().ok()?, col: col.parse().ok()?, block };
+        let right = failure.puzzle.answer();
         if (answer.row, answer.col) != (right.row, right.col) {
             return Some(Plan { answer, leaks: Vec::new(), unused: Vec::new() });
         }
@@ -68,8 +68,10 @@ impl Plan {
 
 /// With this block in the gap, if the gas reaches Z: the blocks that it leaves out, and its last step.
 fn unused_blocks(puzzle: &Puzzle, block: Block) -> Option<(Vec<Place>, (Place, Side))> {
-    let (route, gap) = (route(puzzle), (puzzle.answer().row, puzzle.answer().col));
-    let (mut at, mut passed) = (route[0], HashSet::new());
+    let route = route(puzzle);
+    let gap = (puzzle.answer().row, puzzle.answer().col);
+    let mut at = route[0];
+    let mut passed = HashSet::new();
     let mut heading = side_toward(at, route[1]);
     // The gas cannot go round in a ring, since it could not have entered one.
     loop {
@@ -106,7 +108,8 @@ impl Symptom {
         if let Some(misprint) = misprint.filter(|misprint| misprint.fits(failure)) {
             return misprint;
         }
-        let (right, evidence) = (failure.puzzle.answer(), &failure.evidence);
+        let right = failure.puzzle.answer();
+        let evidence = &failure.evidence;
         let Some(plan) = Plan::of(failure) else {
             let bare: String = evidence.got.chars().filter(|symbol| !"()[],'\"".contains(*symbol)).collect();
             return match evidence.got.split(' ').count() {
@@ -139,7 +142,9 @@ impl Symptom {
 
     /// What it looks like on one failure that has it.
     pub(super) fn sentence(self, failure: &Failure, line: Option<usize>) -> String {
-        let (right, evidence, plan) = (failure.puzzle.answer(), &failure.evidence, Plan::of(failure));
+        let right = failure.puzzle.answer();
+        let evidence = &failure.evidence;
+        let plan = Plan::of(failure);
         let block = plan.as_ref().map_or(right.block, |plan| plan.answer.block);
         let unused = plan.as_ref().map_or(0, |plan| plan.unused.len());
         let left_out =

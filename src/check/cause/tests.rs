@@ -78,7 +78,8 @@ fn holds(id: &str, view: &View) -> bool {
 
 #[test]
 fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_examples() {
-    let (mut triggered, mut conditions) = (0, 0);
+    let mut triggered = 0;
+    let mut conditions = 0;
     for solver in wrong_on(Profile::Loose) {
         let profile = solver.wrong_from.unwrap().max(Profile::Statement);
         let Explanation { causes, fails_when } = explained(&Contestant::from_solver(solver), profile);
@@ -95,7 +96,9 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
             .map(|puzzle| (causes.iter().any(|cause| meets(cause, &puzzle)), fails(&puzzle)))
             .collect();
         let count = |wanted: fn(&&(bool, bool)) -> bool| fresh.iter().filter(wanted).count();
-        let (meeting, failing, both) = (count(|case| case.0), count(|case| case.1), count(|case| case.0 && case.1));
+        let meeting = count(|case| case.0);
+        let failing = count(|case| case.1);
+        let both = count(|case| case.0 && case.1);
         assert!(100 * both >= 95 * failing, "{}: {both} of {failing}: {}", solver.name, causes[0].message());
         assert!(
             fails_when.is_none() || 100 * both >= 95 * meeting,
@@ -142,7 +145,8 @@ fn failures_that_share_nothing_get_their_share_and_no_trigger() {
 fn failures_that_follow_no_property_get_no_trigger() {
     let mut cases = Generator::new(Options::new(1)).unwrap();
     let puzzles: Vec<Puzzle> = (0..3000).map(|case| cases.case(case).clone()).collect();
-    let (table, run) = (trigger::Table::of(&puzzles), Bits::of(puzzles.iter().map(|_| true)));
+    let table = trigger::Table::of(&puzzles);
+    let run = Bits::of(puzzles.iter().map(|_| true));
     for one_in in [3, 7, 51] {
         let failed = Bits::of((0..puzzles.len()).map(|case| case % one_in == 0));
         assert!(table.learn(&failed, &run).is_empty(), "one in {one_in}");

@@ -97,7 +97,8 @@ impl Table {
     /// Up to three triggers, of which each failure has one. There are none if the failures share nothing that we know.
     /// `run` are the puzzles that the program was given.
     pub(super) fn learn(&self, failed: &Bits, run: &Bits) -> Vec<Trigger> {
-        let (choosing, fresh) = (failed.half(CHOOSING), failed.half(!CHOOSING));
+        let choosing = failed.half(CHOOSING);
+        let fresh = failed.half(!CHOOSING);
         let single = |(term, met): (Term, Bits)| Trigger { terms: vec![term], met: met.and(run) };
         let all = self.properties.iter().cloned().chain(self.thresholds(&choosing, run)).map(single);
         let terms: Vec<Trigger> = all.filter(|term| choosing.and(&term.met).count() > 0).collect();

@@ -51,7 +51,8 @@ pub(super) struct Work {
 
 /// Fails with the reason if the folder is only somewhat like an export.
 pub(super) fn recognize(folder: &Folder) -> Result<Option<Export>, String> {
-    let (entries, mut doubt) = (folder.values().filter(|node| !is_no_submission(node)).count(), None);
+    let entries = folder.values().filter(|node| !is_no_submission(node)).count();
+    let mut doubt = None;
     for system in &SYSTEMS {
         match (system.read)(folder) {
             Ok(labels) if labels.is_empty() => {}
@@ -80,9 +81,12 @@ impl System {
     fn last_attempt(&self, mut entries: Vec<(Label, Node)>) -> Option<Work> {
         entries.sort_by_key(|(label, _)| label.attempt);
         let (label, node) = entries.last()?;
-        let (last, mut student, id) = (label.attempt, label.student.clone(), label.id.clone());
+        let last = label.attempt;
+        let mut student = label.student.clone();
+        let id = label.id.clone();
         let mut files = Node::new(node.name.clone(), Content::Other);
-        let (mut inner, mut has_earlier_attempts) = (Folder::new(), false);
+        let mut inner = Folder::new();
+        let mut has_earlier_attempts = false;
         for (label, mut node) in entries {
             if self.has_whole_attempts && label.attempt < last {
                 has_earlier_attempts = true;
@@ -159,10 +163,13 @@ fn canvas(folder: &Folder) -> Result<Labels, String> {
         let student = parts[..at].iter().filter(|part| !["LATE", "late"].contains(part)).copied().collect::<Vec<_>>();
         let attempt = number(parts[at + 1]);
         let file = parts[at + 1 + usize::from(attempt.is_some())..].join("_");
-        let (student, id, attempt) = (student.join("_"), parts[at].into(), attempt.unwrap_or(0));
+        let student = student.join("_");
+        let id = parts[at].into();
+        let attempt = attempt.unwrap_or(0);
         (!file.is_empty()).then(|| Label { student, id, attempt, own_name: without_copy_number(&file) })
     });
-    let (mut names, mut files) = (HashMap::new(), HashSet::new());
+    let mut names = HashMap::new();
+    let mut files = HashSet::new();
     for (key, Label { student, id, attempt, .. }) in &found {
         if *names.entry(id).or_insert(student) != student {
             return Err(format!("two names have the id {id}"));
@@ -208,13 +215,17 @@ fn leave_out_starter_files(mut students: Vec<&mut Node>) {
     fn remove(node: &mut Node, starters: &HashSet<(String, String)>) {
         if let Content::Folder(folder) = &mut node.content {
             folder.retain(|_, file| key(file).is_none_or(|key| !starters.contains(&key)));
-            folder.values_mut().for_each(|inner| remove(inner, starters));
+            for inner in folder.values_mut() {
+                remove(inner, starters);
+            }
         }
     }
     students.retain(|files| files.is_repository);
     let all: Vec<_> = students.iter().map(|files| sources(files)).collect();
     let starters = all.iter().cloned().reduce(|shared, own| &shared & &own).unwrap_or_default();
     if all.len() > 2 && 2 * all.iter().filter(|own| own.len() > starters.len()).count() > all.len() {
-        students.into_iter().for_each(|files| remove(files, &starters));
+        for files in students {
+            remove(files, &starters);
+        }
     }
 }

@@ -63,7 +63,9 @@ impl ProgramSpec {
         else {
             return Ok(self.alone());
         };
-        let (mut roster, mut folder, wanted) = (Roster::default(), tree::read(root)?, visible_path(path));
+        let mut roster = Roster::default();
+        let mut folder = tree::read(root)?;
+        let wanted = visible_path(path);
         parts::leave_out_tools(&mut folder, false);
         roster.add_class(&visible_path(root), folder);
         if root != path {
@@ -148,7 +150,8 @@ impl Roster {
 
     /// All of them, with each program once.
     pub(crate) fn joined(rosters: Vec<Roster>) -> Result<Roster> {
-        let (mut all, mut kinds) = (Roster::default(), HashMap::new());
+        let mut all = Roster::default();
+        let mut kinds = HashMap::new();
         for roster in rosters {
             for submission in roster.submissions {
                 let spec = &submission.spec;

@@ -85,7 +85,8 @@ impl Roster {
         for node in folder.into_values() {
             self.submissions.extend(submissions.next_if(|(name, _)| *name == node.name).map(|(_, found)| found));
             let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else { continue };
-            let (name, count) = (node.name.clone(), programs(inner).len());
+            let name = node.name.clone();
+            let count = programs(inner).len();
             let is_class = match layouts::recognize(inner) {
                 Ok(Some(_)) if count > 1 || is_wrapper => true,
                 _ if is_wrapper => !inner.is_empty() && !is_one_project(&node),
@@ -135,7 +136,8 @@ impl Roster {
             if let Content::Folder(files) = &mut work.files.content {
                 parts::leave_out_tools(files, false);
             }
-            let (key, has_earlier_attempts) = (format!("{name}\0{}", work.id), work.has_earlier_attempts);
+            let key = format!("{name}\0{}", work.id);
+            let has_earlier_attempts = work.has_earlier_attempts;
             self.add_student(
                 &work.files,
                 Student { name: work.student, id: work.id, key, has_earlier_attempts, unread: Vec::new() },

@@ -116,7 +116,8 @@ impl Node {
 }
 
 pub(super) fn read(root: &Path) -> Result<Folder> {
-    let (name, mut allowance) = (visible_path(root), MOST_READ);
+    let name = visible_path(root);
+    let mut allowance = MOST_READ;
     let mut folder = folder_of(Listing::of(root)?, name.trim_end_matches('/'), 1, &mut allowance)?;
     prune(&mut folder);
     Ok(folder)
@@ -141,7 +142,9 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut A
     // The stated sizes are enough to refuse it, before anything is unpacked.
     let mut expected = *allowance;
     for (index, name) in names.iter().enumerate() {
-        if let Some(language) = Language::of(Path::new(name)).filter(|_| !is_never_own_work(name)) {
+        if let Some(language) = Language::of(Path::new(name))
+            && !is_never_own_work(name)
+        {
             let size = listing.stated_size(index);
             expected.take(language, if size > language.largest_file() { 0 } else { size }, most, prefix)?;
         }
@@ -204,7 +207,9 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut A
         let why = format!("the archive has two members called {}, and only the last was read", file_name(name));
         insert(&mut root, prefix, name, Content::Closed(why));
     }
-    listing.hidden.iter().for_each(|name| note_hidden(&mut root, name));
+    for name in listing.hidden.iter() {
+        note_hidden(&mut root, name);
+    }
     Ok(root)
 }
 
@@ -245,7 +250,8 @@ fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<
 /// Of two files with one name, which an archive may have, the later gets a mark.
 fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
     let mut parts: Vec<&str> = name.splitn(FOLDERS_DEEP, '/').filter(|part| !["", "."].contains(part)).collect();
-    let (mut path, last) = (prefix.to_owned(), parts.pop());
+    let mut path = prefix.to_owned();
+    let last = parts.pop();
     for part in parts {
         path = format!("{path}/{part}");
         let is_file = |key: &str| folder.get(key).is_some_and(|node| !matches!(node.content, Content::Folder(_)));
@@ -259,7 +265,8 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
     while folder.contains_key(&key) && !is_mere_folder {
         key.push('~');
     }
-    let (name, mut content) = (format!("{path}/{key}"), content);
+    let name = format!("{path}/{key}");
+    let mut content = content;
     if let Content::Source { source, .. } = &mut content {
         source.name.clone_from(&name);
     }

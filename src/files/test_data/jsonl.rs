@@ -17,7 +17,9 @@ struct Line {
 
 /// Gives `take` each test, named by its file and line.
 pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
-    let (mut source, mut text, mut has_test) = (BufReader::new(source), Vec::new(), false);
+    let mut source = BufReader::new(source);
+    let mut text = Vec::new();
+    let mut has_test = false;
     for number in 1.. {
         text.clear();
         if source
@@ -29,8 +31,8 @@ pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile)
         {
             break;
         }
-        let (name, text) =
-            (format!("{name}:{number}"), text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii());
+        let name = format!("{name}:{number}");
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii();
         if !text.is_empty() {
             let line: Line = serde_json::from_slice(text)
                 .with_context(|| format!("{name}: expected a line of JSON with an `input`"))?;

@@ -59,7 +59,9 @@ pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<
     let is_one_input = path.is_file() && !is_jsonl(path) && !is_archive(&path.to_string_lossy());
     let mut inputs = if path.is_dir() { Listing::of(path)?.paths() } else { Vec::new() };
     inputs.retain(|input| is_usual_input(&input.to_string_lossy()));
-    inputs.extend(is_one_input.then(|| path.into()));
+    if is_one_input {
+        inputs.push(path.into());
+    }
     if inputs.is_empty() {
         return read(path, take).map(drop);
     }
@@ -70,7 +72,8 @@ pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<
 
 /// Gives `take` each test of a folder, a zip archive or a JSONL file, one at a time.
 pub(crate) fn read(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<Survey> {
-    let (mut count, mut bytes) = (0, 0);
+    let mut count = 0;
+    let mut bytes = 0;
     let mut take = |test: TestFile| {
         (count, bytes) = (count + 1, bytes + test.input.len() as u64);
         ensure!(
@@ -108,14 +111,17 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
         files.iter().filter_map(|&index| role(&names[index]).map(|(role, keys)| (index, role, keys))).collect();
     let mut answers: HashMap<(usize, &str), Vec<(Role, usize)>> = HashMap::new();
     for (index, role, keys) in roles.iter().filter(|(_, role, _)| *role != Role::Input) {
-        keys.iter().enumerate().for_each(|(kind, key)| answers.entry((kind, key)).or_default().push((*role, *index)));
+        for (kind, key) in keys.iter().enumerate() {
+            answers.entry((kind, key)).or_default().push((*role, *index));
+        }
     }
 
     let outward = listing.links.iter().filter(|(_, is_inside)| !is_inside);
     let mut unread: Vec<String> =
         outward.map(|(name, _)| format!("{name}: a link to a folder or to nothing is not followed")).collect();
     unread.extend(listing.repeated.iter().map(|name| format!("{name}: only the last member of this name is read")));
-    let (mut places, mut shared) = (HashSet::new(), 0);
+    let mut places = HashSet::new();
+    let mut shared = 0;
     for (index, _, keys) in roles.iter().filter(|(_, role, _)| *role == Role::Input) {
         let mut partners =
             keys.iter().enumerate().find_map(|(kind, key)| answers.get(&(kind, key))).cloned().unwrap_or_default();

@@ -12,8 +12,8 @@ pub(super) enum Role {
 
 /// What a file is for, and two keys that its partner shares: without the last word for its role, and without them all.
 pub(super) fn role(name: &str) -> Option<(Role, [String; 2])> {
-    let (name, is_number) =
-        (name.to_lowercase(), |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+    let name = name.to_lowercase();
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let file = name.rsplit('/').next()?;
     let extension = file.rsplit_once('.').map(|(_, extension)| extension);
     let is_text = |extension: &str| ["txt", "dat", "a"].contains(&extension) || role_of(extension).is_some();
@@ -83,7 +83,8 @@ mod tests {
         let layouts = "01.in 01.out,t/01 t/01.a,input/input1.txt output/output1.txt,in/1.in out/1.out,in1.txt ans1.txt,\
                        1.in.txt 1.out.txt,A.INP A.OUT,3/input 3/output,cijevi.in.1a cijevi.out.1a,way-out.in way-out.ans";
         for (input, answer) in layouts.split(',').map(|pair| pair.split_once(' ').unwrap()) {
-            let ((first, keys), (second, partner)) = (role(input).unwrap(), role(answer).unwrap());
+            let (first, keys) = role(input).unwrap();
+            let (second, partner) = role(answer).unwrap();
             assert!(first == Role::Input && second != Role::Input && keys[1] == partner[1], "{input}");
         }
         assert!(

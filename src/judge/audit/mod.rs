@@ -67,7 +67,8 @@ impl Audit {
         let profile = profile
             .unwrap_or_else(|| files.iter().flat_map(|file| &file.puzzle).map(Puzzle::profile).fold(floor, Ord::max));
         let bounds = Bounds { profile, max_side, crossings };
-        let (mut valid, mut first_seen) = (Vec::new(), HashMap::new());
+        let mut valid = Vec::new();
+        let mut first_seen = HashMap::new();
         for (index, Graded { name, puzzle, faults }) in files.iter_mut().enumerate() {
             let Some(puzzle) = &*puzzle else { continue };
             let &mut (first, first_name) = first_seen.entry(puzzle).or_insert((index, &*name));
@@ -214,7 +215,9 @@ fn grade(file: &TestFile, max_side: usize) -> Graded {
     let grid = exact.or_else(|_| Grid::read(&file.input)).ok();
     let puzzle =
         grid.and_then(|grid| validate(grid).inspect_err(|flaw| faults.push(format!("invalid input: {flaw}"))).ok());
-    faults.extend(file.answer.is_none().then(|| "missing answer".into()));
+    if file.answer.is_none() {
+        faults.push("missing answer".into());
+    }
     faults.extend(puzzle.as_ref().and_then(|puzzle| file.answer_fault(puzzle)));
     Graded { name: file.name.clone(), puzzle, faults }
 }

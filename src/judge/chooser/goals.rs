@@ -42,11 +42,15 @@ impl<'a> Score<'a> {
     }
 
     pub(super) fn add(&mut self, test: &Candidate) {
-        test.goals.iter().for_each(|&goal| self.times[goal] += 1);
+        for &goal in test.goals.iter() {
+            self.times[goal] += 1;
+        }
     }
 
     pub(super) fn remove(&mut self, test: &Candidate) {
-        test.goals.iter().for_each(|&goal| self.times[goal] -= 1);
+        for &goal in test.goals.iter() {
+            self.times[goal] -= 1;
+        }
     }
 
     /// What meeting a goal once more is worth.

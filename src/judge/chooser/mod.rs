@@ -77,7 +77,9 @@ impl Chooser {
             let found: Vec<Vec<Situation>> =
                 some.par_iter().map(|puzzle| situations(puzzle, bounds.max_side, far_steps)).collect();
             for (index, situations) in (first..).zip(found) {
-                situations.into_iter().for_each(|situation| holders.entry(situation).or_default().push(index));
+                for situation in situations {
+                    holders.entry(situation).or_default().push(index);
+                }
             }
         }
         let known: BTreeSet<Situation> = holders.keys().copied().collect();
@@ -99,7 +101,9 @@ impl Chooser {
         let mut shortlist: Vec<Candidate> =
             puzzles.into_par_iter().map(|puzzle| search.candidate(puzzle, &[])).collect();
         for (goal, class) in search.mutant_goals().zip(&search.mutants.hard) {
-            class.failed.iter().for_each(|&index| shortlist[index].goals.push(goal));
+            for &index in class.failed.iter() {
+                shortlist[index].goals.push(goal);
+            }
         }
         search.shortlist = shortlist;
         Ok(search)
@@ -123,7 +127,8 @@ impl Chooser {
             faulty.filter(|&(_, solver)| run_solver(solver, &puzzle).verdict != Verdict::Ok).map(|(goal, _)| goal),
         );
         if !asked.is_empty() {
-            let (input, first) = (Input::new(&puzzle), self.mutant_goals().start);
+            let input = Input::new(&puzzle);
+            let first = self.mutant_goals().start;
             goals.extend(asked.iter().filter(|&&goal| input.fails(self.mutants.hard[goal - first].members[0])));
         }
         Candidate { puzzle, goals }
@@ -157,7 +162,9 @@ impl Chooser {
         let (mut score, mut pool) = self.start(&given);
         pool.retain(|test| is_allowed(&test.puzzle));
         let mut tests: Vec<Candidate> = score.clone().best_first(&pool).take(count).cloned().collect();
-        tests.iter().for_each(|test| score.add(test));
+        for test in tests.iter() {
+            score.add(test);
+        }
         let turns = (ROUNDS * tests.len()).min(changes / CHANGES_AT_ONCE);
         for turn in 0..turns {
             interrupt::check()?;
@@ -216,7 +223,8 @@ impl Chooser {
             let Candidate { puzzle, goals } = self.candidate(puzzle, &asked);
             (score.gain(&puzzle, goals), puzzle)
         };
-        let (mut best, mut spent) = (rated(test.puzzle.clone()), 0);
+        let mut best = rated(test.puzzle.clone());
+        let mut spent = 0;
         while spent < changes {
             spent += CHANGES_AT_ONCE * (1 + best.1.cells() / CELLS_PER_CHANGE);
             // Most changes break the pipe, and cost little.
@@ -268,7 +276,9 @@ impl Chooser {
     /// How many of the wrong mutants of each kind the tests fail.
     pub(crate) fn grade(&self, tests: &[Test]) -> Vec<KindScore> {
         let mut wrong: BTreeMap<SlipKind, u64> = BTreeMap::new();
-        self.mutants.all().for_each(|mutant| *wrong.entry(mutant.kind()).or_default() += 1);
+        for mutant in self.mutants.all() {
+            *wrong.entry(mutant.kind()).or_default() += 1;
+        }
         let passing = self.passing(&small_puzzles(tests));
         let passed = |kind: SlipKind| passing.iter().filter(|mutant| mutant.kind() == kind).count() as u64;
         wrong.into_iter().map(|(kind, wrong)| KindScore { kind, wrong, failed: wrong - passed(kind) }).collect()

@@ -61,7 +61,8 @@ impl WrongMutants {
         let on_sample: Vec<(Mutant, Vec<usize>)> =
             mutants.par_iter().filter(|_| !interrupt::requested()).flat_map_iter(with_twin).collect();
         interrupt::check()?;
-        let (mut easy, mut alike) = (Vec::new(), BTreeMap::<_, Vec<Mutant>>::new());
+        let mut easy = Vec::new();
+        let mut alike = BTreeMap::<_, Vec<Mutant>>::new();
         for (index, (mutant, failures)) in on_sample.into_iter().enumerate() {
             match failures.len() {
                 EASY_FAILURES.. => easy.push(mutant),

@@ -16,7 +16,8 @@ fn a_set_keeps_to_small_bounds_and_closing_tests_fail_every_mutant_left() {
 
 #[test]
 fn a_variation_is_another_puzzle_often_enough() {
-    let (mut cases, mut rng) = (pipefuzz_generator::Generator::new(Options::new(1)).unwrap(), CaseRng::new(1, 1));
+    let mut cases = pipefuzz_generator::Generator::new(Options::new(1)).unwrap();
+    let mut rng = CaseRng::new(1, 1);
     let mut differs = |puzzle: &Puzzle| variation::vary(puzzle, &mut rng).is_some_and(|other| other != *puzzle);
     assert!((0..20_000).filter(|&case| differs(cases.case(case))).count() > 4000);
 }

@@ -6,7 +6,8 @@ const STEPS: [(isize, isize); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 
 /// The puzzle after one to three changes, if that is still a puzzle.
 pub(super) fn vary(puzzle: &Puzzle, rng: &mut CaseRng) -> Option<Puzzle> {
-    let (grid, answer) = (puzzle.grid(), puzzle.answer());
+    let grid = puzzle.grid();
+    let answer = puzzle.answer();
     let mut plan = Plan { size: (grid.rows(), grid.cols()), places: route(puzzle), gap: (answer.row, answer.col) };
     for _ in 0..rng.between(1, 3) {
         plan.change(rng)?;
@@ -26,7 +27,9 @@ fn moved((row, col): Place, (down, right): (isize, isize)) -> Place {
 
 impl Plan {
     fn change(&mut self, rng: &mut CaseRng) -> Option<()> {
-        let ((rows, cols), step, length) = (self.size, rng.pick(&STEPS), self.places.len());
+        let (rows, cols) = self.size;
+        let step = rng.pick(&STEPS);
+        let length = self.places.len();
         // Most mistakes turn on what is near the gap.
         let near_gap = (self.places.iter().position(|&place| place == self.gap)? + rng.below(5)).saturating_sub(3);
         let at = if rng.one_in(2) { near_gap.min(length - 1) } else { rng.below(length) };
@@ -58,7 +61,9 @@ impl Plan {
     }
 
     fn map(&mut self, change: impl Fn(Place) -> Place) {
-        self.places.iter_mut().chain([&mut self.gap]).for_each(|place| *place = change(*place));
+        for place in self.places.iter_mut().chain([&mut self.gap]) {
+            *place = change(*place);
+        }
     }
 
     /// Adds or takes away a row or a column, at the near or the far edge.

@@ -108,7 +108,8 @@ impl<'a> Choice<'a> {
             let tests = self.subtask_tests(subtask, required, &set.tests)?;
             let first = set.tests.len();
             set.tests.extend(TestSet::new(subtask.bounds.profile, tests)?.tests);
-            let (name, tests) = (subtask.name.clone(), (first..set.tests.len()).collect());
+            let name = subtask.name.clone();
+            let tests = (first..set.tests.len()).collect();
             let &Subtask { points, bounds, ref includes, .. } = subtask;
             groups.push(Group { name, number, points, bounds, tests, includes: includes.clone() });
         }
@@ -129,7 +130,8 @@ impl<'a> Choice<'a> {
 
     fn samples(&self) -> Result<Vec<Test>> {
         let bounds = self.task.bounds();
-        let (rows, cols) = (SAMPLE_SIZE.0.min(bounds.max_side), SAMPLE_SIZE.1.min(bounds.max_side));
+        let rows = SAMPLE_SIZE.0.min(bounds.max_side);
+        let cols = SAMPLE_SIZE.1.min(bounds.max_side);
         let options = bounds.options(self.task.seed).rows(rows..=rows).cols(cols..=cols);
         let mut generator =
             Generator::new(options.clone().profile(Profile::Strict)).or_else(|_| Generator::new(options))?;
@@ -145,7 +147,8 @@ impl<'a> Choice<'a> {
 
     /// Half of a large subtask is boards of its largest size. The rest are small, since those catch more mistakes.
     fn subtask_tests(&self, subtask: &Subtask, required: &[Test], earlier: &[Test]) -> Result<Vec<Test>> {
-        let (Subtask { name, place, bounds, tests: count, .. }, chooser) = (subtask, self.chooser(subtask.bounds));
+        let Subtask { name, place, bounds, tests: count, .. } = subtask;
+        let chooser = self.chooser(subtask.bounds);
         ensure!(
             required.len() <= *count,
             "{place}: the programs that must fail subtask {name} need {} tests; raise `tests`",

@@ -24,7 +24,8 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
         "subtask",
     ])?;
     for (index, test) in set.tests.iter().enumerate() {
-        let (mut covers, mut kills) = (Vec::new(), Vec::new());
+        let mut covers = Vec::new();
+        let mut kills = Vec::new();
         for &goal in test.goals.iter().filter(|&&goal| counts.times(goal) == 1) {
             match goal {
                 Goal::Cover(feature) => covers.push(feature.to_string()),

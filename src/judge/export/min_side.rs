@@ -51,10 +51,12 @@ pub(super) fn padded(puzzle: &Puzzle, min_side: usize) -> Vec<Puzzle> {
     if reaches(puzzle, min_side) {
         return vec![puzzle.clone()];
     }
-    let (rows, cols, text) = (puzzle.grid().rows(), puzzle.grid().cols(), puzzle.grid().to_string());
+    let rows = puzzle.grid().rows();
+    let cols = puzzle.grid().cols();
+    let text = puzzle.grid().to_string();
     let lines = || text.lines().skip(1);
-    let (board, more_rows) =
-        (lines().collect::<Vec<_>>().join("\n"), format!("\n{}", ".".repeat(cols)).repeat(min_side - rows));
+    let board = lines().collect::<Vec<_>>().join("\n");
+    let more_rows = format!("\n{}", ".".repeat(cols)).repeat(min_side - rows);
     let texts = [
         format!("{rows} {min_side}") + &lines().map(|line| format!("\n{line:.<min_side$}")).collect::<String>(),
         format!("{min_side} {cols}\n{board}{more_rows}"),

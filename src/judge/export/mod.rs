@@ -75,7 +75,8 @@ pub(crate) fn choose<'a>(
     // Making room for a new test can push out the one that caught another program, so this repeats.
     let mut problem = loop {
         progress.step("Choosing tests");
-        let (mut problem, mut is_settled) = (choice.problem()?, true);
+        let mut problem = choice.problem()?;
+        let mut is_settled = true;
         for mutants in &mut *programs.mutants {
             let mut closing = Vec::new();
             mutants.test(
@@ -84,7 +85,9 @@ pub(crate) fn choose<'a>(
                 progress,
             )?;
             mutants.add_closing_tests(&mut closing, task.profile)?;
-            closing.iter().for_each(|test| is_settled &= !choice.require(&test.puzzle(), &test.origin, None));
+            for test in closing.iter() {
+                is_settled &= !choice.require(&test.puzzle(), &test.origin, None);
+            }
         }
         problem.trials = Trial::of_each(programs.solutions, &problem, progress)?;
         for ((trial, solution), program) in problem.trials.iter().zip(&task.solutions).zip(programs.solutions) {

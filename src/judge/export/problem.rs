@@ -53,7 +53,9 @@ impl<'a> Problem<'a> {
         samples.sort();
         // The setter's own come first in the set.
         let samples = task.samples.as_ref().map_or(samples, |own| (0..own.len()).collect());
-        let (mut groups, mut before, secret) = (Vec::new(), 0, set.tests.len() - samples.len());
+        let mut groups = Vec::new();
+        let mut before = 0;
+        let secret = set.tests.len() - samples.len();
         for &profile in Profile::ALL {
             let tests: Vec<usize> = (0..set.tests.len())
                 .filter(|index| !samples.contains(index) && outline(*index).profile == profile)

@@ -23,10 +23,13 @@ pub(crate) fn convert(
     format: &dyn Format,
     options: &BuildOptions,
 ) -> Result<(Vec<SourceFile>, Vec<String>)> {
-    let (mut files, mut remarks, mut classes) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut files = Vec::new();
+    let mut remarks = Vec::new();
+    let mut classes = HashSet::new();
     let Some(standards) = format.standards() else { return Ok((files, remarks)) };
     for Solution { path, .. } in &task.solutions {
-        let (shown, bytes) = (visible_path(path), fs::read(path).with_context(|| cannot("read", path))?);
+        let shown = visible_path(path);
+        let bytes = fs::read(path).with_context(|| cannot("read", path))?;
         let unfit = || format!("{shown} cannot go into a {} package", format.name());
         let Some(language) = Language::of(path) else {
             ensure!(bytes.starts_with(b"#!"), "{}: a judge takes a source, and not an executable", unfit());

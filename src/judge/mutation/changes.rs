@@ -94,7 +94,8 @@ impl Change {
 pub(super) fn changes(text: &str, grammar: Grammar) -> Result<Vec<Change>> {
     let mut parser = grammar.parser()?;
     let tree = parser.parse(text, None).context("cannot parse the source")?;
-    let (mut nodes, mut waiting) = (Vec::new(), vec![tree.root_node()]);
+    let mut nodes = Vec::new();
+    let mut waiting = vec![tree.root_node()];
     while let Some(node) = waiting.pop() {
         if !is_left_alone(node) {
             nodes.push(node);
@@ -124,7 +125,8 @@ fn regroups(parser: &mut Parser, node: Node, text: &str, change: &Change) -> boo
     if node.named_child_count() == 0 || !(is_operand || is_glued) {
         return false;
     }
-    let (start, end) = (change.range.start, change.range.start + change.after.len());
+    let start = change.range.start;
+    let end = change.range.start + change.after.len();
     let spans_it = |tree: Tree| {
         tree.root_node()
             .named_descendant_for_byte_range(start, end)
@@ -197,7 +199,8 @@ struct Finder<'a> {
 
 /// The type that a name gets here, if it is being declared.
 fn declared_type(name: Node, text: &str) -> Option<String> {
-    let (mut inner, mut shape) = (name, String::new());
+    let mut inner = name;
+    let mut shape = String::new();
     while matches!(field(inner), Some("declarator" | "name")) {
         inner = inner.parent()?;
         if let Some(base) = inner.child_by_field_name("type") {
@@ -314,10 +317,8 @@ impl<'a> Finder<'a> {
     fn with_other_operators(&self, outer: Node, node: Node) -> Vec<String> {
         let mut replacements = Vec::new();
         for operator in node.children(&mut node.walk()).filter(|child| !child.is_named()) {
-            let (start, end) = (
-                &self.text[outer.start_byte()..operator.start_byte()],
-                &self.text[operator.end_byte()..outer.end_byte()],
-            );
+            let start = &self.text[outer.start_byte()..operator.start_byte()];
+            let end = &self.text[operator.end_byte()..outer.end_byte()];
             replacements.extend(other_operators(operator.kind()).iter().map(|other| [start, other, end].concat()));
         }
         replacements

@@ -127,14 +127,17 @@ impl Mutants {
 
     /// Settles each mutant's fate under these tests. What an earlier call found out is not searched for again.
     pub(crate) fn test(&mut self, tests: &[Puzzle], checker: &Checker, progress: &dyn Progress) -> Result<()> {
-        let (name, count, done) = (&self.name, self.all.len(), AtomicUsize::new(0));
+        let name = &self.name;
+        let count = self.all.len();
+        let done = AtomicUsize::new(0);
         self.all.par_iter_mut().try_for_each(|mutant| {
             progress.step(&format!("Testing mutant {} of {count} of {name}", done.fetch_add(1, Ordering::Relaxed) + 1));
             mutant.test(tests)
         })?;
         let mut passing: Vec<&mut Mutant> =
             self.all.iter_mut().filter(|mutant| matches!(mutant.fate, Fate::Untested)).collect();
-        let (checker, count) = (checker.with_share(SEARCH_SHARE), passing.len());
+        let checker = checker.with_share(SEARCH_SHARE);
+        let count = passing.len();
         for (nth, mutant) in (1..).zip(&mut passing) {
             progress.step(&format!("Searching for a counterexample to mutant {nth} of the {count} that pass"));
             mutant.fate = checker.steady_failure(&mutant.program)?.map_or(Fate::ProbablyEquivalent, Fate::Survived);
@@ -151,7 +154,9 @@ impl Mutants {
     /// Adds few tests that together fail every survivor.
     pub(crate) fn add_closing_tests(&self, tests: &mut Vec<Test>, profile: Profile) -> Result<()> {
         let origin = format!("fails a mutant of {}", self.name);
-        self.closing_puzzles()?.iter().for_each(|puzzle| Test::add_new(tests, puzzle, &origin, profile));
+        for puzzle in self.closing_puzzles()?.iter() {
+            Test::add_new(tests, puzzle, &origin, profile);
+        }
         Ok(())
     }
 

@@ -26,8 +26,8 @@ impl Builder<'_> {
     pub(super) fn build(&self, changes: &[Change]) -> Result<Vec<Option<Program>>> {
         // Python has nothing to compile, so each of its mutants stands alone.
         let can_share = |number: &usize| self.grammar != Grammar::Python && changes[*number].site != Site::Alone;
-        let (mut shared, mut rejected): (Vec<usize>, Vec<usize>) =
-            ((0..changes.len()).filter(can_share).collect(), Vec::new());
+        let mut shared: Vec<usize> = (0..changes.len()).filter(can_share).collect();
+        let mut rejected: Vec<usize> = Vec::new();
         let mut together = None;
         for _ in 0..SCHEMA_TRIES {
             if shared.is_empty() {

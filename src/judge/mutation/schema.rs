@@ -67,7 +67,8 @@ impl Writer<'_> {
             self.schema.text += &self.source[at..range.start];
             self.schema.text += if is_statement { "{" } else { "(" };
             for &number in own {
-                let (active, after) = (self.active, &self.changes[number].after);
+                let active = self.active;
+                let after = &self.changes[number].after;
                 self.schema.change_on_line.insert(self.schema.text.matches('\n').count() + 2, number);
                 self.schema.text += &if is_statement {
                     format!("\nif ({active} == {number}) {{ {after} }} else\n")
@@ -103,7 +104,8 @@ mod tests {
             }
         }
         let tree = grammar.parser().unwrap().parse(source, None).unwrap();
-        let (start, end) = (source.find("w[").unwrap() + 2, source.find("];").unwrap());
+        let start = source.find("w[").unwrap() + 2;
+        let end = source.find("];").unwrap();
         spelled(tree.root_node().named_descendant_for_byte_range(start, end).unwrap(), source)
     }
 

@@ -101,7 +101,8 @@ impl Task {
             );
             Ok(())
         })?;
-        let (file, usual): (TaskFile, Task) = (reader.parse()?, Task::default());
+        let file: TaskFile = reader.parse()?;
+        let usual: Task = Task::default();
         let profile = reader.optional(&file.profile, |name| profile(name))?.unwrap_or(usual.profile);
         let mut subtasks: Vec<Subtask> = Vec::new();
         for subtask in &file.subtasks {
@@ -184,13 +185,15 @@ impl Reader<'_> {
 
     /// A task may be someone else's, and what it names goes into the package. So the user is told if that lies elsewhere.
     fn path(&self, path: &Spanned<String>, is_there: fn(&Path) -> bool) -> Result<PathBuf> {
-        let (full, place) = (self.path.with_file_name(path.get_ref()), self.place(path.span()));
+        let full = self.path.with_file_name(path.get_ref());
+        let place = self.place(path.span());
         ensure!(is_there(&full), "{place}: there is no file {}", visible_path(&full));
         let folder = fs::canonicalize(self.folder())?;
         let mut real =
             WalkDir::new(&full).into_iter().flatten().filter_map(|entry| fs::canonicalize(entry.path()).ok());
         if let Some(outside) = real.find(|real| Path::new(path.get_ref()).is_relative() && !real.starts_with(&folder)) {
-            let (shown, outside) = (visible_path(path.get_ref().as_ref()), visible_path(&outside));
+            let shown = visible_path(path.get_ref().as_ref());
+            let outside = visible_path(&outside);
             self.warnings
                 .borrow_mut()
                 .push(format!("Warning: {place}: {shown} leads outside the task's folder, to {outside}."));
@@ -205,7 +208,8 @@ impl Reader<'_> {
     fn own_tests(&self, paths: &Texts) -> Result<Vec<OwnTest>> {
         let mut tests: Vec<OwnTest> = Vec::new();
         for path in paths {
-            let (full, place) = (self.path(path, |path| path.is_file() || path.is_dir())?, self.place(path.span()));
+            let full = self.path(path, |path| path.is_file() || path.is_dir())?;
+            let place = self.place(path.span());
             for test in
                 own_tests::read(&full, &visible_path(path.get_ref().as_ref()), &place).with_context(|| place.clone())?
             {
@@ -260,7 +264,8 @@ impl Reader<'_> {
         widest: Profile,
         count: usize,
     ) -> Result<Subtask> {
-        let (file, place) = (spanned.get_ref(), self.place(spanned.span()));
+        let file = spanned.get_ref();
+        let place = self.place(spanned.span());
         let name =
             self.optional(&file.name, |name| short_name(name))?.unwrap_or(format!("subtask{}", earlier.len() + 1));
         ensure!(earlier.iter().all(|other| other.name != name), "{place}: two subtasks are called {name}");

@@ -36,10 +36,14 @@ pub(super) fn read(path: &Path, shown: &str, place: &str) -> Result<Vec<OwnTest>
 impl Task {
     /// A flag may narrow the profile, so this comes after the flags.
     pub(crate) fn check_own_tests(&self) -> Result<()> {
-        self.samples.iter().flatten().try_for_each(|sample| sample.check(self.bounds(), "the task"))?;
+        for sample in self.samples.iter().flatten() {
+            sample.check(self.bounds(), "the task")?;
+        }
         for subtask in &self.subtasks {
             let whose = format!("subtask {}", subtask.name);
-            subtask.own_tests.iter().try_for_each(|test| test.check(subtask.bounds, &whose))?;
+            for test in subtask.own_tests.iter() {
+                test.check(subtask.bounds, &whose)?;
+            }
         }
         Ok(())
     }
@@ -47,8 +51,11 @@ impl Task {
 
 impl OwnTest {
     fn check(&self, bounds: Bounds, whose: &str) -> Result<()> {
-        let (OwnTest { puzzle, name, place }, Bounds { profile, max_side, .. }) = (self, bounds);
-        let (rows, cols, gap_line) = (puzzle.grid().rows(), puzzle.grid().cols(), puzzle.answer().row + 1);
+        let OwnTest { puzzle, name, place } = self;
+        let Bounds { profile, max_side, .. } = bounds;
+        let rows = puzzle.grid().rows();
+        let cols = puzzle.grid().cols();
+        let gap_line = puzzle.answer().row + 1;
         ensure!(
             rows.max(cols) <= max_side,
             "{place}: {name}, line 1: it is {rows}x{cols}, and {whose} has max_side = {max_side}"

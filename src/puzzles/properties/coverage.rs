@@ -7,7 +7,8 @@ use super::feature::{Bearing, Extreme, Feature, Neighbor, Subject, Zone};
 const CELL_CLASSES: [usize; 7] = [6, 9, 12, 25, 64, 225, usize::MAX];
 
 pub(crate) fn features(puzzle: &Puzzle) -> Vec<Feature> {
-    let (answer, route) = (puzzle.answer(), route(puzzle));
+    let answer = puzzle.answer();
+    let route = route(puzzle);
     let gap = (answer.row, answer.col);
     let arrival = route.iter().position(|&place| place == gap).unwrap_or(1);
     let heading = side_toward(route[arrival - 1], gap);
@@ -112,11 +113,15 @@ impl View<'_> {
     }
 
     fn extremes(&self) -> impl Iterator<Item = Feature> {
-        let ((rows, cols), (row, col), steps) = (self.size(), self.gap, self.puzzle.steps());
-        let (m, z) = (self.route[0], self.route[steps + 1]);
+        let (rows, cols) = self.size();
+        let (row, col) = self.gap;
+        let steps = self.puzzle.steps();
+        let m = self.route[0];
+        let z = self.route[steps + 1];
         let is_crossing = |&&place: &&Place| self.cell(place) == Some(Cell::Block(Block::Cross));
         let crossings = self.route.iter().filter(is_crossing).count() / 2;
-        let (before, after) = (self.arrival - 1, steps - self.arrival);
+        let before = self.arrival - 1;
+        let after = steps - self.arrival;
         // More passes through crossings than there are crossings means that one was passed twice.
         let recrosses = |part: &[Place]| part.iter().filter(is_crossing).count() > crossings;
         let is_surrounded = Side::ALL.into_iter().all(|side| self.neighbor(side) <= Neighbor::Closed);

@@ -100,12 +100,16 @@ impl Situation {
 
 /// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
 pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
-    let (grid, answer, route) = (puzzle.grid(), puzzle.answer(), route(puzzle));
-    let (gap, is_plus) = ((answer.row, answer.col), answer.block == Block::Cross);
+    let grid = puzzle.grid();
+    let answer = puzzle.answer();
+    let route = route(puzzle);
+    let gap = (answer.row, answer.col);
+    let is_plus = answer.block == Block::Cross;
     let cell = |(row, col): Place| grid.cell(row, col);
     let first = route.iter().position(|&place| place == gap).unwrap_or(1);
     let last = route.iter().rposition(|&place| place == gap).unwrap_or(1);
-    let (before, after) = (&route[..first], &route[last + 1..]);
+    let before = &route[..first];
+    let after = &route[last + 1..];
     let neighbors = Side::ALL.map(|side| beside(gap, side));
 
     let mut found: Vec<Situation> = features(puzzle).into_iter().map(Situation::Feature).collect();
@@ -127,7 +131,9 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                     Situation::BesideCity { is_m, side, answer: answer.block, is_last },
                     Situation::CitySide { is_m, side },
                 ]);
-                found.extend(is_last.then_some(Situation::LastBesideCity { is_m }));
+                if is_last {
+                    found.push(Situation::LastBesideCity { is_m });
+                }
             }
             Some(Cell::Empty) => {
                 for (is_m, rest, city, from) in [
@@ -135,16 +141,17 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                     (false, after, route[route.len() - 1], route[first - 1]),
                 ] {
                     let is_other_way = rest.len() == 2 && Side::ALL.into_iter().any(|next| beside(place, next) == city);
-                    found.extend(
-                        is_other_way
-                            .then_some(Situation::OtherWayIn { is_m, is_straight_on: beside(from, side) == gap }),
-                    );
+                    if is_other_way {
+                        found.push(Situation::OtherWayIn { is_m, is_straight_on: beside(from, side) == gap });
+                    }
                 }
             }
             _ => {}
         }
     }
-    found.extend((gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols()).then_some(Situation::Lopsided));
+    if gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols() {
+        found.push(Situation::Lopsided);
+    }
     if is_plus {
         let heading =
             |at: usize| Side::ALL.into_iter().find(|&side| beside(gap, side) == route[at + 1]).unwrap_or(Side::Up);
@@ -164,7 +171,9 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
         found.extend(cell(beside(gap, side.opposite())).map(|across| Situation::Thin(side, across)));
         for (is_m, city) in [(true, route[0]), (false, route[route.len() - 1])] {
             let has_block = matches!(cell(beside(city, side.opposite())), Some(Cell::Block(_)));
-            found.extend(has_block.then_some(Situation::ThinCity { is_m, side }));
+            if has_block {
+                found.push(Situation::ThinCity { is_m, side });
+            }
         }
     }
 

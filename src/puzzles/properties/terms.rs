@@ -38,7 +38,8 @@ pub(crate) struct Measure {
 
 impl Measure {
     pub(crate) fn at_least(&self, least: usize) -> Term {
-        let (of, words) = (self.of, self.words.replace("{}", &least.to_string()));
+        let of = self.of;
+        let words = self.words.replace("{}", &least.to_string());
         Term {
             id: format!("{}-at-least-{least}", self.id),
             words,
@@ -82,7 +83,8 @@ pub(crate) const MEASURES: [Measure; 10] = [
 
 impl<'a> View<'a> {
     pub(crate) fn new(puzzle: &'a Puzzle) -> View<'a> {
-        let (route, answer) = (route(puzzle), puzzle.answer());
+        let route = route(puzzle);
+        let answer = puzzle.answer();
         let arrival = route.iter().position(|&place| place == (answer.row, answer.col)).unwrap_or(1);
         View { puzzle, route, arrival }
     }
@@ -138,7 +140,8 @@ impl<'a> View<'a> {
     }
 
     fn earlier_block_leads_into(&self, city: Cell) -> bool {
-        let (answer, entry) = (self.puzzle.answer().block, self.heading().opposite());
+        let answer = self.puzzle.answer().block;
+        let entry = self.heading().opposite();
         let leads_in = |block: Block| {
             Side::ALL.into_iter().any(|side| side != entry && block.opens(side) && self.beside_gap(side) == Some(city))
         };
@@ -266,7 +269,9 @@ pub(crate) fn properties() -> Vec<Term> {
             |view| view.reach().0 > view.size().1,
         ),
     ];
-    plain.into_iter().for_each(|(id, words, holds)| add(id, words, Arc::new(holds)));
+    for (id, words, holds) in plain {
+        add(id, words, Arc::new(holds));
+    }
     for (side, edge) in Side::ALL.into_iter().zip(["top", "right", "bottom", "left"]) {
         let next_to = ["above", "right of", "below", "left of"][side as usize];
         add(
@@ -296,7 +301,8 @@ pub(crate) fn properties() -> Vec<Term> {
         );
         for (city, id, name) in cities {
             let far = move |view: &View| {
-                let ((row, col), (rows, cols)) = (view.city(city), view.size());
+                let (row, col) = view.city(city);
+                let (rows, cols) = view.size();
                 [(rows, col), (row, 1), (1, col), (row, cols)][side as usize]
             };
             let is_on_edge = move |view: &View| view.cell(beside(view.city(city), side)).is_none();

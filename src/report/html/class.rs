@@ -10,7 +10,8 @@ use crate::report::check::{self, verdict_name};
 use crate::report::class::Row;
 
 pub(in crate::report) fn report(class: &Class, rows: &[Row]) -> String {
-    let (title, left) = (check::passed(&class.results), class.members.len() - rows.len());
+    let title = check::passed(&class.results);
+    let left = class.members.len() - rows.len();
     let body = html! {
         h1 { (title) }
         @if left > 0 { p.bad { "The check was stopped, with " (left) " still to do. " code { "--resume" } " goes on." } }

@@ -26,7 +26,8 @@ pub(super) fn caption(failure: &Failure) -> Markup {
 
 /// `file` says where the whole input is.
 pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
-    let (puzzle, evidence) = (&failure.puzzle, &failure.evidence);
+    let puzzle = &failure.puzzle;
+    let evidence = &failure.evidence;
     let width = (puzzle.grid().cols().min(LARGEST_DRAWN) + 1) * SMALLEST_CELL;
     let cols = Window::around_gap(puzzle, LARGEST_DRAWN).cols;
     let plan = Plan::of(failure).filter(|plan| puzzle.grid().cell(plan.answer.row, plan.answer.col).is_some());

@@ -13,7 +13,8 @@ use crate::report::file_names::{failure_file, failure_stems};
 use crate::report::words;
 
 pub(super) fn section(state: &State, folder: &Path) -> Markup {
-    let (mut solvers, stems) = (worst_first(state), failure_stems(state));
+    let mut solvers = worst_first(state);
+    let stems = failure_stems(state);
     solvers.retain(|(_, stats)| stats.failures() > 0 || !stats.notes.is_empty());
     let body = |solver: usize, kept: &SmallestFailure| {
         let file = failure_file(&stems[solver], &kept.failure);

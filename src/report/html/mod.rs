@@ -22,7 +22,8 @@ const STYLE: &str = include_str!("page.css");
 
 /// The `report.html` of the run in that folder.
 pub(crate) fn page(state: &State, folder: &Path) -> String {
-    let (is_pass, conclusion) = (words::is_pass(state), words::run_conclusion(state));
+    let is_pass = words::is_pass(state);
+    let conclusion = words::run_conclusion(state);
     let body = html! {
         h1 .bad[!is_pass] .good[is_pass] { (conclusion) }
         p.faint { (words::run_headline(state)) ". pipefuzz " (state.version) }

@@ -8,7 +8,8 @@ use super::textbook::{Board, answer, block_opening, step};
 
 pub(super) fn never_plus(grid: &Grid) -> Option<Answer> {
     let board = Board::new(grid);
-    let ((gap, from_m), (_, from_z)) = (board.reach_gap(Cell::M)?, board.reach_gap(Cell::Z)?);
+    let (gap, from_m) = board.reach_gap(Cell::M)?;
+    let (_, from_z) = board.reach_gap(Cell::Z)?;
     block_opening(|side| side == from_m.opposite() || side == from_z.opposite()).map(|block| answer(gap, block))
 }
 

@@ -21,7 +21,8 @@ pub(super) fn step_limit(grid: &Grid) -> Option<Answer> {
 /// Checks its answer with a queue that has a slot for each cell of the largest board.
 pub(super) fn queue_625(grid: &Grid) -> Option<Answer> {
     let (board, found, first) = solved(grid)?;
-    let (mut queue, mut last) = ([first; 25 * 25], 0);
+    let mut queue = [first; 25 * 25];
+    let mut last = 0;
     for next in board.moves(first).skip(1) {
         last += 1;
         queue[last] = next;

@@ -30,7 +30,9 @@ pub fn for_judge(
     standards: Standards,
     name_class: impl FnOnce(&str) -> String,
 ) -> Result<Converted> {
-    let (mut text, mut class, mut extensions) = (source.text.clone(), None, vec![language.extensions[0]]);
+    let mut text = source.text.clone();
+    let mut class = None;
+    let mut extensions = vec![language.extensions[0]];
     match extensions[0] {
         _ if language.form == Form::Binary => bail!("a judge takes a source, and not a jar"),
         "js" if source.name.to_lowercase().ends_with(".mjs") => {
@@ -48,7 +50,9 @@ pub fn for_judge(
             let code = split(&text, "//").code;
             let used = ["ONLINE_JUDGE", "BOJ"].into_iter().filter(|name| tokens(&code).contains(name));
             text = used.map(|name| format!("#ifndef {name}\n#define {name} 1\n#endif\n")).collect::<String>() + &text;
-            extensions.extend((extensions[0] == "c").then_some("cpp"));
+            if extensions[0] == "c" {
+                extensions.push("cpp");
+            }
         }
         _ => {}
     }

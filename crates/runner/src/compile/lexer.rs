@@ -16,7 +16,9 @@ pub fn split<'a>(mut text: &'a str, line_comment: &str) -> Parts<'a> {
         let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| text.starts_with(quote));
         let (inside, rest) = if let Some(rest) = text.strip_prefix(line_comment) {
             (&mut parts.comments, rest.split_once('\n').unwrap_or((rest, "")))
-        } else if let Some(rest) = text.strip_prefix("/*").filter(|_| line_comment == "//") {
+        } else if let Some(rest) = text.strip_prefix("/*")
+            && line_comment == "//"
+        {
             (&mut parts.comments, rest.split_once("*/").unwrap_or((rest, "")))
         } else if let Some(quote) = quote {
             (&mut parts.strings, until_quote(&text[quote.len()..], quote))
@@ -64,7 +66,8 @@ pub fn tokens(code: &str) -> Vec<&str> {
 
 /// The tokens outside comments and strings, each with where it starts in the text.
 pub(super) fn tokens_in_place<'a>(text: &'a str, line_comment: &str) -> Vec<(usize, &'a str)> {
-    let (parts, start) = (split(text, line_comment), |part: &str| part.as_ptr().addr() - text.as_ptr().addr());
+    let parts = split(text, line_comment);
+    let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
     let mut is_code = vec![true; text.len()];
     for part in parts.comments.iter().chain(&parts.strings).filter(|part| !part.is_empty()) {
         is_code[start(part)..][..part.len()].fill(false);

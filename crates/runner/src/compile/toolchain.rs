@@ -143,7 +143,8 @@ impl Toolchains {
     }
 
     fn locate(&self, spec: &ToolSpec, line: &str) -> Result<Tool> {
-        let (option, remedy) = (format!("--{}", spec.command.flag), spec.remedy);
+        let option = format!("--{}", spec.command.flag);
+        let remedy = spec.remedy;
         let mut words: Vec<OsString> = words(line)?.into_iter().map(OsString::from).collect();
         let name = words.first().with_context(|| format!("{option} is empty"))?.display().to_string();
         let missing =

@@ -28,9 +28,12 @@ pub(super) fn excerpt(stderr: &str, source: Option<&str>) -> String {
     );
     let mut shown = Vec::new();
     for &at in &kept {
-        shown.extend((at > 0 && !kept.contains(&(at - 1))).then(|| "...".to_owned()));
+        if at > 0 && !kept.contains(&(at - 1)) {
+            shown.push("...".to_owned());
+        }
         // A long line of C++ has its place at the start and its cause at the end.
-        let (line, half) = (lines[at].chars().collect::<Vec<_>>(), CHARACTERS_KEPT / 2);
+        let line = lines[at].chars().collect::<Vec<_>>();
+        let half = CHARACTERS_KEPT / 2;
         shown.push(match line.len() > CHARACTERS_KEPT {
             true => {
                 format!("{} ... {}", String::from_iter(&line[..half]), String::from_iter(&line[line.len() - half..]))

@@ -38,7 +38,9 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(launch: &Launch) -> Result<Scratch> {
-        let (stdin, stdout, stderr) = (stream(false)?, stream(true)?, stream(true)?);
+        let stdin = stream(false)?;
+        let stdout = stream(true)?;
+        let stderr = stream(true)?;
         let devices = temporary_folder()?;
         let mut launch = launch.clone();
         // Programs written for Baekjoon open `dev/stdin` with no slash before it.
@@ -86,7 +88,8 @@ impl Scratch {
     }
 
     pub(super) fn command(&self, words: &[OsString], hash_seed: Option<u32>) -> Result<Command> {
-        let (mut command, folder) = (Command::new(&words[0]), self.folder.path());
+        let mut command = Command::new(&words[0]);
+        let folder = self.folder.path();
         command.args(&words[1..]).current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
         environment::set(&mut command, &self.launch, folder);
         if let Some(seed) = hash_seed {
@@ -114,7 +117,8 @@ impl Scratch {
         last: Usage,
     ) -> Result<Vec<Run>> {
         let output = read(&self.stdout, 0, LARGEST_OUTPUT + 1)?;
-        let (mut runs, mut start) = (Vec::with_capacity(earlier.len() + 1), 0);
+        let mut runs = Vec::with_capacity(earlier.len() + 1);
+        let mut start = 0;
         for (usage, printed) in earlier {
             let end = (printed as usize).clamp(start, output.len());
             runs.push(run_that_printed(&output[std::mem::replace(&mut start, end)..end], usage));
@@ -245,5 +249,7 @@ pub(super) fn unlock(folder: &Path) {
     #[cfg(unix)]
     drop(fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700)));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|entry| unlock(&entry.path()));
+    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+        unlock(&entry.path());
+    }
 }

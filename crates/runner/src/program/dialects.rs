@@ -17,7 +17,8 @@ pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Optio
     // The compiler also quotes lines of the source, which may be right.
     let errors: Vec<&str> =
         message.lines().filter(|line| line.contains("rror") || line.contains("undefined reference")).collect();
-    let (code, errors) = (tokens(&code), errors.join("\n"));
+    let code = tokens(&code);
+    let errors = errors.join("\n");
     match language.extensions[0] {
         "c" | "cpp" => for_microsoft(&code, &errors),
         "cs" => for_new_dotnet(&code, &errors).map(Into::into),

@@ -67,7 +67,9 @@ pub(super) fn hints(text: &str, compiled: Option<&str>, line_comment: &str) -> V
         .find(|string| string.ends_with(".txt") || string.ends_with(".in"));
     let is_commented_out = parts.comments.iter().any(|comment| reads_input(comment));
     let mut hints = Vec::new();
-    if let Some(file) = file.filter(|_| !adapts) {
+    if let Some(file) = file
+        && !adapts
+    {
         let file = visible(file.as_bytes(), false);
         hints.push(format!("It opens the file {file}. A judge has no such file, and uses standard input and output."));
     }

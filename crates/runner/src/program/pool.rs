@@ -20,8 +20,8 @@ const MOST_MEMORY: u64 = 8 << 30;
 
 /// How many of the oldest must end, given the memory of each. The newest always stays.
 fn too_many(sizes: &[u64], threads: usize) -> usize {
-    let (room, budget) =
-        ((PROGRAMS_KEPT_WARM * threads).min(MOST_WAITING), (MEMORY_PER_THREAD * threads as u64).min(MOST_MEMORY));
+    let room = (PROGRAMS_KEPT_WARM * threads).min(MOST_WAITING);
+    let budget = (MEMORY_PER_THREAD * threads as u64).min(MOST_MEMORY);
     let mut held = 0;
     let fitting = sizes.iter().rev().take(room).take_while(|&&size| {
         held += size;
@@ -51,7 +51,8 @@ impl IdleExecutors {
 
     /// If there is no room, those that have waited longest end.
     pub(super) fn put(&self, executor: Box<dyn Executor>) {
-        let (mut all, threads) = (waiting(), rayon::current_num_threads());
+        let mut all = waiting();
+        let threads = rayon::current_num_threads();
         all.push_back((self.0, executor));
         let sizes: Vec<u64> = all.iter().map(|(_, executor)| executor.idle_memory()).collect();
         let oldest: Vec<_> = all.drain(..too_many(&sizes, threads)).collect();

@@ -135,7 +135,8 @@ impl Program {
     }
 
     fn from_executable(path: &Path, options: &BuildOptions, keeps_home: bool) -> Result<Program> {
-        let (name, arguments) = (visible_path(path), vec![argument(&path.to_string_lossy())]);
+        let name = visible_path(path);
+        let arguments = vec![argument(&path.to_string_lossy())];
         let bytes = files::read_plain_file(path, LARGEST_EXECUTABLE)?;
         ensure!(
             is_runnable(path),
@@ -160,9 +161,12 @@ impl Program {
         let words = words(line)?;
         let (executable, arguments) = words.split_first().context("--command is empty")?;
         let found = which::which(executable).map_err(|_| anyhow!("--command '{line}': {executable} was not found"))?;
-        let (mut links, mut own_files) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
+        let mut own_files = Vec::new();
         // An interpreter from the PATH may differ between machines; the files that the command names may not.
-        own_files.extend(executable.contains('/').then(|| found.clone()));
+        if executable.contains('/') {
+            own_files.push(found.clone());
+        }
         let mut resolved = vec![path::absolute(found)?];
         for word in arguments {
             let path = Path::new(word);

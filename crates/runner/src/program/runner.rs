@@ -162,8 +162,8 @@ impl Session<'_> {
         mode: RunMode,
         take: TakeOutcome,
     ) -> Result<ControlFlow<(), usize>> {
-        let (inputs, began) =
-            (cases.iter().take(LARGEST_REQUEST).map(|case| case.input.as_str()).collect(), Instant::now());
+        let inputs = cases.iter().take(LARGEST_REQUEST).map(|case| case.input.as_str()).collect();
+        let began = Instant::now();
         let runs = match self.executor.run(&Request { inputs, way, seed: self.seed }, self.cancel)? {
             Attempt::Ran(runs) => runs,
             Attempt::NoHost(reason) | Attempt::NotStarted(reason) => {
@@ -199,7 +199,9 @@ impl Session<'_> {
         way: Way,
         (longest, took): (usize, Duration),
     ) -> Result<Option<Outcome>> {
-        let (runner, limits, warm) = (self.runner, self.runner.launch.limits, self.outcome(case, run));
+        let runner = self.runner;
+        let limits = self.runner.launch.limits;
+        let warm = self.outcome(case, run);
         // A warm run leaves out the start-up, which could tip a case that is near a limit over it.
         let needs_spawn = warm.verdict != Verdict::Ok || 2 * run.cpu > limits.time || 2 * run.memory > limits.memory;
         if !needs_spawn && !runner.warm_state().wants_spot_check(case.work, longest, took) {

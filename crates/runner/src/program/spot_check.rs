@@ -82,7 +82,8 @@ mod tests {
 
     #[test]
     fn the_longest_route_is_always_spawned_and_others_when_there_is_time() {
-        let (mut warm_state, tick) = (WarmState::default(), Duration::from_millis(1));
+        let mut warm_state = WarmState::default();
+        let tick = Duration::from_millis(1);
         assert!(warm_state.wants_spot_check(100, 100, tick));
         warm_state.spot_checked(100, tick * 10);
         assert!(!warm_state.wants_spot_check(100, 100, tick));

@@ -32,7 +32,8 @@ impl Format for Bapctools {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, statements) = (icpc::tests(problem)?, Statements::of(problem, false)?);
+        let mut package = icpc::tests(problem)?;
+        let statements = Statements::of(problem, false)?;
         // This format holds a solution to its folder's verdict on every test, and `rejected` allows any.
         programs::add_all(&mut package, problem, |submission| {
             let is_mixed = submission
@@ -53,8 +54,8 @@ impl Format for Bapctools {
             package
                 .add(icpc::folder(problem, group) + "/test_group.yaml", format!("input_validator_args: {arguments}\n"));
         }
-        let (metadata, time) =
-            (icpc::metadata(problem.task, megabytes(problem.task)), problem.task.limits.time.as_secs_f64());
+        let metadata = icpc::metadata(problem.task, megabytes(problem.task));
+        let time = problem.task.limits.time.as_secs_f64();
         // The limit must be a multiple of the resolution, which is a second unless given.
         let resolution = if time.fract() == 0.0 { String::new() } else { format!("  time_resolution: {time:?}\n") };
         package.add(

@@ -24,7 +24,9 @@ impl Format for Cms {
 
     fn check(&self, plan: &Plan) -> Result<Vec<String>> {
         let total: u32 = plan.task.subtasks.iter().map(|subtask| subtask.points).sum();
-        if let Some(last) = plan.task.subtasks.last().filter(|_| total != 100) {
+        if let Some(last) = plan.task.subtasks.last()
+            && total != 100
+        {
             bail!("{}: CMS needs points that add up to 100, and these add up to {total}", last.place);
         }
         Ok(no_rights(plan).collect())
@@ -39,14 +41,16 @@ impl Format for Cms {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, task, statements) = (Package::default(), problem.task, Statements::of(problem, true)?);
+        let mut package = Package::default();
+        let task = problem.task;
+        let statements = Statements::of(problem, true)?;
         // A subtask is a run of consecutive tests, counted from 0.
         let order: Vec<usize> = problem.in_group_order().collect();
         let number = |index: usize| order.iter().position(|&each| each == index).unwrap_or_default();
         let input = |index: usize| format!("input/input{}.txt", number(index));
-        order.iter().for_each(|&index| {
-            package.add_test(&input(index), &format!("output/output{}.txt", number(index)), &problem.set.tests[index])
-        });
+        for &index in order.iter() {
+            package.add_test(&input(index), &format!("output/output{}.txt", number(index)), &problem.set.tests[index]);
+        }
         let mut plan = String::new();
         for (points, tests) in [(0, &problem.samples)]
             .into_iter()

@@ -26,24 +26,31 @@ impl Format for Dmoj {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, mut tests, task) = (Package::default(), Package::default(), problem.task);
+        let mut package = Package::default();
+        let mut tests = Package::default();
+        let task = problem.task;
         let input = |index: usize| problem.stem(index) + ".in";
-        problem.in_group_order().for_each(|index| {
-            tests.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index])
-        });
+        for index in problem.in_group_order() {
+            tests.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index]);
+        }
         let mut batches: Vec<(&str, usize, &[usize], &[usize])> = Vec::new();
         for group in &problem.groups {
             let points = if problem.has_subtasks() { group.points as usize } else { group.tests.len() };
             batches.push((&group.name, points, &group.tests, &group.includes));
         }
-        batches.extend((!problem.samples.is_empty()).then_some(("samples", 0, &problem.samples[..], &[][..])));
+        if !problem.samples.is_empty() {
+            batches.push(("samples", 0, &problem.samples[..], &[][..]));
+        }
         // Failing a batch of no points skips all that follow it.
         batches.sort_by_key(|&(_, points, ..)| points == 0);
-        let (archive, time, memory) = (format!("{}.zip", task.name), task.limits.time.as_secs_f64(), megabytes(task));
+        let archive = format!("{}.zip", task.name);
+        let time = task.limits.time.as_secs_f64();
+        let memory = megabytes(task);
         let mut init =
             format!("# Set the limits on the site: {time} s and {memory} MB.\narchive: {archive}\ntest_cases:\n");
         for (position, &(name, points, own, includes)) in batches.iter().enumerate() {
-            let (mut earlier, mut tests) = (Vec::new(), Vec::<usize>::new());
+            let mut earlier = Vec::new();
+            let mut tests = Vec::<usize>::new();
             for included in includes.iter().map(|&at| &problem.groups[at]) {
                 // A batch can depend only on earlier ones, so it repeats the tests of a later one.
                 match batches[..position].iter().position(|batch| batch.2 == included.tests) {
@@ -52,7 +59,9 @@ impl Format for Dmoj {
                 }
             }
             init += &format!("- points: {points}  # {name}\n");
-            init.extend((!earlier.is_empty()).then(|| format!("  dependencies: {earlier:?}\n")));
+            if !earlier.is_empty() {
+                init.push_str(&format!("  dependencies: {earlier:?}\n"));
+            }
             init += "  batched:\n";
             init.extend(
                 tests

@@ -34,7 +34,8 @@ impl Format for Domjudge {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, statements) = (icpc::legacy(problem)?, Statements::of(problem, true)?);
+        let mut package = icpc::legacy(problem)?;
+        let statements = Statements::of(problem, true)?;
         programs::add_all(&mut package, problem, Submission::folder)?;
         package.add("problem.yaml", icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM));
         match statements.own_pdf() {

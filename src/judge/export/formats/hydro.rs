@@ -37,12 +37,14 @@ impl Format for Hydro {
                 subtask.name
             );
         }
-        let (task, own_samples) = (plan.task, plan.task.samples.as_ref().map(Vec::len));
+        let task = plan.task;
+        let own_samples = plan.task.samples.as_ref().map(Vec::len);
         let tests = match task.subtasks.iter().map(|subtask| subtask.tests + subtask.own_tests.len()).sum() {
             0 => plan.tests.saturating_sub(own_samples.unwrap_or(SAMPLES)),
             tests => tests,
         };
-        let (seconds, memory) = (tests as f64 * task.limits.time.as_secs_f64(), megabytes(task));
+        let seconds = tests as f64 * task.limits.time.as_secs_f64();
+        let memory = megabytes(task);
         let excesses = [
             (tests > MOST_TESTS, format!("{tests} tests"), format!("{MOST_TESTS}"), "testcases_max"),
             (
@@ -77,11 +79,16 @@ impl Format for Hydro {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, task) = (Package::default(), problem.task);
+        let mut package = Package::default();
+        let task = problem.task;
         let input = |index: usize| format!("testdata/{}.in", problem.stem(index));
-        problem.in_group_order().for_each(|index| {
-            package.add_test(&input(index), &format!("testdata/{}.out", problem.stem(index)), &problem.set.tests[index])
-        });
+        for index in problem.in_group_order() {
+            package.add_test(
+                &input(index),
+                &format!("testdata/{}.out", problem.stem(index)),
+                &problem.set.tests[index],
+            );
+        }
         let mut config = format!(
             "type: default\ntime: {}ms\nmemory: {}m\nsubtasks:\n",
             task.limits.time.as_millis().max(1),
@@ -91,7 +98,9 @@ impl Format for Hydro {
         for (id, group) in (1..).zip(&problem.groups) {
             config += &format!("- id: {id}\n  score: {}\n  type: min\n", group.points.max(1));
             let included: Vec<usize> = group.includes.iter().map(|at| at + 1).collect();
-            config.extend((!included.is_empty()).then(|| format!("  if: {included:?}\n")));
+            if !included.is_empty() {
+                config.push_str(&format!("  if: {included:?}\n"));
+            }
             config += "  cases:\n";
             config.extend(
                 group

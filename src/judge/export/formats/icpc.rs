@@ -15,7 +15,9 @@ use crate::judge::task::{License, Task};
 pub(super) const DOMJUDGE_JVM: u64 = 128;
 
 pub(super) fn check(plan: &Plan) -> Result<Vec<String>> {
-    let (count, rights, name) = (plan.tests, &plan.task.rights, plan.out_name);
+    let count = plan.tests;
+    let rights = &plan.task.rights;
+    let name = plan.out_name;
     ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
     ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
@@ -48,9 +50,9 @@ pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
         )
     };
     let mut package = Package::default();
-    problem
-        .in_group_order()
-        .for_each(|index| package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), &problem.set.tests[index]));
+    for index in problem.in_group_order() {
+        package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), &problem.set.tests[index]);
+    }
     package.add(MANIFEST, manifest(problem, |index| stem(index) + ".in")?);
     Ok(package)
 }
@@ -70,7 +72,8 @@ pub(super) fn metadata(task: &Task, memory: u64) -> String {
 
 /// What Kattis and DOMjudge both take, apart from `problem.yaml` and the programs.
 pub(super) fn legacy<'a>(problem: &'a Problem) -> Result<Package<'a>> {
-    let (mut package, statements) = (tests(problem)?, Statements::of(problem, false)?);
+    let mut package = tests(problem)?;
+    let statements = Statements::of(problem, false)?;
     for language in statements.markdown.keys() {
         package.add(format!("problem_statement/problem.{language}.tex"), statements.latex(language));
     }

@@ -35,7 +35,8 @@ impl Format for Kattis {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, is_scored) = (icpc::legacy(problem)?, problem.has_subtasks());
+        let mut package = icpc::legacy(problem)?;
+        let is_scored = problem.has_subtasks();
         programs::add_all(&mut package, problem, |submission| {
             if is_scored && submission.earns_points && !submission.failures.is_empty() {
                 "partially_accepted"

@@ -28,10 +28,11 @@ impl Format for Plain {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, input) = (Package::default(), |index: usize| problem.stem(index) + ".in");
-        problem.in_group_order().for_each(|index| {
-            package.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index])
-        });
+        let mut package = Package::default();
+        let input = |index: usize| problem.stem(index) + ".in";
+        for index in problem.in_group_order() {
+            package.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index]);
+        }
         // oj refuses a folder of tests with any other file in it, but looks into no subfolder.
         package.add(format!("info/{MANIFEST}"), manifest(problem, input)?);
         Ok(package)

@@ -27,23 +27,27 @@ impl Format for Polygon {
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
-        let (mut package, task, statements) = (Package::default(), problem.task, Statements::of(problem, true)?);
-        let (count, language) =
-            (problem.set.tests.len(), if statements.main_language == "ko" { "korean" } else { "english" });
+        let mut package = Package::default();
+        let task = problem.task;
+        let statements = Statements::of(problem, true)?;
+        let count = problem.set.tests.len();
+        let language = if statements.main_language == "ko" { "korean" } else { "english" };
         let input = |index: usize| format!("tests/{:02}", index + 1);
-        (0..count).for_each(|index| package.add_test(&input(index), &(input(index) + ".a"), &problem.set.tests[index]));
+        for index in 0..count {
+            package.add_test(&input(index), &(input(index) + ".a"), &problem.set.tests[index]);
+        }
         let statement = format!("statements/.pdf/{language}/problem.pdf");
         package.add(&statement, statements.pdf()?);
-        let (latex, sections) = (format!("statements/{language}/problem.tex"), statements.sections(problem));
+        let latex = format!("statements/{language}/problem.tex");
+        let sections = statements.sections(problem);
         package.add(&latex, sections.as_latex());
         package.add(format!("statements/{language}/problem-properties.json"), serde_json::to_string(&sections)?);
         // Without this, CMS gives each test the same points.
         let scoring = serde_json::json!({"tests": {"score_type": "GroupMin", "score_type_parameters": cms_subtasks(problem, |index| index)}});
         package.add("files/cms_conf.py", format!("datasets = {scoring}\n"));
-        statements
-            .markdown
-            .iter()
-            .for_each(|(language, text)| package.add(format!("statements/statement.{language}.md"), text.as_str()));
+        for (language, text) in statements.markdown.iter() {
+            package.add(format!("statements/statement.{language}.md"), text.as_str());
+        }
         package.add("files/check.cpp", include_str!("../templates/checker.cpp"));
         package.add("files/validate.cpp", programs::input_validator(task.bounds()));
         package.add(MANIFEST, manifest(problem, input)?);

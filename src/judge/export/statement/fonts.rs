@@ -74,9 +74,10 @@ fn font_files(task_folder: Option<&Path>) -> Vec<PathBuf> {
 }
 
 fn glyph(face: &Face, symbol: char) -> Option<Glyph> {
-    let (id, scale) = (face.glyph_index(symbol).filter(|id| id.0 != 0)?, 1000.0 / f32::from(face.units_per_em()));
-    let (width, mut pen) =
-        (f32::from(face.glyph_hor_advance(id)?) * scale, Pen { content: Content::new(), at: (0.0, 0.0) });
+    let id = face.glyph_index(symbol).filter(|id| id.0 != 0)?;
+    let scale = 1000.0 / f32::from(face.units_per_em());
+    let width = f32::from(face.glyph_hor_advance(id)?) * scale;
+    let mut pen = Pen { content: Content::new(), at: (0.0, 0.0) };
     pen.content.start_color_glyph(width).transform([scale, 0.0, 0.0, scale, 0.0, 0.0]);
     face.outline_glyph(id, &mut pen)?;
     pen.content.fill_nonzero();

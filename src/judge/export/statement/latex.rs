@@ -23,7 +23,9 @@ pub(super) fn from_markdown(markdown: &str, title: &str) -> String {
 
 /// All but the first-level headings.
 pub(super) fn body(markdown: &str) -> String {
-    let (mut latex, mut is_title, mut is_code) = (String::new(), false, false);
+    let mut latex = String::new();
+    let mut is_title = false;
+    let mut is_code = false;
     for event in with_addresses(Parser::new_ext(markdown, Options::ENABLE_MATH)) {
         is_title |= matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }));
         is_code =

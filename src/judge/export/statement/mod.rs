@@ -81,9 +81,11 @@ fn is_pdf(path: &Path) -> bool {
 
 /// Fails on a statement that is none, and returns what the user should be told of the others.
 pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
-    let (mut warnings, mut texts) = (Vec::new(), vec![("the title".to_owned(), task.title.clone())]);
+    let mut warnings = Vec::new();
+    let mut texts = vec![("the title".to_owned(), task.title.clone())];
     for path in task.statements.values() {
-        let (shown, bytes) = (visible_path(path), files::read_plain_file(path, LARGEST_STATEMENT)?);
+        let shown = visible_path(path);
+        let bytes = files::read_plain_file(path, LARGEST_STATEMENT)?;
         if is_pdf(path) {
             let has = |part: &[u8], mark: &[u8]| part.windows(mark.len()).any(|window| window == mark);
             ensure!(has(&bytes[..bytes.len().min(1024)], b"%PDF-"), "{shown} is empty, or is not a PDF");
@@ -202,8 +204,8 @@ impl Statements {
 fn filled(template: &str, task: &Task, wording: &Wording) -> String {
     let mut subtasks = String::new();
     for subtask in &task.subtasks {
-        let (bounds, heading) =
-            (subtask.bounds, if subtasks.is_empty() { format!("## {}\n\n", wording.subtasks) } else { String::new() });
+        let bounds = subtask.bounds;
+        let heading = if subtasks.is_empty() { format!("## {}\n\n", wording.subtasks) } else { String::new() };
         let size = wording.subtask.replacen("{}", &subtask.points.to_string(), 1).replacen(
             "{}",
             &bounds.max_side.to_string(),

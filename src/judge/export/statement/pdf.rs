@@ -24,10 +24,14 @@ const STANDARD_FONTS: [&[u8]; 2] = [b"Courier", b"Courier-Bold"];
 const GLYPHS_PER_FONT: usize = 256;
 
 pub(super) fn from_markdown(markdown: &str, task_folder: Option<&Path>) -> Result<Vec<u8>> {
-    let (mut pdf, lines, mut next) = (Pdf::new(), lines(markdown), Ref::new(1));
+    let mut pdf = Pdf::new();
+    let lines = lines(markdown);
+    let mut next = Ref::new(1);
     let others = lines.iter().flat_map(|(line, _)| line.chars()).filter(|symbol| !symbol.is_ascii());
     let glyphs: Vec<(char, Glyph)> = fonts::glyphs(others.collect(), task_folder)?.into_iter().collect();
-    let (catalog, tree, mut fonts) = (next.bump(), next.bump(), Vec::new());
+    let catalog = next.bump();
+    let tree = next.bump();
+    let mut fonts = Vec::new();
     pdf.catalog(catalog).pages(tree);
     for font in STANDARD_FONTS {
         let id = next.bump();
@@ -39,7 +43,9 @@ pub(super) fn from_markdown(markdown: &str, task_folder: Option<&Path>) -> Resul
 
     let mut pages = Vec::new();
     for lines in lines.chunks(LINES_PER_PAGE) {
-        let (id, contents, mut text) = (next.bump(), next.bump(), Content::new());
+        let id = next.bump();
+        let contents = next.bump();
+        let mut text = Content::new();
         let mut page = pdf.page(id);
         page.parent(tree).media_box(PAGE).contents(contents);
         page.resources().fonts().pairs(names.iter().map(|name| Name(name.as_bytes())).zip(&fonts));
@@ -66,7 +72,8 @@ pub(super) fn from_markdown(markdown: &str, task_folder: Option<&Path>) -> Resul
 
 /// A font of type 3 holds its own drawings, so it can be made from any kind of font file.
 fn embed(pdf: &mut Pdf, next: &mut Ref, glyphs: &[(char, Glyph)]) -> Ref {
-    let (id, meanings) = (next.bump(), next.bump());
+    let id = next.bump();
+    let meanings = next.bump();
     let mut map = UnicodeCmap::<u8>::new(
         Name(b"Own"),
         SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"UCS"), supplement: 0 },
@@ -79,7 +86,8 @@ fn embed(pdf: &mut Pdf, next: &mut Ref, glyphs: &[(char, Glyph)]) -> Ref {
         drawings.push((format!("u{:04X}", *symbol as u32), drawing));
     }
     pdf.cmap(meanings, &map.finish());
-    let (mut font, names) = (pdf.type3_font(id), || drawings.iter().map(|(name, _)| Name(name.as_bytes())));
+    let mut font = pdf.type3_font(id);
+    let names = || drawings.iter().map(|(name, _)| Name(name.as_bytes()));
     font.bbox(Rect::new(0.0, 0.0, 0.0, 0.0)).matrix([0.001, 0.0, 0.0, 0.001, 0.0, 0.0]).to_unicode(meanings);
     font.first_char(0).last_char((glyphs.len() - 1) as u8).widths(glyphs.iter().map(|(_, glyph)| glyph.width));
     font.char_procs().pairs(names().zip(drawings.iter().map(|&(_, drawing)| drawing)));
@@ -89,12 +97,16 @@ fn embed(pdf: &mut Pdf, next: &mut Ref, glyphs: &[(char, Glyph)]) -> Ref {
 
 /// The text, wrapped, and whether each line is a heading.
 fn lines(markdown: &str) -> Vec<(String, bool)> {
-    let (mut lines, mut block, mut numbers) = (Vec::new(), String::new(), Vec::<Option<u64>>::new());
+    let mut lines = Vec::new();
+    let mut block = String::new();
+    let mut numbers = Vec::<Option<u64>>::new();
     for event in with_addresses(Parser::new(markdown)) {
         match event {
             Event::Start(Tag::List(first)) => {
                 numbers.push(first);
-                block.extend((!block.is_empty()).then_some('\n'));
+                if !block.is_empty() {
+                    block.push('\n');
+                }
             }
             Event::End(TagEnd::List(_)) => drop(numbers.pop()),
             _ => {}
@@ -121,7 +133,9 @@ fn lines(markdown: &str) -> Vec<(String, bool)> {
                         .flat_map(wrapped)
                         .map(|line| (line, matches!(end, TagEnd::Heading(_)))),
                 );
-                lines.extend((end != TagEnd::Item).then(Default::default));
+                if end != TagEnd::Item {
+                    lines.push(Default::default());
+                }
             }
             _ => {}
         }
@@ -133,7 +147,8 @@ fn lines(markdown: &str) -> Vec<(String, bool)> {
 fn wrapped(text: &str) -> Vec<String> {
     let is_unseen =
         |symbol: char| ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{fe0f}', '\u{feff}'].contains(&symbol);
-    let (text, mut lines) = (text.replace(is_unseen, ""), Vec::<String>::new());
+    let text = text.replace(is_unseen, "");
+    let mut lines = Vec::<String>::new();
     for word in text.split(|symbol: char| symbol.is_whitespace() || symbol.is_control()) {
         if let Some(line) = lines.last_mut().filter(|line| line.width() + word.width() < COLUMNS) {
             *line += &format!(" {word}");

@@ -29,7 +29,8 @@ struct Sample {
 
 impl Statements {
     pub(in crate::judge::export) fn sections(&self, problem: &Problem) -> Sections {
-        let (text, mut sections) = (self.main(), Sections { name: self.title.clone(), ..Sections::default() });
+        let text = self.main();
+        let mut sections = Sections { name: self.title.clone(), ..Sections::default() };
         let headings = Parser::new(text).into_offset_iter().filter_map(|(event, place)| {
             matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H2, .. })).then_some(place)
         });
@@ -58,7 +59,8 @@ impl Statements {
 
 impl Sections {
     pub(in crate::judge::export) fn as_latex(&self) -> String {
-        let (Sections { legend, input, output, notes, .. }, name) = (self, latex::escaped(&self.name));
+        let Sections { legend, input, output, notes, .. } = self;
+        let name = latex::escaped(&self.name);
         format!(
             "\\begin{{problem}}{{{name}}}{{standard input}}{{standard output}}{{}}{{}}\n\n{legend}\\InputFile\n{input}\\OutputFile\n{output}\\Note\n{notes}\\end{{problem}}\n"
         )

@@ -109,7 +109,8 @@ fn build(
     let [linked, own] = [&stack, &own_stack].map(|flag| flag.as_deref().unwrap_or_default());
     let ingredients = [&source.text, &tool.identity, file, native::HOST, linked, own, &standards.concat()];
     let folder = cache::built(options, &ingredients, |dir| {
-        let (copy, object) = (write_source(dir, file, &source.text)?, dir.argument("main.o"));
+        let copy = write_source(dir, file, &source.text)?;
+        let object = dir.argument("main.o");
         let (command, message) = first_that_compiles(standards, |standard| {
             let command = move || {
                 let mut command = compiler(dir, tool, file);
@@ -140,7 +141,8 @@ fn build(
         let mut is_linked = false;
         if let Some(size) = &own_stack {
             dir.write("own_stack.c", OWN_STACK)?;
-            let (wrapper, wrap) = (dir.argument("own_stack.c"), "-Wl,--wrap=main");
+            let wrapper = dir.argument("own_stack.c");
+            let wrap = "-Wl,--wrap=main";
             is_linked =
                 optional(link(&[object.as_ref(), wrapper.as_ref(), size.as_ref(), wrap.as_ref()], &native::plain()))?
                     .is_some();
@@ -207,7 +209,8 @@ fn build_sanitized(
         memory: options.limits.memory * u64::from(SANITIZER_COST),
     };
     let settings = format!("{SANITIZER_OPTIONS}:hard_rss_limit_mb={}", (2 * limits.memory) >> 20);
-    let (env, source_copy) = (vec![("ASAN_OPTIONS".into(), settings)], Some(SANITIZED_SOURCE.into()));
+    let env = vec![("ASAN_OPTIONS".into(), settings)];
+    let source_copy = Some(SANITIZED_SOURCE.into());
     let folder = built?;
     let launch = Launch { env, source_copy, maps_all_memory: true, ..native::launch(&folder, limits) };
     Ok(Executable { headers: users_headers(&folder, tool), ..launch.into() })
@@ -244,15 +247,16 @@ fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> 
 fn compile_with_headers(dir: &BuildDir, command: &mut Command, copy: &Path, source: &Source) -> BuildResult<String> {
     let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.argument("main.d")), copy, &source.name)?;
     let rule = fs::read_to_string(dir.path("main.d")).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
-    rule.split_whitespace()
-        .skip(1)
-        .for_each(|header| dir.depend_on(Path::new(&header.replace('\0', " ").replace("\\#", "#").replace("$$", "$"))));
+    for header in rule.split_whitespace().skip(1) {
+        dir.depend_on(Path::new(&header.replace('\0', " ").replace("\\#", "#").replace("$$", "$")));
+    }
     Ok(message)
 }
 
 /// The lines of the preprocessor's output that come from `file`.
 fn own_lines(output: &str, file: &Path) -> String {
-    let (marker, mut is_own) = (format!("\"{}\"", file.display()), false);
+    let marker = format!("\"{}\"", file.display());
+    let mut is_own = false;
     let keep = |line: &&str| {
         is_own = if line.starts_with("# ") { line.contains(&marker) } else { is_own };
         is_own && !line.starts_with("# ")

@@ -34,9 +34,11 @@ static MONO: ToolSpec = ToolSpec {
 const ALLOWANCE: Allowance = Allowance { time: (1, 5), memory: (2, 16) };
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-    let (mcs, mono) = (options.tools.find(&MCS)?, options.tools.find(&MONO)?);
+    let mcs = options.tools.find(&MCS)?;
+    let mono = options.tools.find(&MONO)?;
     let folder = cache::built(options, &[&source.text, &mcs.identity], |dir| {
-        let (copy, mut command) = (dir.write("Main.cs", &source.text)?, mcs.command());
+        let copy = dir.write("Main.cs", &source.text)?;
+        let mut command = mcs.command();
         command.args([
             "-optimize+",
             "-checked+",

@@ -52,14 +52,19 @@ pub(in crate::compile) fn on_its_own(
     source: &Source,
     name_class: impl FnOnce(&str) -> String,
 ) -> Result<(String, String)> {
-    let (text, mut outline) = (&source.text, Outline::of(&source.text));
+    let text = &source.text;
+    let mut outline = Outline::of(&source.text);
     outline.mains.retain(|main| main.is_classic);
     let saved_as = Path::new(&source.name).file_stem().and_then(OsStr::to_str).unwrap_or_default();
     let main = outline.main_classes(saved_as).first().copied().filter(|main| !main.contains('$'));
     let main =
         main.context("a judge needs `public static void main(String[] args)` in a class that is inside no other")?;
-    let (name, tokens) = (name_class(main), lexer::tokens_in_place(text, "//"));
-    let (mut edited, mut copied, mut depth, mut is_package) = (String::new(), 0, 0, false);
+    let name = name_class(main);
+    let tokens = lexer::tokens_in_place(text, "//");
+    let mut edited = String::new();
+    let mut copied = 0;
+    let mut depth = 0;
+    let mut is_package = false;
     for (index, &(at, token)) in tokens.iter().enumerate() {
         depth += i32::from(token == "{") - i32::from(token == "}");
         is_package |= token == "package";
@@ -101,9 +106,11 @@ impl Outline {
         let mut outline = Outline::default();
         // One entry for each open brace: the keyword and the name of the type that it opens, if any.
         let mut scopes: Vec<Option<(&str, &str)>> = Vec::new();
-        let (mut declared, mut is_public) = (None, false);
+        let mut declared = None;
+        let mut is_public = false;
         for (index, &token) in tokens.iter().enumerate() {
-            let (previous, rest) = (tokens[index.saturating_sub(1)], &tokens[index + 1..]);
+            let previous = tokens[index.saturating_sub(1)];
+            let rest = &tokens[index + 1..];
             match (token, rest) {
                 ("package", _) => {
                     outline.package = rest.iter().copied().take_while(|&part| part != ";").chain(["."]).collect()

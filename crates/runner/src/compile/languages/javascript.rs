@@ -59,7 +59,8 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         })?;
         Ok((folder, file))
     })?;
-    let (mut limits, memory) = (ALLOWANCE.limits(options), options.limits.memory);
+    let mut limits = ALLOWANCE.limits(options);
+    let memory = options.limits.memory;
     if !options.exact_limits {
         limits.memory = limits.memory.max(memory + RUNTIME_MEMORY);
     }

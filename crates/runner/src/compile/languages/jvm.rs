@@ -42,7 +42,8 @@ pub(super) fn version(options: &BuildOptions) -> BuildResult<u32> {
 
 /// `classes` is a folder or a jar.
 pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -> BuildResult<Launch> {
-    let (java, main_class) = (options.tools.find(&RUNTIME)?, class_name(main_class)?);
+    let java = options.tools.find(&RUNTIME)?;
+    let main_class = class_name(main_class)?;
     // A jar needs no compiler, and without one it runs cold.
     let host = if cfg!(unix) && options.tools.find(&JAVAC).is_ok() {
         optional(compile(&Source::new("the host", HOST), "PipefuzzHost", options))?
@@ -52,7 +53,8 @@ pub(super) fn launch(classes: &Path, main_class: &str, options: &BuildOptions) -
 
     // The allowance is for the heap. The stack and the JVM itself come on top of it.
     let allowed = ALLOWANCE.limits(options);
-    let (heap, stack) = (allowed.memory, options.limits.memory.clamp(1 << 20, 1 << 30));
+    let heap = allowed.memory;
+    let stack = options.limits.memory.clamp(1 << 20, 1 << 30);
     let limits =
         if options.exact_limits { allowed } else { Limits { memory: heap + stack + RUNTIME_MEMORY, ..allowed } };
     let start = |extra: &[&str], operands: &[OsString]| {

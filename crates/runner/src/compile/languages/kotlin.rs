@@ -28,9 +28,11 @@ static KOTLINC: ToolSpec = ToolSpec {
 };
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-    let (kotlinc, java) = (options.tools.find(&KOTLINC)?, options.tools.find(&RUNTIME)?);
+    let kotlinc = options.tools.find(&KOTLINC)?;
+    let java = options.tools.find(&RUNTIME)?;
     let folder = cache::built(options, &[&source.text, &kotlinc.identity], |dir| {
-        let (copy, mut command) = (dir.write("Main.kt", &source.text)?, kotlinc.command());
+        let copy = dir.write("Main.kt", &source.text)?;
+        let mut command = kotlinc.command();
         // The compiler is a script that starts the JVM. Conda's build finds it by a variable.
         command.env("JAVACMD", &java.words[0]).envs(env::var_os("CONDA_PREFIX").map(|prefix| ("CONDA_PREFIX", prefix)));
         if cfg!(unix) {

@@ -31,7 +31,8 @@ pub(super) fn host(compiler: &Tool, options: &BuildOptions) -> BuildResult<Optio
     }
     let folder = cache::built(options, &[HOST, &compiler.identity], |dir| {
         dir.write("native_reuse.h", include_str!("../hosts/native_reuse.h"))?;
-        let (copy, mut command) = (dir.write("host.c", include_str!("../hosts/native_host.c"))?, compiler.command());
+        let copy = dir.write("host.c", include_str!("../hosts/native_host.c"))?;
+        let mut command = compiler.command();
         command.args(["-O2", "-w", "-fPIC", "-x", "c", "-c"]).arg(&copy).arg("-o").arg(dir.path("host.o"));
         dir.compile(&mut command, &copy, "the host")
     });

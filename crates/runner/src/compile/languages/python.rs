@@ -65,12 +65,14 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let files = files.iter().map(|file| folder.join(file).into_os_string());
         python.words.iter().cloned().chain(["-B".into()]).chain(files).collect()
     };
-    let (warm, source_copy) =
-        ((!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"])), Some(folder.join("main.py")));
+    let warm = (!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"]));
+    let source_copy = Some(folder.join("main.py"));
     let mut launch = Launch { warm, source_copy, ..Launch::cold(start(&["main.py"]), allowance.limits(options)) };
     launch.has_hash_seed = folder.join(HASHES_MARK).exists();
     // Python looks for the user's packages in the home folder, and the program has another.
-    if let Some(home) = std::env::home_dir().filter(|_| cfg!(target_os = "linux")) {
+    if let Some(home) = std::env::home_dir()
+        && cfg!(target_os = "linux")
+    {
         launch.env.push(("PYTHONUSERBASE".into(), home.join(".local").display().to_string()));
     }
     Ok(launch.into())

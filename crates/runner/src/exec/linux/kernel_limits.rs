@@ -30,7 +30,9 @@ pub(super) fn apply(command: &mut Command, launch: &Launch, start: Start) {
         [Some(bounded(Resource::Cpu, seconds)), (!launch.maps_all_memory).then(|| bounded(Resource::Data, memory))];
     let supervisor = process::getpid();
     unix::before_exec(command, move || {
-        bounds.iter().flatten().try_for_each(|&(resource, limit)| process::setrlimit(resource, limit))?;
+        for &(resource, limit) in bounds.iter().flatten() {
+            process::setrlimit(resource, limit)?;
+        }
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         // The supervisor may have died just before that.
         if process::getppid() == Some(supervisor) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }

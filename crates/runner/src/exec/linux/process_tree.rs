@@ -47,7 +47,8 @@ impl ProcessTree {
     fn members(&mut self) -> Vec<Stat> {
         let unknown = numbered("/proc").filter(|pid| !self.unrelated.contains(pid));
         let mut others: Vec<Stat> = unknown.filter_map(|pid| stat("/proc", pid)).collect();
-        let (mut members, mut parents) = (Vec::new(), HashSet::from([std::process::id()]));
+        let mut members = Vec::new();
+        let mut parents = HashSet::from([std::process::id()]);
         loop {
             let children: Vec<Stat> = others.extract_if(.., |stat| parents.contains(&stat.parent)).collect();
             if children.is_empty() {

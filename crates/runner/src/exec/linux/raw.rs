@@ -11,7 +11,8 @@ fn checked(result: libc::c_long) -> io::Result<i32> {
 /// Filters this thread and all that it starts. Returns the descriptor on which the filter asks about calls.
 pub(super) fn install_listened_filter(filter: &[libc::sock_filter]) -> io::Result<OwnedFd> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
-    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    let mode = libc::SECCOMP_SET_MODE_FILTER;
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
     // SAFETY: the kernel only reads the program, which outlives the call.
     let listener = checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) })?;
     // SAFETY: the call made this descriptor, and nothing else owns it.

@@ -36,7 +36,8 @@ fn supervisors() -> MutexGuard<'static, Vec<u32>> {
 pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     #[cfg(target_os = "linux")]
     crate::exec::linux::adopts_for_supervisors();
-    let (folder, mut known) = (scratch::temporary_folder()?, supervisors());
+    let folder = scratch::temporary_folder()?;
+    let mut known = supervisors();
     let spawn = |mut command: Command| {
         command.env("TMPDIR", folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
     };

@@ -82,7 +82,8 @@ pub(super) enum HostStart {
 impl Host {
     /// `others` are the hosts that run already.
     pub(super) fn start(setting: &Setting, way: Way, hash_seed: Option<u32>, others: &[u32]) -> Result<HostStart> {
-        let ((their_commands, commands), (reports, their_reports)) = (pipe()?, pipe()?);
+        let (their_commands, commands) = pipe()?;
+        let (reports, their_reports) = pipe()?;
         let words = setting.launch.warm.as_ref().context("this program has no host")?;
         let mut command = setting.command(words, unix::Start::Host, hash_seed)?;
         command.env_remove(REUSE).envs((way == Way::InPlace).then_some((REUSE, "1")));
@@ -137,7 +138,8 @@ impl Host {
             command.extend_from_slice(input.as_bytes());
             command.push(0);
         }
-        let (length, limits) = (command.len() as u64 - 8, setting.launch.limits);
+        let length = command.len() as u64 - 8;
+        let limits = setting.launch.limits;
         command[..8].copy_from_slice(&length.to_ne_bytes());
         // A host that has died shows as a missing report.
         drop(self.commands.write_all(&command));

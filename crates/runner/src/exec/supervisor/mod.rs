@@ -156,7 +156,8 @@ impl Supervisor {
         let Request { ref inputs, way, seed } = *request;
         self.hosts.retain(|host| host.way == way && seed == self.seed);
         self.seed = seed;
-        let (mut runs, mut first_done) = (Vec::new(), None::<Instant>);
+        let mut runs = Vec::new();
+        let mut first_done = None::<Instant>;
         while let Some((input, following)) = inputs[runs.len()..].split_first()
             && first_done.is_none_or(|time| time.elapsed() < REQUEST_TIME)
         {

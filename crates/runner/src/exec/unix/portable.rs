@@ -21,7 +21,8 @@ pub(in crate::exec) struct Portable;
 
 impl Tracker for Portable {
     fn exit_signal(&self, root: u32) -> Result<OwnedFd> {
-        let (child, (reader, writer)) = (pid(root)?, io::pipe()?);
+        let child = pid(root)?;
+        let (reader, writer) = io::pipe()?;
         // The child is left unreaped, so that `wait4` can still tell what it used.
         let wait = move || waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).err();
         thread::Builder::new().spawn(move || {
@@ -32,7 +33,9 @@ impl Tracker for Portable {
     }
 
     fn sampler(&self, root: u32, _: &[u32]) -> Sampler {
-        let (mut last, mut taken_at, mut activity) = (Reading::default(), None::<Instant>, Activity::default());
+        let mut last = Reading::default();
+        let mut taken_at = None::<Instant>;
+        let mut activity = Activity::default();
         Box::new(move || {
             if taken_at.is_none_or(|time| time.elapsed() >= SAMPLE_INTERVAL) {
                 last = group_sample(&ps(&["-A", "-o", "pgid=", "-o", "rss=", "-o", "time=", "-o", "state="])?, root);

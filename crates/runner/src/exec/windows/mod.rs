@@ -85,7 +85,8 @@ impl Jobs {
     /// Lets the child run until it ends or breaks a limit.
     fn watch(&self, job: &Job, child: &Child, cancel: &AtomicBool) -> Result<Option<End>> {
         job.add_and_resume(child.as_handle()).context("cannot put a program in a job object")?;
-        let (mut meter, mut activity) = (Meter::new(self.launch.limits, false), Activity::default());
+        let mut meter = Meter::new(self.launch.limits, false);
+        let mut activity = Activity::default();
         while !raw::has_ended_within(child.as_handle(), TICK) {
             if interrupt::requested() || cancel.load(Ordering::Relaxed) {
                 bail!(Interrupted);

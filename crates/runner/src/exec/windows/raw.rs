@@ -48,7 +48,8 @@ impl Job {
             | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
             | most_committed.map_or(0, |_| JOB_OBJECT_LIMIT_JOB_MEMORY);
         limits.JobMemoryLimit = most_committed.map_or(0, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         // SAFETY: the pointer is to a structure of that class and size.
         checked(unsafe { SetInformationJobObject(job.0.as_raw_handle(), class, (&raw const limits).cast(), size) })?;
         Ok(job)
@@ -68,7 +69,8 @@ impl Job {
 
     /// `T` must be plain integers.
     fn query<T>(&self, class: JOBOBJECTINFOCLASS, answer: &mut T) -> io::Result<()> {
-        let (job, size) = (self.0.as_raw_handle(), size_of::<T>() as u32);
+        let job = self.0.as_raw_handle();
+        let size = size_of::<T>() as u32;
         // SAFETY: the call writes at most `size` bytes, and any bytes are a value of `T`.
         checked(unsafe { QueryInformationJobObject(job, class, ptr::from_mut(answer).cast(), size, ptr::null_mut()) })
     }

@@ -137,7 +137,8 @@ pub(super) fn filters(is_tool: bool, landlock: ABI, listener_refuses_sockets: bo
         requests.iter().map(|&request| Ok(when(1, SeccompCmpOp::Eq, request)?)).collect()
     };
     rules.insert(libc::SYS_ioctl, is_one_of(&CHANGING_IOCTLS)?);
-    let (mode, truncate) = (libc::O_ACCMODE as u64, libc::O_TRUNC as u64);
+    let mode = libc::O_ACCMODE as u64;
+    let truncate = libc::O_TRUNC as u64;
     for &(call, flags) in OPENS {
         // A file that is opened for neither reading nor writing passes Landlock, and still takes ioctls.
         rules.insert(call, vec![when(flags, SeccompCmpOp::MaskedEq(mode), mode)?]);

@@ -34,7 +34,8 @@ impl Counts {
 /// Adds the processes below one, and the threads of them all.
 fn count_below(process: u32, counts: &mut [usize; 2]) {
     let Some(tasks) = open(format_args!("/proc/{process}/task")) else { return };
-    let (mut entries, mut children) = ([MaybeUninit::uninit(); 1024], [0; 1024]);
+    let mut entries = [MaybeUninit::uninit(); 1024];
+    let mut children = [0; 1024];
     let mut tasks = RawDir::new(tasks, &mut entries);
     while let Some(Ok(task)) = tasks.next() {
         let Some(thread) = number(task.file_name().to_bytes()) else { continue };
