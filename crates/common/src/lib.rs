@@ -6,7 +6,9 @@
 pub mod escape;
 pub mod files;
 pub mod interrupt;
+pub mod json;
 pub mod outcome;
 pub mod progress;
+pub mod shell;
 pub mod text;
 pub mod units;

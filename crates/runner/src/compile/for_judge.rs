@@ -43,7 +43,8 @@ pub fn for_judge(
         }
         "java" => {
             let (own, name) = java_on_its_own(source, name_class)?;
-            (text, class) = (own, Some(name));
+            text = own;
+            class = Some(name);
         }
         "c" | "cpp" => {
             // We define these, and not every judge does.

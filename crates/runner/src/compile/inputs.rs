@@ -55,7 +55,10 @@ impl NamedFiles {
         if self.is_empty() {
             return OtherInputs::None;
         }
-        let Some(headers) = headers.filter(|_| self.are_listed) else { return OtherInputs::Unknown };
+        let headers = match headers {
+            Some(headers) if self.are_listed => headers,
+            _ => return OtherInputs::Unknown,
+        };
         let mut contents = Vec::new();
         for file in headers.iter().chain(&linked_files(&self.by_flags)) {
             contents.push(content_digest(file).unwrap_or_default());

@@ -43,6 +43,7 @@ pub(super) fn set(command: &mut Command, launch: &Launch, scratch: &Path) {
 }
 
 pub(super) fn keep_only_places(command: &mut Command) -> &mut Command {
-    let names = PLACES.split(' ').chain(WINDOWS_PLACES.split(' ').filter(|_| cfg!(windows)));
+    let of_this_system = if cfg!(windows) { WINDOWS_PLACES } else { "" };
+    let names = PLACES.split(' ').chain(of_this_system.split_whitespace());
     command.env_clear().envs(names.filter_map(|name| Some((name, env::var_os(name)?))))
 }

@@ -2,6 +2,7 @@
 
 mod environment;
 mod excerpt;
+#[cfg(any(test, feature = "fake"))]
 pub mod fake;
 mod launch;
 #[cfg(target_os = "linux")]

@@ -218,6 +218,7 @@ impl Program {
     }
 
     /// A program with a host, whose every run `respond` answers. It is for tests.
+    #[cfg(any(test, feature = "fake"))]
     pub fn fake(respond: impl exec::fake::Respond) -> Program {
         let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
         let launch =

@@ -102,7 +102,8 @@ impl Program {
         let state = match built {
             Ok(Executable { launch, warnings, chosen_main, compiled_text, .. }) => {
                 origin.hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
-                (origin.warnings, origin.chosen_main) = (warnings, chosen_main);
+                origin.warnings = warnings;
+                origin.chosen_main = chosen_main;
                 Built::ready(&source.name, launch, Clues { siblings })
             }
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {

@@ -125,7 +125,10 @@ pub(super) fn setup_fault(run: &Run, launch: &Launch, hard: HardLimits) -> Optio
             units::bytes(stack)
         ));
     }
-    let space = hard.address_space.filter(|_| run.speaks_of_a_refusal() && run.memory < limits.memory / 2)?;
+    let space = hard.address_space?;
+    if !run.speaks_of_a_refusal() || run.memory >= limits.memory / 2 {
+        return None;
+    }
     Some(format!(
         "it ran out of the {} of address space that this system allows (see `ulimit -Hv`).",
         units::bytes(space)
@@ -144,7 +147,10 @@ pub(super) fn sandbox_refusal(run: &Run) -> Option<String> {
     let has_died =
         run.end != End::Exit(0) || ["Exception in thread", "Traceback"].iter().any(|start| run.stderr.contains(start));
     let is_refusal = |line: &&str| REFUSED.iter().any(|words| line.to_lowercase().contains(words));
-    let sign = run.stderr.lines().rfind(is_refusal).filter(|_| has_died)?;
+    if !has_died {
+        return None;
+    }
+    let sign = run.stderr.lines().rfind(is_refusal)?;
     Some(exec::stopped_by_the_sandbox(sign.trim()))
 }
 

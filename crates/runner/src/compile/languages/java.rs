@@ -28,7 +28,7 @@ const ANY_MAIN_SINCE: u32 = 25;
 const IMPLICIT_CLASS: &str = "Main$";
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-    let mut outline = Outline::of(&source.text);
+    let mut outline = Declarations::of(&source.text);
     let classes = jvm::compile(source, outline.file_stem(), options)?;
     let has_any = !outline.mains.is_empty();
     if jvm::version(options)? < ANY_MAIN_SINCE {
@@ -53,7 +53,7 @@ pub(in crate::compile) fn on_its_own(
     name_class: impl FnOnce(&str) -> String,
 ) -> Result<(String, String)> {
     let text = &source.text;
-    let mut outline = Outline::of(&source.text);
+    let mut outline = Declarations::of(&source.text);
     outline.mains.retain(|main| main.is_classic);
     let saved_as = Path::new(&source.name).file_stem().and_then(OsStr::to_str).unwrap_or_default();
     let main = outline.main_classes(saved_as).first().copied().filter(|main| !main.contains('$'));
@@ -87,7 +87,7 @@ pub(in crate::compile) fn on_its_own(
 
 /// The names in a source that decide its file's name and how it is started.
 #[derive(Default)]
-struct Outline {
+struct Declarations {
     package: String,
     public_class: Option<String>,
     mains: Vec<Main>,
@@ -99,11 +99,11 @@ struct Main {
     is_classic: bool,
 }
 
-impl Outline {
-    fn of(text: &str) -> Outline {
+impl Declarations {
+    fn of(text: &str) -> Declarations {
         let code = lexer::split(text, "//").code;
         let tokens = lexer::tokens(&code);
-        let mut outline = Outline::default();
+        let mut outline = Declarations::default();
         // One entry for each open brace: the keyword and the name of the type that it opens, if any.
         let mut scopes: Vec<Option<(&str, &str)>> = Vec::new();
         let mut declared = None;
@@ -178,7 +178,7 @@ mod tests {
 
     #[test]
     fn the_main_class_is_found_past_comments_strings_and_helpers() {
-        let outline = Outline::of(
+        let outline = Declarations::of(
             "// public class Wrong {\npackage 백준.gold;\nclass Point { char c = '{'; String s = \"class X {\"; }\n\
              public final class 가스관 { Object o = Point.class; static class Inner { }\n\
              public static void main(String[] a) { } }",
@@ -197,7 +197,7 @@ mod tests {
 
     #[test]
     fn a_nested_main_gets_its_binary_name() {
-        let outline = Outline::of("class A { static class B { public static void main(String... a) {} } }");
+        let outline = Declarations::of("class A { static class B { public static void main(String... a) {} } }");
         assert_eq!(outline.main_classes("a"), ["A$B"]);
     }
 
@@ -205,7 +205,7 @@ mod tests {
     fn of_several_mains_a_judge_starts_main_or_the_public_class() {
         let first = |classes: [&str; 2], saved_as| {
             let text = classes.map(|class| format!("{class} {{ public static void main(String[] a) {{}} }}")).concat();
-            Outline::of(&text).main_classes(saved_as)[0].to_owned()
+            Declarations::of(&text).main_classes(saved_as)[0].to_owned()
         };
         assert_eq!(first(["public class A", "class Main"], "A"), "Main");
         assert_eq!(first(["class Solution", "public class A"], "B"), "A");
@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_main_is_told_apart() {
-        let kinds = |text| Outline::of(text).mains.iter().map(|main| main.is_classic).collect::<Vec<_>>();
+        let kinds = |text| Declarations::of(text).mains.iter().map(|main| main.is_classic).collect::<Vec<_>>();
         for classic in [
             "class A { static public void main(final String a[]) {} }",
             "interface A { static void main(String[] a) {} }",

@@ -90,7 +90,9 @@ impl Language {
     pub fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let mut built = (self.build)(source, options)?;
         // Hosts take their orders on descriptors that Windows does not have.
-        built.launch.warm.take_if(|_| options.cold || !cfg!(unix));
+        if options.cold || !cfg!(unix) {
+            built.launch.warm = None;
+        }
         Ok(Executable { launch: options.confined(built.launch), ..built })
     }
 
@@ -101,9 +103,9 @@ impl Language {
 
     /// A toolchain that needs more than the sandbox gives would make every program look wrong.
     pub fn try_sandbox(&self, options: &BuildOptions) -> BuildResult<()> {
-        let (Some(text), true) = (self.empty_program, options.is_confined()) else { return Ok(()) };
+        let Some(text) = self.empty_program else { return Ok(()) };
         let name = format!("empty.{}", self.extensions[0]);
-        if options.tools.has_worked_in_sandbox(&name) {
+        if !options.is_confined() || options.tools.has_worked_in_sandbox(&name) {
             return Ok(());
         }
         let trouble = match self.build(&Source::new(&name, text), options) {

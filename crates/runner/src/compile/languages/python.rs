@@ -80,8 +80,10 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
 
 /// The user's choice, or else the one that the first line names, or else the default.
 fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
-    let first_line =
-        source.text.lines().next().and_then(|line| line.strip_prefix("#!")).filter(|_| !tools.is_chosen(&INTERPRETER));
+    if tools.is_chosen(&INTERPRETER) {
+        return tools.find(&INTERPRETER);
+    }
+    let first_line = source.text.lines().next().and_then(|line| line.strip_prefix("#!"));
     match first_line.and_then(|line| line.split(|symbol: char| symbol == '/' || symbol.is_whitespace()).find(is_known))
     {
         // Python 3 runs what is written for PyPy 3, only slower.
@@ -90,7 +92,7 @@ fn interpreter(source: &Source, tools: &Toolchains) -> Result<Arc<Tool>> {
         }
         Some(name) => tools.find_named(&INTERPRETER, name),
         // On Windows `python3` is often only a link to the store.
-        None if cfg!(windows) && !tools.is_chosen(&INTERPRETER) => {
+        None if cfg!(windows) => {
             let usual = ["py", "python"].into_iter().find_map(|name| tools.find_named(&INTERPRETER, name).ok());
             usual.map_or_else(|| tools.find(&INTERPRETER), Ok)
         }

@@ -42,8 +42,13 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             let mut command = rustc.command();
             // It refuses an option that is given twice.
             let chosen = |option: &str| rustc.words.iter().any(|word| word.to_string_lossy().contains(option));
-            command.args(["--edition", edition].iter().filter(|_| !chosen("--edition")));
-            command.args((!chosen("opt-level")).then_some("-Copt-level=3")).args(["-Awarnings", "-Cstrip=debuginfo"]);
+            if !chosen("--edition") {
+                command.args(["--edition", edition]);
+            }
+            if !chosen("opt-level") {
+                command.arg("-Copt-level=3");
+            }
+            command.args(["-Awarnings", "-Cstrip=debuginfo"]);
             dir.compile(
                 command.args(&stack).args(more).arg(&copy).arg("-o").arg(dir.path(executable)),
                 &copy,

@@ -1,12 +1,9 @@
 //! What the kernel holds a program to when its supervisor cannot, because that is stopped, starved or dead.
 
-use std::io;
-use std::process::Command;
-
-use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::process::{self, Resource, Rlimit};
 
 use crate::exec::Launch;
-use crate::exec::unix::{self, Start};
+use crate::exec::unix::Start;
 
 /// The kernel counts what is mapped for writing, touched or not. So there must be room for a runtime's reserves, and for
 /// the stacks of some threads.
@@ -17,7 +14,7 @@ const SPARE_SECONDS: u64 = 5;
 /// A host adds up the time of many cases.
 const HOST_SECONDS: u64 = 600;
 
-pub(super) fn apply(command: &mut Command, launch: &Launch, start: Start) {
+pub(super) fn of(launch: &Launch, start: Start) -> Vec<(Resource, Rlimit)> {
     let limits = launch.limits;
     let memory = 2 * limits.memory + SPARE_MEMORY + SPARE_STACKS * limits.stack();
     let memory = if start == Start::RoomyCase { ROOMY_FACTOR * memory } else { memory };
@@ -26,17 +23,11 @@ pub(super) fn apply(command: &mut Command, launch: &Launch, start: Start) {
         let most = Some(process::getrlimit(resource).maximum.map_or(most, |hard| hard.min(most)));
         (resource, Rlimit { current: most, maximum: most })
     };
-    let bounds =
-        [Some(bounded(Resource::Cpu, seconds)), (!launch.maps_all_memory).then(|| bounded(Resource::Data, memory))];
-    let supervisor = process::getpid();
-    unix::before_exec(command, move || {
-        for &(resource, limit) in bounds.iter().flatten() {
-            process::setrlimit(resource, limit)?;
-        }
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        // The supervisor may have died just before that.
-        if process::getppid() == Some(supervisor) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
-    });
+    let mut bounds = vec![bounded(Resource::Cpu, seconds)];
+    if !launch.maps_all_memory {
+        bounds.push(bounded(Resource::Data, memory));
+    }
+    bounds
 }
 
 /// If the machine does run out of memory, the kernel then ends a program's processes before anyone else's.

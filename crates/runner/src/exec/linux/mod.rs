@@ -106,12 +106,14 @@ impl Tracker for Linux {
     }
 
     fn prepare(&self, command: &mut Command, scratch: &Path, start: Start) -> Result<()> {
-        kernel_limits::apply(command, &self.launch, start);
-        // A host must see the orphans of its cases, to tell us of them.
-        if start == Start::Host {
-            unix::before_exec(command, adopt_orphans);
-        }
-        self.sandbox.as_ref().map_or(Ok(()), |sandbox| sandbox.confine(command, scratch))
+        let setup = raw::ChildSetup {
+            limits: kernel_limits::of(&self.launch, start),
+            // A host must see the orphans of its cases, to tell us of them.
+            adopts_orphans: start == Start::Host,
+            rules: self.sandbox.as_ref().map(|sandbox| sandbox.rules(scratch)).transpose()?,
+        };
+        raw::set_up_child(command, setup);
+        Ok(())
     }
 }
 

@@ -3,6 +3,48 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use landlock::{RulesetCreated, RulesetStatus};
+use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+
+/// What a child does to itself before it becomes the program.
+pub(super) struct ChildSetup {
+    pub(super) limits: Vec<(Resource, Rlimit)>,
+    pub(super) adopts_orphans: bool,
+    /// With these it also gives up all of root's powers.
+    pub(super) rules: Option<RulesetCreated>,
+}
+
+pub(super) fn set_up_child(command: &mut Command, mut setup: ChildSetup) {
+    let supervisor = process::getpid();
+    let set_up = move || {
+        for &(resource, limit) in &setup.limits {
+            process::setrlimit(resource, limit)?;
+        }
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        // The supervisor may have died just before that.
+        if process::getppid() != Some(supervisor) {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        if setup.adopts_orphans {
+            process::set_child_subreaper(Some(process::getpid()))?;
+        }
+        if let Some(rules) = setup.rules.take() {
+            // Root keeps its user id. No new privileges are allowed, so `exec` gives no power back.
+            let none = CapabilitySet::empty();
+            set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+            if !rules.restrict_self().is_ok_and(|status| status.ruleset == RulesetStatus::FullyEnforced) {
+                return Err(io::Error::from_raw_os_error(libc::EPERM));
+            }
+        }
+        Ok(())
+    };
+    // SAFETY: the closure only makes system calls, which are safe between fork and exec. It allocates and locks nothing.
+    unsafe { command.pre_exec(set_up) };
+}
 
 fn checked(result: libc::c_long) -> io::Result<i32> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as i32) }

@@ -1,7 +1,7 @@
 //! A host: a process that stays up, and runs the program for each case. The hosts' sources are in `compile/hosts`.
 //!
 //! With `PIPEFUZZ_REUSE` set it runs the program in place, or exits if it cannot. It writes reports to descriptor 199,
-//! each of five native 64-bit integers: the wait status, nanoseconds, `ru_maxrss`, its [`State`], and the length of
+//! each of five native 64-bit integers: the wait status, nanoseconds, `ru_maxrss`, its [`HostState`], and the length of
 //! standard output. The first report says that it is ready, and has the status 1 if it takes batches.
 //!
 //! It reads commands from descriptor 198: a length, as such an integer, and that many bytes of inputs that each end in
@@ -45,7 +45,7 @@ pub(super) struct Host {
 
 /// What a host can do after a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum HostState {
     Waiting,
     /// The case left something running, or the host has grown.
     Spent,
@@ -57,7 +57,7 @@ enum State {
 
 struct Report {
     usage: Usage,
-    state: State,
+    state: HostState,
     printed: u64,
 }
 
@@ -148,14 +148,14 @@ impl Host {
         let mut earlier = Vec::new();
         while let Some(Report { usage, state, printed }) = breach.is_none().then(|| self.report()).flatten() {
             match state {
-                State::GoingOn if length > 0 && earlier.len() < following.len() => {
+                HostState::GoingOn if length > 0 && earlier.len() < following.len() => {
                     earlier.push((usage, printed));
                     continue;
                 }
-                State::Waiting => {}
+                HostState::Waiting => {}
                 _ => self.renew_at = Instant::now(),
             }
-            return Ok(if state == State::Unsuited {
+            return Ok(if state == HostState::Unsuited {
                 Served::Unsuited
             } else {
                 Served::Ran { earlier, breach, last: usage }
@@ -176,7 +176,8 @@ impl Host {
         let mut fields = [[0; 8]; 5];
         self.reports.read_exact(fields.as_flattened_mut()).ok()?;
         let [status, nanos, peak_memory, state, printed] = fields.map(u64::from_ne_bytes);
-        let state = *[State::Waiting, State::Spent, State::Unsuited, State::GoingOn].get(state as usize)?;
+        let state =
+            *[HostState::Waiting, HostState::Spent, HostState::Unsuited, HostState::GoingOn].get(state as usize)?;
         Some(Report { usage: unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory), state, printed })
     }
 }

@@ -16,8 +16,6 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
 pub(super) use self::portable::Portable;
-#[cfg(target_os = "linux")]
-pub(super) use self::raw::before_exec;
 pub(super) use self::raw::spawn_with;
 use super::meter::{Reading, Usage};
 use super::{End, HardLimits};

@@ -34,22 +34,15 @@ pub(super) fn stop_ignoring_children() {
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
 }
 
-/// Has the child run `prepare` before it becomes the program. `prepare` must only make system calls.
-pub(in crate::exec) fn before_exec(
-    command: &mut Command,
-    prepare: impl FnMut() -> io::Result<()> + Send + Sync + 'static,
-) {
-    // SAFETY: system calls are safe between fork and exec, and each caller's closure takes no lock.
-    unsafe { command.pre_exec(prepare) };
-}
-
 /// Starts a process with each pipe at its given descriptor.
 pub(in crate::exec) fn spawn_with(mut command: Command, pipes: [(OwnedFd, i32); 2]) -> io::Result<u32> {
     let moves = pipes.each_ref().map(|(pipe, target)| (pipe.as_raw_fd(), *target));
-    before_exec(&mut command, move || {
+    let move_pipes = move || {
         // SAFETY: `pipes` keeps the sources open until the spawn returns, and nothing in the child owns the targets.
         let has_failed = moves.iter().any(|&(source, target)| unsafe { libc::dup2(source, target) } < 0);
         if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
-    });
+    };
+    // SAFETY: the closure only makes system calls, which are safe between fork and exec.
+    unsafe { command.pre_exec(move_pipes) };
     command.spawn().map(|child| child.id())
 }

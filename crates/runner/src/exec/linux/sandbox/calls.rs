@@ -120,9 +120,9 @@ pub(super) fn filters(is_tool: bool, landlock: ABI, listener_refuses_sockets: bo
     let when = |argument: u8, test: SeccompCmpOp, value: u64| {
         SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
     };
-    let metadata = METADATA.iter().chain(OLD_METADATA).filter(|_| !is_tool);
+    let metadata = if is_tool { Vec::new() } else { [METADATA, OLD_METADATA].concat() };
     let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
-        REFUSED.iter().chain(metadata).map(|&call| (call, Vec::new())).collect();
+        REFUSED.iter().chain(&metadata).map(|&call| (call, Vec::new())).collect();
     if listener_refuses_sockets {
         rules.remove(&libc::SYS_socket);
     }

@@ -9,17 +9,14 @@ mod refusals;
 mod signals;
 
 use std::cell::RefCell;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use landlock::{ABI, RulesetCreated, RulesetStatus};
+use landlock::{ABI, RulesetCreated};
 use refusals::Refusals;
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
-use crate::exec::{Access, unix};
+use crate::exec::Access;
 
 pub(in crate::exec) fn ensure_available() -> Result<()> {
     ensure!(super::Linux::is_usable(), "the portable executor has no sandbox");
@@ -55,21 +52,14 @@ impl Sandbox {
         self.refusals.take()
     }
 
-    pub(super) fn confine(&self, command: &mut Command, scratch: &Path) -> Result<()> {
+    /// The rules that a program in this scratch folder takes on.
+    pub(super) fn rules(&self, scratch: &Path) -> Result<RulesetCreated> {
         let rules = match self.rules.take() {
             Some((folder, rules)) if folder == scratch => rules,
             _ => files::ruleset(self.landlock, &self.access, scratch)?,
         };
-        let mut ruleset = Some(rules.try_clone()?);
+        let copy = rules.try_clone()?;
         self.rules.replace(Some((scratch.into(), rules)));
-        unix::before_exec(command, move || {
-            // Root keeps its user id and loses its powers. No new privileges are allowed, so `exec` gives none back.
-            let none = CapabilitySet::empty();
-            set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-            let status = ruleset.take().and_then(|ruleset| ruleset.restrict_self().ok());
-            let is_confined = status.is_some_and(|status| status.ruleset == RulesetStatus::FullyEnforced);
-            if is_confined { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::EPERM)) }
-        });
-        Ok(())
+        Ok(copy)
     }
 }
