@@ -1,7 +1,7 @@
 //! One puzzle that was made and confirmed, and how it is printed.
 
 use anyhow::Result;
-use pipefuzz_common::escape::json_line;
+use pipefuzz_common::json::json_line;
 use pipefuzz_generator::{Puzzle, Shape, Trait, last_shape, write_text};
 
 use crate::campaign::{Cases, confirm};

@@ -52,7 +52,8 @@ fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> 
     }
     cells[index(recent[STEPS_FROM_CITY])] = b'.';
     let with_cities = |[first, last]: [u8; 2]| {
-        (cells[index(corners[0])], cells[index(recent[0])]) = (first, last);
+        cells[index(corners[0])] = first;
+        cells[index(recent[0])] = last;
         validate(Grid::read(&[format!("{rows} {cols}\n").as_bytes(), &cells].concat()).ok()?).ok()
     };
     [*b"MZ", *b"ZM"].into_iter().filter_map(with_cities).collect()

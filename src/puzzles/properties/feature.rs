@@ -4,6 +4,8 @@ use std::fmt;
 
 use pipefuzz_generator::{Block, Cell, Side, Traits};
 
+use super::view::{edge_name, place_name};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Feature {
     /// The answer, and the way that the gas goes when it first reaches the gap.
@@ -99,8 +101,6 @@ impl Feature {
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = |subject: Subject| ["the gap", "M", "Z"][subject as usize];
-        let beside = |side: Side| ["above", "right of", "below", "left of"][side as usize];
-        let edge = |side: Side| ["top", "right", "bottom", "left"][side as usize];
         let neighbor =
             |kind: Neighbor| ["an opening", "a closed block", "a city", "the edge", "nothing"][kind as usize];
         let zone = |Zone(row, col): Zone| {
@@ -120,23 +120,32 @@ impl fmt::Display for Feature {
                 let bearing = ["straight ahead", "to the right", "behind", "to the left"][bearing as usize];
                 write!(f, "{} {bearing} at the gap and {}joined to it", subject(city), if is_fed { "" } else { "not " })
             }
-            Feature::Touch(side) => write!(f, "Z just {} M", beside(side)),
-            Feature::Bystander(city, side) => write!(f, "an unjoined block {} {}", beside(side), subject(city)),
+            Feature::Touch(side) => write!(f, "Z just {} M", place_name(side)),
+            Feature::Bystander(city, side) => write!(f, "an unjoined block {} {}", place_name(side), subject(city)),
             Feature::Position(what, place) => write!(f, "{} {}", subject(what), zone(place)),
             Feature::OnLargest(what, place) => write!(f, "{} {} of 25x25", subject(what), zone(place)),
             Feature::AcrossEdge(what, side) => {
-                write!(f, "{} on the {} edge with a block on the far edge", subject(what), edge(side))
+                write!(f, "{} on the {} edge with a block on the far edge", subject(what), edge_name(side))
             }
             Feature::CityAcrossEdge(city, side) => {
-                write!(f, "the gap on the {} edge with {} on the far edge", edge(side), subject(city))
+                write!(f, "the gap on the {} edge with {} on the far edge", edge_name(side), subject(city))
             }
-            Feature::CityPipe(city, side, block) => write!(f, "pipe {block} {} {}", beside(side), subject(city)),
-            Feature::BesideGap(side, None) => write!(f, "the edge {} the gap", beside(side)),
-            Feature::BesideGap(side, Some(Cell::Empty)) => write!(f, "nothing {} the gap", beside(side)),
-            Feature::BesideGap(side, Some(Cell::Block(block))) => write!(f, "block {block} {} the gap", beside(side)),
-            Feature::BesideGap(side, Some(city)) => write!(f, "{city:?} {} the gap", beside(side)),
+            Feature::CityPipe(city, side, block) => write!(f, "pipe {block} {} {}", place_name(side), subject(city)),
+            Feature::BesideGap(side, None) => write!(f, "the edge {} the gap", place_name(side)),
+            Feature::BesideGap(side, Some(Cell::Empty)) => write!(f, "nothing {} the gap", place_name(side)),
+            Feature::BesideGap(side, Some(Cell::Block(block))) => {
+                write!(f, "block {block} {} the gap", place_name(side))
+            }
+            Feature::BesideGap(side, Some(city)) => write!(f, "{city:?} {} the gap", place_name(side)),
             Feature::GapSides(one, first, other, second) => {
-                write!(f, "{} {} and {} {} the gap", neighbor(first), beside(one), neighbor(second), beside(other))
+                write!(
+                    f,
+                    "{} {} and {} {} the gap",
+                    neighbor(first),
+                    place_name(one),
+                    neighbor(second),
+                    place_name(other)
+                )
             }
             Feature::Cells(most) => write!(f, "a board in the class of up to {most} cells"),
         }

@@ -1,19 +1,16 @@
 //! Which features a puzzle has.
 
-use pipefuzz_generator::{Block, Cell, JUDGE_SIDE, Place, Puzzle, Side, route};
+use pipefuzz_generator::{Block, Cell, JUDGE_SIDE, Place, Side};
 
 use super::feature::{Bearing, Extreme, Feature, Neighbor, Subject, Zone};
+use super::view::{View, beside};
 
 const CELL_CLASSES: [usize; 7] = [6, 9, 12, 25, 64, 225, usize::MAX];
 
-pub(crate) fn features(puzzle: &Puzzle) -> Vec<Feature> {
+pub(crate) fn features(view: &View) -> Vec<Feature> {
+    let View { puzzle, ref route, gap, .. } = *view;
     let answer = puzzle.answer();
-    let route = route(puzzle);
-    let gap = (answer.row, answer.col);
-    let arrival = route.iter().position(|&place| place == gap).unwrap_or(1);
-    let heading = side_toward(route[arrival - 1], gap);
-    let view = View { puzzle, route: &route, gap, arrival };
-
+    let heading = view.heading();
     let mut features = vec![Feature::Answer(answer.block, heading), Feature::Traits(puzzle.traits())];
     let class = CELL_CLASSES.into_iter().find(|&most| puzzle.cells() <= most).unwrap_or(usize::MAX);
     features.push(Feature::Cells(class.min(JUDGE_SIDE * JUDGE_SIDE)));
@@ -32,31 +29,7 @@ pub(crate) fn features(puzzle: &Puzzle) -> Vec<Feature> {
     features
 }
 
-pub(crate) fn beside((row, col): Place, side: Side) -> Place {
-    [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
-}
-
-pub(crate) fn side_toward(from: Place, to: Place) -> Side {
-    Side::ALL.into_iter().find(|&side| beside(from, side) == to).unwrap_or(Side::Up)
-}
-
-struct View<'a> {
-    puzzle: &'a Puzzle,
-    route: &'a [Place],
-    gap: Place,
-    /// The step at which the gas first reaches the gap.
-    arrival: usize,
-}
-
 impl View<'_> {
-    fn cell(&self, (row, col): Place) -> Option<Cell> {
-        self.puzzle.grid().cell(row, col)
-    }
-
-    fn size(&self) -> Place {
-        (self.puzzle.grid().rows(), self.puzzle.grid().cols())
-    }
-
     fn neighbor(&self, side: Side) -> Neighbor {
         match self.cell(beside(self.gap, side)) {
             Some(Cell::Block(block)) if block.opens(side.opposite()) => Neighbor::Opening,
@@ -99,7 +72,8 @@ impl View<'_> {
         if (rows, cols) == (JUDGE_SIDE, JUDGE_SIDE) && zone != Zone(1, 1) {
             features.push(Feature::OnLargest(subject, zone));
         }
-        for (side, far) in Side::ALL.into_iter().zip([(rows, col), (row, 1), (1, col), (row, cols)]) {
+        for side in Side::ALL {
+            let far = self.across((row, col), side);
             if self.cell(beside((row, col), side)).is_some() {
                 continue;
             }

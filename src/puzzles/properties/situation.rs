@@ -1,9 +1,10 @@
 //! What a set should hold although no built-in mutant asks for it: the kinds of real bugs, and the extremes.
 
-use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side, route};
+use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side};
 
-use crate::puzzles::properties::coverage::{beside, features};
-use crate::puzzles::properties::feature::Feature;
+use super::feature::Feature;
+use super::features_of::features;
+use super::view::{View, beside, side_toward};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Situation {
@@ -102,17 +103,16 @@ impl Situation {
 pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
     let grid = puzzle.grid();
     let answer = puzzle.answer();
-    let route = route(puzzle);
-    let gap = (answer.row, answer.col);
+    let view = View::new(puzzle);
+    let View { ref route, gap, arrival: first, .. } = view;
     let is_plus = answer.block == Block::Cross;
-    let cell = |(row, col): Place| grid.cell(row, col);
-    let first = route.iter().position(|&place| place == gap).unwrap_or(1);
+    let cell = |place: Place| view.cell(place);
     let last = route.iter().rposition(|&place| place == gap).unwrap_or(1);
     let before = &route[..first];
     let after = &route[last + 1..];
     let neighbors = Side::ALL.map(|side| beside(gap, side));
 
-    let mut found: Vec<Situation> = features(puzzle).into_iter().map(Situation::Feature).collect();
+    let mut found: Vec<Situation> = features(&view).into_iter().map(Situation::Feature).collect();
     found.extend([Situation::Answer(answer.block), Situation::Diagonal(answer.block, answer.row.cmp(&answer.col))]);
     if let (Some(Cell::Block(block)), true) = (cell(route[first - 1]), cell(route[first - 1]) == cell(route[last + 1]))
     {
@@ -153,8 +153,7 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
         found.push(Situation::Lopsided);
     }
     if is_plus {
-        let heading =
-            |at: usize| Side::ALL.into_iter().find(|&side| beside(gap, side) == route[at + 1]).unwrap_or(Side::Up);
+        let heading = |at: usize| side_toward(gap, route[at + 1]);
         let on =
             |parts: &[&[Place]]| neighbors.iter().filter(|place| parts.iter().any(|part| part.contains(place))).count();
         found.extend([

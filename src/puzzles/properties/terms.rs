@@ -2,20 +2,12 @@
 
 use std::sync::Arc;
 
-use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side, Trait, route};
+use pipefuzz_generator::{Block, Cell, Place, Side, Trait};
 
-use crate::puzzles::properties::{beside, side_toward};
-
-/// A puzzle with its route.
-pub(crate) struct View<'a> {
-    puzzle: &'a Puzzle,
-    route: Vec<Place>,
-    /// The step at which the gas first reaches the gap.
-    arrival: usize,
-}
+use super::view::{View, beside, edge_name, place_name};
 
 type Holds = fn(&View) -> bool;
-type Test = Arc<dyn Fn(&View) -> bool + Send + Sync>;
+type Predicate = Arc<dyn Fn(&View) -> bool + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Term {
@@ -23,7 +15,7 @@ pub(crate) struct Term {
     pub(crate) words: String,
     /// It is one of the few situations that most published solutions fail in.
     pub(crate) is_usual: bool,
-    pub(crate) holds: Test,
+    pub(crate) holds: Predicate,
 }
 
 const USUAL: &str =
@@ -57,8 +49,8 @@ pub(crate) const MEASURES: [Measure; 10] = [
         words: "the board has at least {} rows or columns",
         of: |view| view.size().0.max(view.size().1),
     },
-    Measure { id: "gap-row", words: "the gap is in row {} or below", of: |view| view.gap().0 },
-    Measure { id: "gap-column", words: "the gap is in column {} or further right", of: |view| view.gap().1 },
+    Measure { id: "gap-row", words: "the gap is in row {} or below", of: |view| view.gap.0 },
+    Measure { id: "gap-column", words: "the gap is in column {} or further right", of: |view| view.gap.1 },
     Measure { id: "steps", words: "the route has at least {} steps", of: |view| view.puzzle.steps() },
     Measure { id: "steps-from-m", words: "the gap is at least {} steps from M", of: |view| view.arrival },
     Measure {
@@ -81,48 +73,13 @@ pub(crate) const MEASURES: [Measure; 10] = [
     },
 ];
 
-impl<'a> View<'a> {
-    pub(crate) fn new(puzzle: &'a Puzzle) -> View<'a> {
-        let route = route(puzzle);
-        let answer = puzzle.answer();
-        let arrival = route.iter().position(|&place| place == (answer.row, answer.col)).unwrap_or(1);
-        View { puzzle, route, arrival }
-    }
-
-    fn size(&self) -> Place {
-        (self.puzzle.grid().rows(), self.puzzle.grid().cols())
-    }
-
-    fn cell(&self, (row, col): Place) -> Option<Cell> {
-        self.puzzle.grid().cell(row, col)
-    }
-
-    fn gap(&self) -> Place {
-        self.route[self.arrival]
-    }
-
-    fn city(&self, city: Cell) -> Place {
-        self.route[if city == Cell::M { 0 } else { self.route.len() - 1 }]
-    }
-
-    fn heading(&self) -> Side {
-        side_toward(self.route[self.arrival - 1], self.gap())
-    }
-
-    fn beside_gap(&self, side: Side) -> Option<Cell> {
-        self.cell(beside(self.gap(), side))
-    }
-
-    fn is_block(&self, place: Place) -> bool {
-        matches!(self.cell(place), Some(Cell::Block(_)))
-    }
-
+impl View<'_> {
     /// The last row and the last column of the pipe from M to the gap, and of the cells that the gap opens onto.
     fn reach(&self) -> Place {
         let ends = Side::ALL
             .into_iter()
             .filter(|&side| self.puzzle.answer().block.opens(side))
-            .map(|side| beside(self.gap(), side));
+            .map(|side| beside(self.gap, side));
         self.route[..=self.arrival]
             .iter()
             .copied()
@@ -167,7 +124,7 @@ impl<'a> View<'a> {
         let around_m = Side::ALL.map(|side| beside(self.route[0], side));
         around_m
             .into_iter()
-            .any(|place| self.cell(place) == Some(Cell::Empty) && place != self.gap() && is_beside_z(place))
+            .any(|place| self.cell(place) == Some(Cell::Empty) && place != self.gap && is_beside_z(place))
     }
 }
 
@@ -175,7 +132,7 @@ impl<'a> View<'a> {
 pub(crate) fn properties() -> Vec<Term> {
     let mut all = Vec::new();
     // An `is` in capitals becomes `is not` in the opposite.
-    let mut add = |id: &str, words: &str, holds: Test| {
+    let mut add = |id: &str, words: &str, holds: Predicate| {
         let is_usual = USUAL.split(' ').any(|usual| usual == id);
         all.push(Term { id: id.into(), words: words.replace(" IS ", " is "), is_usual, holds: Arc::clone(&holds) });
         if words.contains(" IS ") {
@@ -230,7 +187,7 @@ pub(crate) fn properties() -> Vec<Term> {
         ("wide", "the board IS wider than it is tall", |view| view.size().0 < view.size().1),
         ("tall", "the board IS taller than it is wide", |view| view.size().0 > view.size().1),
         ("thin", "the board IS one cell thick", |view| view.size().0.min(view.size().1) == 1),
-        ("gap-on-diagonal", "the gap's row IS the same as its column", |view| view.gap().0 == view.gap().1),
+        ("gap-on-diagonal", "the gap's row IS the same as its column", |view| view.gap.0 == view.gap.1),
         ("has-crossing", "the input has a +", |view| view.passes(Block::Cross, &view.route)),
         ("crosses-before-gap", "the route crosses itself before the gap", |view| {
             view.crosses_itself(&view.route[..view.arrival])
@@ -247,7 +204,7 @@ pub(crate) fn properties() -> Vec<Term> {
         ("closed-block-beside-gap", "a block beside the gap does not open onto it", |view| {
             Side::ALL
                 .into_iter()
-                .any(|side| view.is_block(beside(view.gap(), side)) && !view.puzzle.answer().block.opens(side))
+                .any(|side| view.is_block(beside(view.gap, side)) && !view.puzzle.answer().block.opens(side))
         }),
         ("z-before-pipe", "Z comes before M's pipe, going clockwise around M from the top", |view| {
             view.comes_before_pipe(|cell| cell == Some(Cell::Z))
@@ -272,8 +229,9 @@ pub(crate) fn properties() -> Vec<Term> {
     for (id, words, holds) in plain {
         add(id, words, Arc::new(holds));
     }
-    for (side, edge) in Side::ALL.into_iter().zip(["top", "right", "bottom", "left"]) {
-        let next_to = ["above", "right of", "below", "left of"][side as usize];
+    for side in Side::ALL {
+        let edge = edge_name(side);
+        let next_to = place_name(side);
         add(
             &format!("gas-goes-{side}"),
             &format!("the gas IS going {side} at the gap"),
@@ -300,18 +258,13 @@ pub(crate) fn properties() -> Vec<Term> {
             Arc::new(move |view| beside(view.route[0], side) == view.city(Cell::Z)),
         );
         for (city, id, name) in cities {
-            let far = move |view: &View| {
-                let (row, col) = view.city(city);
-                let (rows, cols) = view.size();
-                [(rows, col), (row, 1), (1, col), (row, cols)][side as usize]
-            };
             let is_on_edge = move |view: &View| view.cell(beside(view.city(city), side)).is_none();
             add(&format!("{id}-on-{side}-edge"), &format!("{name} IS on the {edge} edge"), Arc::new(is_on_edge));
             let words = format!("{name} is on the {edge} edge, with a block on the far edge");
             add(
                 &format!("{id}-on-{side}-edge-facing-block"),
                 &words,
-                Arc::new(move |view| is_on_edge(view) && view.is_block(far(view))),
+                Arc::new(move |view| is_on_edge(view) && view.is_block(view.across(view.city(city), side))),
             );
             add(
                 &format!("{id}-{side}-of-gap"),
