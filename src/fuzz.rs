@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::SetupFault;
 use pipefuzz_common::progress::Progress;
@@ -28,11 +28,9 @@ pub(crate) trait RunProgress: Progress {
 }
 
 /// The puzzles of a folder or a file, which must all be within `profile`.
-pub(crate) fn read_corpus(path: &Path, profile: Profile) -> Result<(Cases, InputId)> {
+pub(crate) fn cases_of_corpus(path: &Path, profile: Profile) -> Result<(Cases, InputId)> {
     let mut puzzles = Vec::new();
-    test_data::read_corpus(path, |test| {
-        let puzzle = files::parse_puzzle(&test.input, &test.name)?;
-        ensure!(puzzle.profile() <= profile, "{} is not {profile}: it has {}", test.name, puzzle.traits());
+    test_data::read_corpus(path, profile, |_, puzzle| {
         puzzles.push(puzzle);
         Ok(())
     })?;
@@ -84,7 +82,7 @@ pub(crate) fn run(
     for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
         if let Some(message) = contestant.compile_error() {
             progress.remark(&format!("{} does not compile.", contestant.name()));
-            stats.note(format!("compile-error\n{message}"));
+            stats.compile_error = Some(message.into());
         }
     }
     let worked = run_until_trusted(run, cases, contestants, time, progress);
@@ -166,7 +164,7 @@ fn run_cases(
         deadline: time_left.map(|time| Instant::now() + time),
         ..Job::new(cases, contestants)
     };
-    let ended = job.run(&mut |batch| {
+    let ended = job.run(|batch| {
         let flow = run.record(batch)?;
         // The case that raised the doubt may not be counted yet, and a timed run might never come back to it.
         let mut in_doubt = run.state.tally.solvers.iter().zip(contestants).filter(|&pair| is_newly_in_doubt(pair));
@@ -200,10 +198,15 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
         }
         let Some(program) = contestant.program() else { continue };
         let has_failed = stats.has_failed();
-        let fallback = program.fallback_note();
-        let hints = program.hints().into_iter().filter(|_| has_failed);
-        let warnings = program.warnings(has_failed).into_iter().map(|warning| warnings::sentence(&warning));
-        for note in hints.chain(warnings).chain(fallback) {
+        if has_failed {
+            for hint in program.hints() {
+                stats.note(hint);
+            }
+        }
+        for warning in program.warnings(has_failed) {
+            stats.note(warnings::sentence(&warning));
+        }
+        if let Some(note) = program.fallback_note() {
             stats.note(note);
         }
     }

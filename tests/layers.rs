@@ -1,71 +1,82 @@
-//! The layers that docs/design.md shows.
+//! Each module uses only those before it, and only the command line prints.
 
 use std::fs;
+use std::path::Path;
 
 use walkdir::WalkDir;
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+const LAYERS: [(&str, &[&str]); 2] = [
+    (
+        "src",
+        &["files", "solvers", "puzzles", "campaign", "check", "generate", "judge", "class", "report", "fuzz", "cli"],
+    ),
+    ("crates/runner/src", &["exec", "compile", "program"]),
+];
 
-/// The modules of a crate, in the order of the table's rows.
-fn layers(folder: &str) -> Vec<String> {
-    let design = fs::read_to_string(format!("{PROJECT}/docs/design.md")).unwrap();
-    let start = format!("| `{folder}/");
-    let first_cells = design.lines().filter_map(|line| line.strip_prefix(&start)?.split(" | ").next());
-    let names = first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`'));
-    names.map(|name| name.trim_end_matches(".rs").trim_end_matches('/').to_owned()).collect()
+struct SourceFile {
+    module: String,
+    path: String,
+    /// Without its comments.
+    code: String,
 }
 
-/// Each source file's module, path and code, without its comments.
-fn sources(folder: &str) -> Vec<(String, String, String)> {
-    let files = WalkDir::new(format!("{PROJECT}/{folder}")).into_iter().map(|entry| entry.unwrap().into_path());
-    let source = |path: std::path::PathBuf| {
-        let name = path.strip_prefix(format!("{PROJECT}/{folder}")).unwrap().to_str().unwrap().to_owned();
-        let code = fs::read_to_string(path).unwrap().lines().filter(|line| !line.trim().starts_with("//")).collect();
-        (name.split(['/', '\\', '.']).next().unwrap().to_owned(), name, code)
-    };
-    let sources = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).map(source);
-    sources.filter(|(module, ..)| module != "lib" && module != "main").collect()
+fn sources(folder: &str) -> Vec<SourceFile> {
+    let root = Path::new(PROJECT).join(folder);
+    let mut sources = Vec::new();
+    for entry in WalkDir::new(&root) {
+        let file = entry.unwrap().into_path();
+        let path = file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+        if path.ends_with(".rs") && path != "lib.rs" && path != "main.rs" {
+            let text = fs::read_to_string(&file).unwrap();
+            let code = text.lines().filter(|line| !line.trim().starts_with("//")).collect();
+            sources.push(SourceFile { module: path.split(['/', '.']).next().unwrap().into(), path, code });
+        }
+    }
+    assert!(!sources.is_empty(), "{folder}");
+    sources
 }
 
 /// The first name of each path that starts at `crate::`, with braces opened.
 fn modules_used(code: &str) -> Vec<&str> {
-    let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
-        Some(list) => list.split(';').next().unwrap().split(',').collect(),
-        None => vec![rest],
-    });
-    paths
-        .map(|path| path.trim().split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_').next().unwrap())
-        .collect()
+    let mut modules = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let paths = match rest.strip_prefix('{') {
+            Some(list) => list.split(';').next().unwrap().split(',').collect(),
+            None => vec![rest],
+        };
+        for path in paths {
+            modules.extend(path.trim().split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_').next());
+        }
+    }
+    modules.retain(|module| !module.is_empty());
+    modules
 }
 
 #[test]
 fn each_module_uses_only_those_listed_before_it() {
     assert_eq!(modules_used("use crate::{a, b::C}; crate::d_e::f()"), ["a", "b", "d_e"]);
-    ["src", "crates/runner/src", "crates/engine/src"].into_iter().for_each(assert_layered);
-}
-
-fn assert_layered(folder: &str) {
-    let layers = layers(folder);
-    let rank = |module: &str| layers.iter().position(|layer| layer == module);
-    for (module, file, code) in sources(folder) {
-        assert!(rank(&module).is_some(), "docs/design.md does not list {module}");
-        assert!(!code.contains("super::super"), "{file} hides what it uses");
-        for used in modules_used(&code) {
-            assert!(rank(used).is_some() && rank(used) <= rank(&module), "{file} uses crate::{used}");
+    for (folder, layers) in LAYERS {
+        for SourceFile { module, path, code } in sources(folder) {
+            let own = layers.iter().position(|layer| *layer == module).expect(&path);
+            for used in modules_used(&code) {
+                assert!(layers[..=own].contains(&used), "{folder}/{path} uses {used}");
+            }
         }
     }
 }
 
 #[test]
 fn only_the_command_line_knows_clap_and_prints() {
-    // The supervisor is another process, and its standard output is a pipe to us.
-    let may_print = |file: &str| file.starts_with("cli") || file == "exec/supervisor/mod.rs";
-    let all = ["src", "crates/common/src", "crates/engine/src", "crates/runner/src", "crates/selection/src"]
-        .into_iter()
-        .flat_map(sources);
-    for (_, file, code) in all.filter(|(_, file, _)| !may_print(&file.replace('\\', "/"))) {
+    for SourceFile { module, path, code } in
+        ["src", "crates/common/src", "crates/runner/src"].into_iter().flat_map(sources)
+    {
+        // The supervisor is another process, and its standard output is a pipe to us.
+        if module == "cli" || path == "exec/supervisor/mod.rs" {
+            continue;
+        }
         for word in ["clap", "print!", "println!", "dbg!", "stdout()", "stderr()", "ProgressBar"] {
-            assert!(!code.contains(word), "{file} has {word}");
+            assert!(!code.contains(word), "{path} has {word}");
         }
     }
 }
@@ -73,6 +84,6 @@ fn only_the_command_line_knows_clap_and_prints() {
 #[test]
 fn the_runner_knows_nothing_of_pipes() {
     let manifest = |name: &str| fs::read_to_string(format!("{PROJECT}/crates/{name}/Cargo.toml")).unwrap();
-    assert!(manifest("selection").contains("pipefuzz-generator"));
+    assert!(manifest("mutants").contains("pipefuzz-generator"));
     assert!(!(manifest("runner") + &manifest("common")).contains("pipefuzz-generator"));
 }

@@ -8,7 +8,7 @@ use crate::Answer;
 pub struct Flaw {
     pub(crate) row: usize,
     pub(crate) col: usize,
-    pub(crate) cause: Cause,
+    pub(crate) cause: FlawKind,
 }
 
 impl Flaw {
@@ -19,7 +19,7 @@ impl Flaw {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Cause {
+pub(crate) enum FlawKind {
     #[error("more than one block opens onto M")]
     ManyPipesAtM,
     #[error("no block opens onto M, and no empty cell is beside it")]

@@ -57,7 +57,8 @@ impl Grid {
 
     /// Empties and resizes the board, keeping its memory.
     pub(crate) fn clear(&mut self, rows: usize, cols: usize) {
-        (self.rows, self.cols) = (rows, cols);
+        self.rows = rows;
+        self.cols = cols;
         let stride = self.stride();
         self.cells.clear();
         self.cells.resize((rows + 2) * stride + 1, code::EMPTY);
@@ -69,8 +70,10 @@ impl Grid {
     }
 
     pub(crate) fn set_cities(&mut self, m: usize, z: usize) {
-        (self.m, self.z) = (m, z);
-        (self.cells[m], self.cells[z]) = (code::M, code::Z);
+        self.m = m;
+        self.z = z;
+        self.cells[m] = code::M;
+        self.cells[z] = code::Z;
     }
 
     #[inline]

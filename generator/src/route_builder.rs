@@ -43,7 +43,8 @@ impl RouteBuilder {
 
     pub(crate) fn start(&mut self, m: usize) {
         self.set(m, code::M);
-        (self.puzzle.grid.m, self.head) = (m, m);
+        self.puzzle.grid.m = m;
+        self.head = m;
         self.route.clear();
         self.route.push(m as u32);
     }
@@ -99,7 +100,8 @@ impl RouteBuilder {
         let mut seen = 0;
         let mut covered = 0;
         while covered < distance {
-            (at, seen) = (offsets.beside(at, side), seen + 1);
+            at = offsets.beside(at, side);
+            seen += 1;
             // Only an empty cell and a pipe lying across the path have nothing but side openings.
             if cells[at] & !(code::CROSS ^ through) != 0 {
                 break;
@@ -114,7 +116,8 @@ impl RouteBuilder {
                 cells[at] |= through;
                 at as u32
             }));
-            (cells[at], self.head) = (side.opposite().bit(), at);
+            cells[at] = side.opposite().bit();
+            self.head = at;
         }
         covered
     }
@@ -145,7 +148,8 @@ impl RouteBuilder {
         let (row, col) = self.grid().place(gap);
         let block = code::block(self.cell(gap)).expect("the gap is chosen among the blocks");
         self.set(gap, code::EMPTY);
-        (self.puzzle.answer, self.puzzle.traits) = (Answer { row, col, block }, traits);
+        self.puzzle.answer = Answer { row, col, block };
+        self.puzzle.traits = traits;
         self.puzzle.steps = self.route.len() - 2;
     }
 

@@ -17,7 +17,7 @@ pub fn shrink(puzzle: Puzzle, mut still_fails: impl FnMut(&Puzzle) -> bool, go_o
     // Moving the gap can hide the fault, and multiplies the tries, so it waits until nothing else helps.
     let mut gap_choices = 1;
     loop {
-        let plan = Plan { size: (best.grid().rows(), best.grid().cols()), places: route(&best) };
+        let plan = Sketch { size: (best.grid().rows(), best.grid().cols()), places: route(&best) };
         let gap = (best.answer().row, best.answer().col);
         let smaller = plan
             .smaller_plans(gap)
@@ -39,7 +39,7 @@ const OTHER_GAPS: usize = 12;
 const SHORTCUTS_TRIED: usize = 128;
 
 #[derive(Clone)]
-struct Plan {
+struct Sketch {
     size: (usize, usize),
     places: Vec<Place>,
 }
@@ -53,9 +53,9 @@ fn neighbors((row, col): Place) -> [Place; 4] {
     [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]
 }
 
-impl Plan {
+impl Sketch {
     /// The boldest cuts come first. Many of these are no plans at all, and the validator drops them.
-    fn smaller_plans(&self, gap: Place) -> impl Iterator<Item = (Plan, Place)> {
+    fn smaller_plans(&self, gap: Place) -> impl Iterator<Item = (Sketch, Place)> {
         let narrowed = move |by_rows: bool| {
             let size = if by_rows { self.size.0 } else { self.size.1 };
             let bands =
@@ -63,7 +63,7 @@ impl Plan {
             bands.map(move |(first, width)| self.without_band(by_rows, first, width, gap))
         };
         // A fault may need the empty rows, or the empty columns, to show.
-        let cropped = move |plan: Plan| {
+        let cropped = move |plan: Sketch| {
             [(true, true), (true, false), (false, true), (false, false)]
                 .into_iter()
                 .map(move |sides| plan.cropped(sides, gap))
@@ -81,11 +81,11 @@ impl Plan {
         })
     }
 
-    fn with_places(&self, parts: &[&[Place]]) -> Plan {
-        Plan { size: self.size, places: parts.concat() }
+    fn with_places(&self, parts: &[&[Place]]) -> Sketch {
+        Sketch { size: self.size, places: parts.concat() }
     }
 
-    fn moved_cities(&self, gap: Place) -> impl Iterator<Item = Plan> {
+    fn moved_cities(&self, gap: Place) -> impl Iterator<Item = Sketch> {
         let places = &self.places;
         let length = self.places.len();
         let first = places.iter().position(|&place| place == gap).unwrap_or(0);
@@ -98,7 +98,7 @@ impl Plan {
     }
 
     /// Swings either city round its pipe, which can free a row or a column.
-    fn turned_ends(&self) -> impl Iterator<Item = Plan> {
+    fn turned_ends(&self) -> impl Iterator<Item = Sketch> {
         let pipe = &self.places[1..self.places.len() - 1];
         let ends = neighbors(pipe[0]).into_iter().flat_map(|m| neighbors(pipe[pipe.len() - 1]).map(|z| (m, z)));
         let is_on_board = |(row, col): Place| (1..=self.size.0).contains(&row) && (1..=self.size.1).contains(&col);
@@ -106,7 +106,7 @@ impl Plan {
     }
 
     /// Cuts out what lies between two visits to one crossing, or between two neighbors: the longest cuts first.
-    fn shortcuts(&self) -> impl Iterator<Item = Plan> {
+    fn shortcuts(&self) -> impl Iterator<Item = Sketch> {
         // Finding them takes a pass over the route, which the cheaper cuts often make needless.
         [self].into_iter().flat_map(|plan| {
             let last_visit: HashMap<Place, usize> = plan.places.iter().copied().zip(0..).collect();
@@ -123,7 +123,7 @@ impl Plan {
         })
     }
 
-    fn cropped(&self, (rows, cols): (bool, bool), gap: Place) -> (Plan, Place) {
+    fn cropped(&self, (rows, cols): (bool, bool), gap: Place) -> (Sketch, Place) {
         let (top, left, bottom, right) =
             self.places.iter().fold((usize::MAX, usize::MAX, 0, 0), |bounds, &(row, col)| {
                 (bounds.0.min(row), bounds.1.min(col), bounds.2.max(row), bounds.3.max(col))
@@ -131,11 +131,11 @@ impl Plan {
         let (top, bottom) = if rows { (top, bottom) } else { (1, self.size.0) };
         let (left, right) = if cols { (left, right) } else { (1, self.size.1) };
         let shift = |(row, col): Place| ((row + 1).saturating_sub(top), (col + 1).saturating_sub(left));
-        (Plan { size: shift((bottom, right)), places: self.places.iter().copied().map(shift).collect() }, shift(gap))
+        (Sketch { size: shift((bottom, right)), places: self.places.iter().copied().map(shift).collect() }, shift(gap))
     }
 
     /// Removes `width` rows or columns from `first` on. What lay in them falls onto the line before, or the first.
-    fn without_band(&self, by_rows: bool, first: usize, width: usize, gap: Place) -> (Plan, Place) {
+    fn without_band(&self, by_rows: bool, first: usize, width: usize, gap: Place) -> (Sketch, Place) {
         let close = |line: usize| if line < first { line } else { line.saturating_sub(width).max(first - 1).max(1) };
         let shift = |(row, col): Place| if by_rows { (close(row), col) } else { (row, close(col)) };
         let mut places: Vec<Place> = Vec::new();
@@ -146,6 +146,6 @@ impl Plan {
                 _ => places.push(place),
             }
         }
-        (Plan { size: shift(self.size), places }, shift(gap))
+        (Sketch { size: shift(self.size), places }, shift(gap))
     }
 }

@@ -1,12 +1,12 @@
 //! The rules: whether a grid is a puzzle, and if not, why.
 
-use crate::flaw::{Cause, Flaw};
+use crate::flaw::{Flaw, FlawKind};
 use crate::layout::{Offsets, code};
 use crate::{Answer, Block, Grid, Puzzle, Side, Trait, Traits};
 
 /// Finds the answer and the traits of a grid, or the reason that it is no puzzle, in time linear in the board.
 pub fn validate(mut grid: Grid) -> Result<Puzzle, Flaw> {
-    let mut plan = Plan { offsets: Offsets::new(grid.stride()), grid: &mut grid };
+    let mut plan = Network { offsets: Offsets::new(grid.stride()), grid: &mut grid };
     let (gap, block, steps) = plan.only_completion()?;
     let answer = plan.answer(gap, block);
     let traits = plan.traits(gap, block);
@@ -29,12 +29,12 @@ struct Trial {
     end: Gas,
 }
 
-struct Plan<'a> {
+struct Network<'a> {
     grid: &'a mut Grid,
     offsets: Offsets,
 }
 
-impl Plan<'_> {
+impl Network<'_> {
     /// In any completion the gas takes the pipes that exist, so the gap is the first empty cell that it meets.
     fn only_completion(&mut self) -> Result<(usize, Block, usize), Flaw> {
         let passes = self.passes();
@@ -49,7 +49,7 @@ impl Plan<'_> {
                 if trial.end.at == self.grid.z && trial.end.steps == needed {
                     if let Some(first) = completion.replace(trial) {
                         let first = self.answer(first.start.at, first.block);
-                        return Err(self.flaw(start.at, Cause::TwoAnswers(first, self.answer(start.at, block))));
+                        return Err(self.flaw(start.at, FlawKind::TwoAnswers(first, self.answer(start.at, block))));
                     }
                 } else if nearest.is_none_or(|best| self.promise(trial) > self.promise(best)) {
                     nearest = Some(trial);
@@ -62,7 +62,7 @@ impl Plan<'_> {
                 self.grid.cells[trial.start.at] = code::of(trial.block);
                 Err(self.explain(trial.end, trial.start.at))
             }
-            (None, None) => Err(self.flaw(self.grid.m, Cause::ShutIn)),
+            (None, None) => Err(self.flaw(self.grid.m, FlawKind::ShutIn)),
         }
     }
 
@@ -90,12 +90,12 @@ impl Plan<'_> {
         let mut pipes = self.departures().into_iter().filter(|gas| self.can_enter(gas));
         let Some(pipe) = pipes.next() else { return Ok(self.departures().map(if_empty)) };
         if pipes.next().is_some() {
-            return Err(self.flaw(self.grid.m, Cause::ManyPipesAtM));
+            return Err(self.flaw(self.grid.m, FlawKind::ManyPipesAtM));
         }
         let end = self.flow(pipe, |_| ());
         match if_empty(end) {
             Some(gas) => Ok([Some(gas), None, None, None]),
-            None if end.at == self.grid.z && end.steps == passes => Err(self.flaw(end.at, Cause::NoGap)),
+            None if end.at == self.grid.z && end.steps == passes => Err(self.flaw(end.at, FlawKind::NoGap)),
             None => Err(self.explain(end, end.at)),
         }
     }
@@ -123,10 +123,10 @@ impl Plan<'_> {
         let (row, col) = self.grid.place(filled);
         match self.grid.cells[end.at] {
             code::Z => self.unused_pipe(end),
-            code::M => self.flaw(before, Cause::BackIntoM),
-            code::FRAME => self.flaw(before, Cause::LeavesBoard),
-            code::EMPTY => self.flaw(end.at, Cause::SecondGap(row, col)),
-            _ => self.flaw(end.at, Cause::ClosedSide),
+            code::M => self.flaw(before, FlawKind::BackIntoM),
+            code::FRAME => self.flaw(before, FlawKind::LeavesBoard),
+            code::EMPTY => self.flaw(end.at, FlawKind::SecondGap(row, col)),
+            _ => self.flaw(end.at, FlawKind::ClosedSide),
         }
     }
 
@@ -138,9 +138,9 @@ impl Plan<'_> {
         let unreached = (0..cells.len()).find(|&at| code::is_block(cells[at]) && visits[at] == 0);
         let half_used = (0..cells.len()).find(|&at| cells[at] == code::CROSS && visits[at] == 1);
         match (unreached, half_used) {
-            (Some(at), _) if self.is_on_ring(at) => self.flaw(at, Cause::Ring),
-            (_, Some(at)) => self.flaw(at, Cause::HalfUsedCrossing),
-            (at, None) => self.flaw(at.unwrap_or(at_z.at), Cause::StrayBlock),
+            (Some(at), _) if self.is_on_ring(at) => self.flaw(at, FlawKind::Ring),
+            (_, Some(at)) => self.flaw(at, FlawKind::HalfUsedCrossing),
+            (at, None) => self.flaw(at.unwrap_or(at_z.at), FlawKind::StrayBlock),
         }
     }
 
@@ -178,7 +178,7 @@ impl Plan<'_> {
         Answer { row, col, block }
     }
 
-    fn flaw(&self, at: usize, cause: Cause) -> Flaw {
+    fn flaw(&self, at: usize, cause: FlawKind) -> Flaw {
         let (row, col) = self.grid.place(at);
         Flaw { row, col, cause }
     }

@@ -8,9 +8,12 @@ use anyhow::Result;
 use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
+use rayon::prelude::*;
 
 use super::tally::CELLS_AT_ONCE;
-use super::{Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Scheduler, by_program, case, confirm};
+use super::{
+    Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Pace, Scheduler, TIME_LIMITS_TOLERATED, case, confirm,
+};
 
 /// A program that has taken this long over a batch is given no more of it, so that a failure or a deadline is seen soon.
 const TURN_TIME: Duration = Duration::from_millis(100);
@@ -122,7 +125,7 @@ impl<'a> Job<'a> {
         &self,
         mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
     ) -> Result<Ending> {
-        self.run(&mut |batch| Ok(batch.cases().try_for_each(|case| take(case.number, case.failure()))))
+        self.run(|batch| Ok(batch.cases().try_for_each(|case| take(case.number, case.failure()))))
     }
 
     /// As `run_each`, but it stops after the first time limit, since each costs seconds.
@@ -138,26 +141,25 @@ impl<'a> Job<'a> {
     }
 
     /// Gives `take` the finished cases in order.
-    pub(crate) fn run(&self, take: &mut (dyn FnMut(&Batch) -> Result<ControlFlow<()>> + Send)) -> Result<Ending> {
+    pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
-        let programs = self.contestants.iter().filter(|contestant| contestant.program().is_some()).count();
-        if programs > PROGRAMS_KEPT_WARM {
-            return by_program::run(self, take);
-        }
-        let runs_programs = programs > 0;
+        let pace = match self.contestants.iter().filter_map(Contestant::program).count() {
+            0 => Pace::Solvers,
+            1..=PROGRAMS_KEPT_WARM => Pace::Programs,
+            _ => Pace::Stretches,
+        };
         let new_worker = || {
             let mut cases = self.cases.clone();
             move |slots, batch: &mut Batch| {
                 batch.cases.clear();
                 batch.outcomes.clear();
-                if runs_programs {
-                    self.fill_by_turns(&mut cases, slots, batch, cancel)
-                } else {
-                    self.fill(&mut cases, slots, batch)
+                match pace {
+                    Pace::Solvers => self.fill(&mut cases, slots, batch),
+                    _ => self.fill_by_turns(pace, &mut cases, slots, batch, cancel),
                 }
             }
         };
-        Scheduler { slots: self.slots.clone(), deadline: self.deadline, runs_programs, cancel }.run(new_worker, take)
+        Scheduler { slots: self.slots.clone(), deadline: self.deadline, pace, cancel }.run(new_worker, take)
     }
 
     /// Solvers in Rust all take each puzzle as soon as it is made, so that it need not be copied.
@@ -175,6 +177,7 @@ impl<'a> Job<'a> {
 
     fn fill_by_turns(
         &self,
+        pace: Pace,
         cases: &mut Cases,
         slots: Range<u64>,
         batch: &mut Batch,
@@ -193,12 +196,17 @@ impl<'a> Job<'a> {
             }
         }
         let mut turns = Vec::new();
-        for contestant in self.contestants {
-            let began = Instant::now();
-            let outcomes = self.turn(contestant, &stretch, cancel, &mut |_| began.elapsed() < TURN_TIME)?;
-            has_run_out &= outcomes.len() == stretch.len();
-            stretch.truncate(outcomes.len());
-            turns.push(outcomes);
+        if pace == Pace::Stretches {
+            let turn = |contestant| self.whole_turn(contestant, &stretch, cancel);
+            turns = self.contestants.par_iter().with_max_len(1).map(turn).collect::<Result<_>>()?;
+        } else {
+            for contestant in self.contestants {
+                let began = Instant::now();
+                let outcomes = self.turn(contestant, &stretch, cancel, |_| began.elapsed() < TURN_TIME)?;
+                has_run_out &= outcomes.len() == stretch.len();
+                stretch.truncate(outcomes.len());
+                turns.push(outcomes);
+            }
         }
         batch.push_turns(&stretch, turns)?;
         Ok(if has_run_out { Filled::RanOut } else { Filled::UpTo(slots.start + stretch.len() as u64) })
@@ -209,13 +217,36 @@ impl<'a> Job<'a> {
         contestant.takes(number) && self.only.is_none_or(|only| only(puzzle))
     }
 
-    /// One contestant's outcomes on some numbered puzzles, up to the one after which `goes_on` says no.
-    pub(super) fn turn(
+    /// One contestant's outcomes on a whole stretch. Where there are more threads than contestants, several share it.
+    fn whole_turn(
         &self,
         contestant: &Contestant,
         stretch: &[(u64, Puzzle)],
         cancel: &AtomicBool,
-        goes_on: &mut dyn FnMut(&Outcome) -> bool,
+    ) -> Result<Vec<Option<Outcome>>> {
+        let threads = rayon::current_num_threads().div_ceil(self.contestants.len());
+        let run_share = |share: &[(u64, Puzzle)]| {
+            let mut time_limits = 0;
+            // The tally retires it at the last time limit that is tolerated, and would not count any later case.
+            let mut outcomes = self.turn(contestant, share, cancel, |outcome| {
+                time_limits += u64::from(outcome.verdict == Verdict::TimeLimit);
+                self.keep_going || time_limits < TIME_LIMITS_TOLERATED
+            })?;
+            outcomes.resize(share.len(), None);
+            anyhow::Ok(outcomes)
+        };
+        let length = stretch.len().div_ceil(threads).max(1);
+        let shares: Vec<_> = stretch.par_chunks(length).map(run_share).collect::<Result<_>>()?;
+        Ok(shares.concat())
+    }
+
+    /// One contestant's outcomes on some numbered puzzles, up to the one after which `goes_on` says no.
+    fn turn(
+        &self,
+        contestant: &Contestant,
+        stretch: &[(u64, Puzzle)],
+        cancel: &AtomicBool,
+        mut goes_on: impl FnMut(&Outcome) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
         let given: Vec<usize> =
             (0..stretch.len()).filter(|&at| self.gives(contestant, stretch[at].0, &stretch[at].1)).collect();
@@ -248,5 +279,58 @@ impl<'a> Job<'a> {
         }
         outcomes.truncate(end);
         Ok(outcomes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::slice;
+    use std::sync::{Arc, Mutex};
+
+    use pipefuzz_generator::{Grid, validate};
+    use pipefuzz_runner::exec::fake::printing;
+    use pipefuzz_runner::exec::{End, Run, Way};
+    use pipefuzz_runner::program::Program;
+
+    use super::*;
+
+    /// Runs straight pipes of these widths. Returns the verdicts, and the widths that were spawned.
+    fn turn_on(widths: &[usize], respond: fn(usize) -> Run) -> (Vec<Option<Verdict>>, Vec<usize>) {
+        let order = Arc::new(Mutex::new(Vec::new()));
+        let shared = Arc::clone(&order);
+        let contestant = Contestant::from_program(Program::fake(move |input: &str, way| {
+            let width = input.lines().last().unwrap().len();
+            if way == Way::Spawned {
+                shared.lock().unwrap().push(width);
+            }
+            Some(respond(width))
+        }));
+        let pipe = |&width: &usize| format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4));
+        let puzzles = widths.iter().map(pipe).map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
+        let stretch: Vec<_> = (0..).zip(puzzles).collect();
+        let cases = Cases::Listed([].into());
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let job = Job::new(&cases, slice::from_ref(&contestant));
+        let outcomes = one_thread.install(|| job.whole_turn(&contestant, &stretch, &AtomicBool::new(false))).unwrap();
+        let order = order.lock().unwrap().clone();
+        (outcomes.into_iter().map(|outcome| Some(outcome?.verdict)).collect(), order)
+    }
+
+    #[test]
+    fn each_outcome_keeps_its_place() {
+        let (verdicts, _) = turn_on(&[5, 6, 9, 8, 7], |width| printing(if width == 9 { "1 1 +" } else { "1 3 -" }));
+        assert_eq!(verdicts, [Verdict::Ok, Verdict::Ok, Verdict::WrongAnswer, Verdict::Ok, Verdict::Ok].map(Some));
+    }
+
+    #[test]
+    fn a_turn_ends_at_the_last_time_limit_that_counts() {
+        let widths: Vec<usize> = (5..30).collect();
+        let (verdicts, spawned) = turn_on(&widths, |_| Run { end: End::CpuTime, ..printing("") });
+        let counted = TIME_LIMITS_TOLERATED as usize;
+        assert_eq!(verdicts[..counted], vec![Some(Verdict::TimeLimit); counted]);
+        assert_eq!(
+            (verdicts.len(), verdicts.iter().flatten().count(), spawned),
+            (25, counted, widths[..counted].to_vec())
+        );
     }
 }

@@ -66,7 +66,7 @@ impl Campaign {
         let contestants = &self.contestants;
         let mut tally = Tally::new(contestants);
         Job { slots: 0..self.cases, ..Job::new(cases, contestants) }
-            .run(&mut |batch| tally.record(batch, false, &mut |_, _, _| Ok(())))?;
+            .run(|batch| tally.record(batch, false, |_, _, _| Ok(())))?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {
             shrink_each_kind(stats, contestant)?;

@@ -17,6 +17,19 @@ const BATCH_TIME: Duration = Duration::from_millis(2);
 /// A program's cases go to another process, and each trip there takes as long as many cases.
 const PROGRAM_BATCH_TIME: Duration = Duration::from_millis(16);
 const LARGEST_BATCH: u64 = 512;
+/// Each program is started anew for a stretch, so stretches are long. Progress is saved only between them.
+const STRETCH_TIME: Duration = Duration::from_secs(20);
+const FIRST_STRETCH: u64 = 64;
+const LONGEST_STRETCH: u64 = 4096;
+
+/// What kind of work the batches are, which decides how large they grow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Solvers,
+    Programs,
+    /// One worker takes a long stretch at a time, and spreads it over the threads by itself.
+    Stretches,
+}
 
 /// How far a worker came with its slots.
 pub(crate) enum Filled {
@@ -38,7 +51,7 @@ pub(crate) enum Ending {
 pub(crate) struct Scheduler<'a> {
     pub(crate) slots: Range<u64>,
     pub(crate) deadline: Option<Instant>,
-    pub(crate) runs_programs: bool,
+    pub(crate) pace: Pace,
     /// Set once no result is wanted any more, so that slow work can be dropped.
     pub(crate) cancel: &'a AtomicBool,
 }
@@ -72,10 +85,10 @@ impl Scheduler<'_> {
         let spare = Vec::new();
         let queue = Mutex::new(Queue { handed_out: start, taken: start, waiting, spare, take, ending: None });
         let room = Condvar::new();
-        if self.slots.end.saturating_sub(start) <= 1 {
+        if self.pace == Pace::Stretches || self.slots.end.saturating_sub(start) <= 1 {
             self.work(&queue, &room, 1, new_worker());
         } else {
-            let window = rayon::current_num_threads() * if self.runs_programs { 64 } else { 4 };
+            let window = rayon::current_num_threads() * if self.pace == Pace::Programs { 64 } else { 4 };
             rayon::broadcast(|_| self.work(&queue, &room, window, new_worker()));
         }
         let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -94,9 +107,9 @@ impl Scheduler<'_> {
     {
         let _unblock_others = CancelOnPanic(self.cancel);
         let lock = || -> MutexGuard<Queue<B, T>> { queue.lock().unwrap_or_else(PoisonError::into_inner) };
-        let batch_time = if self.runs_programs { PROGRAM_BATCH_TIME } else { BATCH_TIME };
+        let workers = if self.pace == Pace::Stretches { 1 } else { rayon::current_num_threads() as u64 };
+        let mut size = self.smallest_batch();
         // What a worker leaves undone stays with its thread.
-        let mut size = 1;
         let mut own = 0..0;
         let mut state = lock();
         while (!own.is_empty() || state.handed_out < self.slots.end) && !self.should_stop() {
@@ -106,7 +119,7 @@ impl Scheduler<'_> {
             }
             if own.is_empty() {
                 // Towards the end the batches shrink, so that all threads finish together.
-                let share = (self.slots.end - state.handed_out).div_ceil(rayon::current_num_threads() as u64);
+                let share = (self.slots.end - state.handed_out).div_ceil(workers);
                 own = state.handed_out..state.handed_out + size.min(share);
                 state.handed_out = own.end;
             }
@@ -118,7 +131,7 @@ impl Scheduler<'_> {
             let filled = worker(slots.clone(), &mut batch);
             own.start = if let Ok(Filled::UpTo(end)) = filled { end } else { slots.end };
             let done = own.start - slots.start;
-            size = if began.elapsed() < batch_time { size * 2 } else { done * 3 / 4 }.clamp(1, LARGEST_BATCH);
+            size = self.next_size(size, done, began.elapsed());
 
             state = lock();
             let was_full = state.waiting.len() >= window;
@@ -131,6 +144,22 @@ impl Scheduler<'_> {
                 room.notify_all();
             }
         }
+    }
+
+    fn smallest_batch(&self) -> u64 {
+        if self.pace == Pace::Stretches && self.deadline.is_none() { FIRST_STRETCH } else { 1 }
+    }
+
+    /// The size of a worker's next batch, after it did `done` slots of a batch of `size` in this time.
+    fn next_size(&self, size: u64, done: u64, took: Duration) -> u64 {
+        if self.pace == Pace::Stretches {
+            let left = self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+            let affordable = STRETCH_TIME.min(left).div_duration_f64(took) * done as f64;
+            return (affordable as u64).min(8 * size).clamp(self.smallest_batch(), LONGEST_STRETCH);
+        }
+        let batch_time = if self.pace == Pace::Programs { PROGRAM_BATCH_TIME } else { BATCH_TIME };
+        let size = if took < batch_time { size * 2 } else { done * 3 / 4 };
+        size.clamp(1, LARGEST_BATCH)
     }
 
     fn should_stop(&self) -> bool {
@@ -175,7 +204,7 @@ mod tests {
 
     /// Work that runs out at slot `supply`, and a taker that stops once it has seen slot `enough`.
     fn taken(slots: Range<u64>, one_by_one: bool, supply: u64, enough: u64) -> (Vec<u64>, Ending) {
-        let scheduler = Scheduler { slots, deadline: None, runs_programs: false, cancel: &AtomicBool::new(false) };
+        let scheduler = Scheduler { slots, deadline: None, pace: Pace::Solvers, cancel: &AtomicBool::new(false) };
         let worker = |slots: Range<u64>, batch: &mut Vec<u64>| {
             assert!(slots.end - slots.start <= LARGEST_BATCH);
             let end = if one_by_one { slots.start + 1 } else { slots.end };
@@ -210,7 +239,7 @@ mod tests {
     fn every_thread_gets_a_worker_unless_there_is_one_slot() {
         let workers = |slots| {
             let made = Mutex::new(0);
-            let scheduler = Scheduler { slots, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) };
+            let scheduler = Scheduler { slots, deadline: None, pace: Pace::Programs, cancel: &AtomicBool::new(false) };
             let new_worker = || {
                 *made.lock().unwrap() += 1;
                 |_, _: &mut ()| Ok(Filled::All)
@@ -225,7 +254,7 @@ mod tests {
     #[test]
     fn a_past_deadline_starts_nothing_and_an_error_comes_back() {
         let run = |deadline| {
-            let scheduler = Scheduler { slots: 0..9, deadline, runs_programs: true, cancel: &AtomicBool::new(false) };
+            let scheduler = Scheduler { slots: 0..9, deadline, pace: Pace::Programs, cancel: &AtomicBool::new(false) };
             scheduler.run(|| |_, _: &mut ()| bail!("broken"), |_| Ok(ControlFlow::Continue(())))
         };
         assert_eq!(run(Some(Instant::now())).unwrap(), Ending::OutOfTime);
@@ -235,7 +264,7 @@ mod tests {
     #[test]
     fn a_panic_in_one_worker_frees_the_others() {
         let scheduler =
-            Scheduler { slots: 0..u64::MAX, deadline: None, runs_programs: true, cancel: &AtomicBool::new(false) };
+            Scheduler { slots: 0..u64::MAX, deadline: None, pace: Pace::Programs, cancel: &AtomicBool::new(false) };
         let worker =
             |slots: Range<u64>, _: &mut ()| if slots.contains(&5) { panic!("on purpose") } else { Ok(Filled::All) };
         assert!(std::panic::catch_unwind(|| scheduler.run(|| worker, |_| Ok(ControlFlow::Continue(())))).is_err());

@@ -1,6 +1,6 @@
 //! Making a failure smaller. `fuzz`, `check` and the library all shrink here.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -58,40 +58,45 @@ fn shrink_in(
     is_alike: &dyn Fn(&Failure) -> bool,
     deadline: Option<Instant>,
 ) -> Result<Failure> {
-    let run = |puzzle: &Puzzle| contestant.run_in(mode, puzzle);
-    let best = RefCell::new(Ok(failure.clone()));
+    let mut best = Ok(failure.clone());
     let work = Cell::new(0);
-    let still_fails = |puzzle: &Puzzle| {
-        let tried = keep(puzzle).then(|| run(puzzle).map(|outcome| Failure::new(puzzle, &outcome)));
-        work.set(
-            work.get()
-                + match &tried {
-                    Some(Ok(Some(other))) if other.verdict == Verdict::TimeLimit => TIME_LIMIT_WORK,
-                    Some(_) => 1,
-                    None => 0,
-                },
-        );
-        match tried {
-            Some(Ok(Some(smaller))) if is_alike(&smaller) => *best.borrow_mut() = Ok(smaller),
-            Some(Err(error)) => *best.borrow_mut() = Err(error),
-            _ => return false,
+    let has_broken = Cell::new(false);
+    let mut still_fails = |puzzle: &Puzzle| {
+        if !keep(puzzle) {
+            return false;
         }
+        let outcome = match contestant.run_in(mode, puzzle) {
+            Ok(outcome) => outcome,
+            Err(error) => {
+                best = Err(error);
+                has_broken.set(true);
+                return true;
+            }
+        };
+        work.set(work.get() + if outcome.verdict == Verdict::TimeLimit { TIME_LIMIT_WORK } else { 1 });
+        let Some(smaller) = Failure::new(puzzle, &outcome).filter(is_alike) else { return false };
+        best = Ok(smaller);
         true
     };
     let go_on = || {
-        best.borrow().is_ok()
-            && (work.get() < LEAST_WORK || deadline.is_some_and(|deadline| Instant::now() < deadline))
-            && !interrupt::requested()
+        let has_time = deadline.is_some_and(|deadline| Instant::now() < deadline);
+        (work.get() < LEAST_WORK || has_time) && !has_broken.get() && !interrupt::requested()
     };
 
     // One of the small required puzzles often fails too, which saves most of the cutting.
     let mut small = required(Profile::Statement).to_vec();
     small.retain(|puzzle| puzzle.cells() <= SMALL_CELLS.min(failure.puzzle.cells() / 2));
     small.sort_by_key(|puzzle| (puzzle.cells(), puzzle.steps()));
-    let start = small.into_iter().take_while(|_| go_on()).find(still_fails).unwrap_or_else(|| failure.puzzle.clone());
+    let mut start = failure.puzzle.clone();
+    for puzzle in small {
+        if go_on() && still_fails(&puzzle) {
+            start = puzzle;
+            break;
+        }
+    }
     pipefuzz_generator::shrink(start, still_fails, go_on);
     interrupt::check()?;
-    best.into_inner()
+    best
 }
 
 /// Shrinks each failure that a campaign kept, without changing its verdict or its traits.

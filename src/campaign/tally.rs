@@ -15,10 +15,6 @@ pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 const MOST_TESTS_SPAWNED: usize = 200;
 /// Each costs seconds, so after this many a program gets no more cases.
 pub(crate) const TIME_LIMITS_TOLERATED: u64 = 3;
-/// A stored run knows by a note which starts so that a program was left out. The words are part of the run format.
-const LEFT_OUT: &str = "It was left out from case";
-
-type Counted<'a> = &'a mut dyn FnMut(&CaseResult, &SolverStats, &Outcome) -> Result<()>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -48,6 +44,9 @@ pub(crate) struct SolverStats {
     pub(crate) timings: [Timing; SIZE_CLASSES.len()],
     pub(crate) smallest_failures: Vec<SmallestFailure>,
     pub(crate) notes: Vec<String>,
+    pub(crate) compile_error: Option<String>,
+    /// For each shard in which the machine or the set-up kept it from finishing: the first case that it missed, and why.
+    pub(crate) left_out: Vec<(u64, String)>,
     /// It gets no more cases, for its time limits or since it cannot be run. After a merge, that happened in some shard.
     pub(crate) is_retired: bool,
     /// A host misled the run, which then started over with a new process for each of its cases.
@@ -75,9 +74,14 @@ impl Tally {
 
     /// Counts the cases, and tells `counted` of each outcome that it counts, with the stats that include it. It breaks
     /// once no solver is left running.
-    pub(crate) fn record(&mut self, batch: &Batch, keep_going: bool, counted: Counted) -> Result<ControlFlow<()>> {
+    pub(crate) fn record(
+        &mut self,
+        batch: &Batch,
+        keep_going: bool,
+        mut counted: impl FnMut(&CaseResult, &SolverStats, &Outcome) -> Result<()>,
+    ) -> Result<ControlFlow<()>> {
         for case in batch.cases() {
-            self.record_case(&case, keep_going, counted)?;
+            self.record_case(&case, keep_going, &mut counted)?;
             if !self.solvers.iter().any(SolverStats::is_running) {
                 return Ok(ControlFlow::Break(()));
             }
@@ -85,7 +89,12 @@ impl Tally {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn record_case(&mut self, case: &CaseResult, keep_going: bool, counted: Counted) -> Result<()> {
+    fn record_case(
+        &mut self,
+        case: &CaseResult,
+        keep_going: bool,
+        mut counted: impl FnMut(&CaseResult, &SolverStats, &Outcome) -> Result<()>,
+    ) -> Result<()> {
         self.cases += 1;
         self.covered.count(case.facts);
         self.sizes[usize::from(case.facts.size_class)] += 1;
@@ -121,9 +130,15 @@ impl Tally {
     pub(crate) fn start_over(&mut self) {
         let mut solvers = Vec::new();
         for stats in self.solvers.drain(..) {
-            let SolverStats { name, smallest_failures, mut notes, distrusts_hosts, .. } = stats;
-            notes.retain(|note| !note.starts_with(LEFT_OUT));
-            solvers.push(SolverStats { name, smallest_failures, notes, distrusts_hosts, ..SolverStats::default() });
+            let SolverStats { name, smallest_failures, notes, compile_error, distrusts_hosts, .. } = stats;
+            solvers.push(SolverStats {
+                name,
+                smallest_failures,
+                notes,
+                compile_error,
+                distrusts_hosts,
+                ..SolverStats::default()
+            });
         }
         *self = Tally { solvers, ..Tally::default() };
     }
@@ -173,18 +188,32 @@ impl SolverStats {
 
     /// A program that does not compile has failed, even if there was no case to run.
     pub(crate) fn has_failed(&self) -> bool {
-        self.failures() > 0
-            || !self.smallest_failures.is_empty()
-            || self.notes.iter().any(|note| note.starts_with(Verdict::CompileError.name()))
+        self.failures() > 0 || !self.smallest_failures.is_empty() || self.compile_error.is_some()
     }
 
     pub(crate) fn leave_out(&mut self, case: u64, reason: &str) {
-        self.note(format!("{LEFT_OUT} {case} on, as it could not be run: {reason}"));
+        let fault = (case, reason.to_owned());
+        if !self.left_out.contains(&fault) {
+            self.left_out.push(fault);
+        }
     }
 
     /// Whether the machine or the set-up kept it from finishing.
     pub(crate) fn is_left_out(&self) -> bool {
-        self.notes.iter().any(|note| note.starts_with(LEFT_OUT))
+        !self.left_out.is_empty()
+    }
+
+    /// Its compiler's message, its notes, and why it was left out.
+    pub(crate) fn all_notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(message) = &self.compile_error {
+            notes.push(format!("compile-error\n{message}"));
+        }
+        notes.extend(self.notes.iter().cloned());
+        for (case, reason) in &self.left_out {
+            notes.push(format!("It was left out from case {case} on, as it could not be run: {reason}"));
+        }
+        notes
     }
 
     /// Whether more cases could tell anything new about it.
@@ -254,7 +283,13 @@ impl SolverStats {
         for SmallestFailure { case, failure } in &other.smallest_failures {
             self.offer(&failure.puzzle, failure.verdict, *case, || Some(failure.clone()));
         }
-        for note in other.notes.iter() {
+        if self.compile_error.is_none() {
+            self.compile_error.clone_from(&other.compile_error);
+        }
+        for (case, reason) in &other.left_out {
+            self.leave_out(*case, reason);
+        }
+        for note in &other.notes {
             self.note(note.clone());
         }
     }
@@ -267,17 +302,17 @@ impl SmallestFailure {
 }
 
 /// The positions of the tests that a program fails. One that keeps running out of time is not run to the end.
-pub(crate) fn failed_cases(program: &Contestant, count: usize, test: &dyn Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
+pub(crate) fn failed_cases(program: &Contestant, count: usize, test: impl Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
     let mode = if count <= MOST_TESTS_SPAWNED { RunMode::Spawned } else { RunMode::Confirmed };
-    let mut failed = failed_in(mode, program, count, test)?;
+    let mut failed = failed_in(mode, program, count, &test)?;
     if mode == RunMode::Confirmed && program.passes_are_in_doubt() {
-        failed = failed_in(RunMode::Spawned, program, count, test)?;
+        failed = failed_in(RunMode::Spawned, program, count, &test)?;
     }
     program.stop_processes();
     Ok(failed)
 }
 
-fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: &dyn Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
+fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: impl Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
     let contestants = slice::from_ref(program);
     let mut tally = Tally::new(contestants);
     let mut failed = Vec::new();
@@ -292,8 +327,8 @@ fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: &dyn Fn(us
             some.push(puzzle);
         }
         let next = first + some.len();
-        Job { mode, ..Job::new(&Cases::Listed(some.into()), contestants) }.run(&mut |batch| {
-            tally.record(batch, false, &mut |case, _, _| {
+        Job { mode, ..Job::new(&Cases::Listed(some.into()), contestants) }.run(|batch| {
+            tally.record(batch, false, |case, _, _| {
                 failed.extend(case.failed.map(|_| first + case.number as usize));
                 Ok(())
             })

@@ -29,7 +29,8 @@ impl Timing {
     #[inline]
     pub(crate) fn record(&mut self, case: u64, nanos: u64) {
         if nanos > self.max_ns || self.cases() == 0 {
-            (self.max_ns, self.slowest_case) = (nanos, case);
+            self.max_ns = nanos;
+            self.slowest_case = case;
         }
         self.total_ns += nanos;
         self.histogram.add(nanos, 1);
@@ -37,7 +38,8 @@ impl Timing {
 
     pub(crate) fn absorb(&mut self, other: &Timing) {
         if other.max_ns > self.max_ns || self.cases() == 0 {
-            (self.max_ns, self.slowest_case) = (other.max_ns, other.slowest_case);
+            self.max_ns = other.max_ns;
+            self.slowest_case = other.slowest_case;
         }
         self.total_ns = self.total_ns.saturating_add(other.total_ns);
         for (nanos, count) in other.buckets() {

@@ -13,7 +13,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-pub(crate) use cause::{Cause, Mistake, Plan, Symptom};
+use cause::Findings;
+pub(crate) use cause::{Cause, Mistake, PlacedAnswer, Symptom};
 pub(crate) use floor::FLOOR_CPU_TIME;
 pub(crate) use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
@@ -124,9 +125,9 @@ impl Checker {
         if let Some(program) = contestant.program()
             && result.verdict().is_some()
         {
-            result
-                .hints
-                .splice(..0, program.hints().into_iter().filter(|_| !matches!(result.conclusion, Conclusion::Passes)));
+            if !matches!(result.conclusion, Conclusion::Passes) {
+                result.hints.splice(..0, program.hints());
+            }
             result.warnings = program.warnings(!result.is_ok());
             result.fallback_note = program.fallback_note();
             if result.verdict() != Some(Verdict::CompileError) {
@@ -193,26 +194,20 @@ impl Checker {
         first: Failure,
         deadlines: Deadlines,
     ) -> Result<(Failure, bool, cause::Explanation)> {
-        let hangs = first.verdict == Verdict::TimeLimit;
-        let mut smallest = (first.clone(), false);
-        let explanation = thread::scope(|scope| {
-            let shrinking =
-                scope.spawn(|| search.smallest_failure(first, deadlines).map(|found| (found, Instant::now())));
-            let mut shrunk_at = Instant::now();
-            let found = || {
-                (smallest, shrunk_at) = shrinking.join().unwrap_or_else(|panic| resume_unwind(panic))?;
-                Ok(smallest.0.clone())
-            };
-            // Shrinking a time limit keeps one core waiting for seconds, so the others explain meanwhile.
-            let explanation = if hangs {
-                cause::explain(contestant, self.bounds, found)
-            } else {
-                found().and_then(|found| cause::explain(contestant, self.bounds, || Ok(found)))
-            };
-            log::debug!("explaining {} took {:.1?} more", contestant.name(), shrunk_at.elapsed());
-            explanation
-        })?;
-        Ok((smallest.0, smallest.1, explanation))
+        let (smallest, findings) = if first.verdict == Verdict::TimeLimit {
+            // Shrinking a time limit keeps one core waiting for seconds, so the others look for causes meanwhile.
+            thread::scope(|scope| {
+                let shrinking = scope.spawn(|| search.smallest_failure(first, deadlines));
+                let findings = Findings::of(contestant, self.bounds);
+                (shrinking.join().unwrap_or_else(|panic| resume_unwind(panic)), findings)
+            })
+        } else {
+            let smallest = search.smallest_failure(first, deadlines)?;
+            (Ok(smallest), Findings::of(contestant, self.bounds))
+        };
+        let (failure, is_proved) = smallest?;
+        let explanation = findings?.explain(failure.clone())?;
+        Ok((failure, is_proved, explanation))
     }
 
     /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
@@ -253,14 +248,15 @@ impl Checker {
     pub(crate) fn steady_failure(&self, contestant: &Contestant) -> Result<Option<Failure>> {
         let mut search = Search::new(contestant, self.seed, self.bounds)?;
         let end = Instant::now() + self.budget;
-        let first = search.first_failure(end)?;
-        let found = first.map(|first| search.smallest_failure(first, Deadlines { search: end, end })).transpose()?;
-        let found = found.map(|(failure, _)| failure);
-        let passes = found
-            .as_ref()
-            .map_or(Ok(0), |failure| Reruns::counted(contestant, failure, STEADY_RERUNS).map(|reruns| reruns.passes))?;
+        let mut steady = None;
+        if let Some(first) = search.first_failure(end)? {
+            let (failure, _) = search.smallest_failure(first, Deadlines { search: end, end })?;
+            if Reruns::counted(contestant, &failure, STEADY_RERUNS)?.passes == 0 {
+                steady = Some(failure);
+            }
+        }
         contestant.stop_processes();
-        Ok(found.filter(|_| passes == 0))
+        Ok(steady)
     }
 }
 

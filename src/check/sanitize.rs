@@ -31,9 +31,8 @@ fn reported(failure: &Failure, name: &str) -> Option<Warning> {
     let stderr = &failure.evidence.stderr;
     let after = |mark: &str| stderr.lines().find_map(|line| Some(line.split_once(mark)?.1));
     let assertion = || {
-        after("Assertion '")
-            .filter(|_| stderr.contains("/c++/"))
-            .map(|_| "an index or an operation is out of a container's range")
+        let is_the_librarys = after("Assertion '").is_some() && stderr.contains("/c++/");
+        is_the_librarys.then_some("an index or an operation is out of a container's range")
     };
     let address =
         || after("AddressSanitizer: ")?.split(' ').next().filter(|&kind| !["ABRT", "stack-overflow"].contains(&kind));

@@ -301,7 +301,7 @@ impl<'a> Search<'a> {
             only: must_filter.then_some(&admits),
             ..Job::new(cases, slice::from_ref(self.contestant))
         }
-        .run(&mut |batch| {
+        .run(|batch| {
             Ok(batch.cases().try_for_each(|case| {
                 failure = case.failure();
                 if failure.is_some() {

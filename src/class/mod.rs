@@ -125,11 +125,14 @@ impl Class {
                 groups.place(&mut result);
             }
             let member = &mut self.members[at];
-            let unread = member.submission.student.unread.iter();
-            let unread = unread.filter(|_| !matches!(result.conclusion, Conclusion::NoProgram(_)));
-            result.hints.extend(unread.map(|why| format!("{NOT_ALL_READ}: {why}.")).collect::<Vec<_>>());
+            if !matches!(result.conclusion, Conclusion::NoProgram(_)) {
+                for why in &member.submission.student.unread {
+                    result.hints.push(format!("{NOT_ALL_READ}: {why}."));
+                }
+            }
             outcome = outcome.and_then(|()| show(&result));
-            (member.result, member.verdicts) = (Some(self.results.len()), verdicts);
+            member.result = Some(self.results.len());
+            member.verdicts = verdicts;
             self.results.push(result);
         }
         outcome
@@ -196,8 +199,9 @@ impl Judge<'_> {
 
     fn check_and_grade(&self, program: &Contestant) -> Result<Judged> {
         let mut result = self.checker.check_after(self.corpus, program)?;
-        let Some(problem) = self.problem.filter(|_| result.verdict().is_some()) else {
-            return Ok((result, Vec::new()));
+        let problem = match self.problem {
+            Some(problem) if result.verdict().is_some() => problem,
+            _ => return Ok((result, Vec::new())),
         };
         match self.subtask_verdicts(program, problem, &mut result) {
             Ok(verdicts) => Ok((result, verdicts)),

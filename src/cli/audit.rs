@@ -95,6 +95,6 @@ impl Audit {
                 out.display()
             ))?;
         }
-        Ok(Exit::finding_if(audit.has_findings()).max(Exit::of_checks(&audit.survivors, |_| false)))
+        Ok(Exit::finding_if(audit.has_findings()).max(Exit::of_checks(&audit.passing, |_| false)))
     }
 }

@@ -76,7 +76,7 @@ impl Check {
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
         Generator::new(bounds.options(0))?;
-        let corpus = read_corpus(&self.corpus, bounds)?;
+        let corpus = distinct_puzzles(&self.corpus, bounds)?;
         let running = &self.solvers.running;
         let mut rosters = self.solvers.rosters(matches, &task)?;
         rosters.iter_mut().for_each(Roster::sort);
@@ -177,20 +177,11 @@ fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
 }
 
 /// Each distinct puzzle, with the name of the first file that holds it.
-fn read_corpus(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)>> {
+fn distinct_puzzles(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)>> {
     let mut corpus = Vec::new();
     let mut seen = std::collections::HashSet::new();
     for path in paths {
-        test_data::read_corpus(path, |test| {
-            let puzzle = files::parse_puzzle(&test.input, &test.name)?;
-            let name = test.name;
-            ensure!(
-                puzzle.profile() <= bounds.profile,
-                "{name} is not {}: it has {}; give --profile {}",
-                bounds.profile,
-                puzzle.traits(),
-                puzzle.profile()
-            );
+        test_data::read_corpus(path, bounds.profile, |name, puzzle| {
             ensure!(
                 bounds.admits(&puzzle),
                 "{name} has a side over {} or a crossing that the task forbids; see --max-side and --task",

@@ -18,7 +18,7 @@ use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
 use crate::check::Checker;
 use crate::class::submissions::{ProgramSpec, Roster};
-use crate::judge::export::formats::{Format, Plan};
+use crate::judge::export::formats::{Format, Order};
 use crate::judge::export::{self, Package, Programs};
 use crate::judge::task::License;
 use crate::report;
@@ -79,7 +79,7 @@ impl Export {
         let count = usize::from(self.cases);
         Package::ensure_room(&self.out)?;
         let out_name = &path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut warnings = self.format.check(&Plan { task: &task, tests: count, out_name })?;
+        let mut warnings = self.format.check(&Order { task: &task, tests: count, out_name })?;
         if self.format.standards().is_some() {
             warnings.extend(export::check_statements(&task, self.format.takes_latex())?);
         }

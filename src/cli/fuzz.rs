@@ -88,7 +88,7 @@ impl Fuzz {
         // A corpus may hold puzzles of any profile, unless one was asked for.
         let is_bound = matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
         let widest = if is_bound { self.choice.profile } else { Profile::Loose };
-        let corpus = self.corpus.as_deref().map(|path| fuzz::read_corpus(path, widest)).transpose()?;
+        let corpus = self.corpus.as_deref().map(|path| fuzz::cases_of_corpus(path, widest)).transpose()?;
         let generated = |seed: u64| self.choice.cases(seed);
         // Options with no puzzle are refused before anything is compiled or created.
         let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;

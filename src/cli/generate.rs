@@ -102,11 +102,11 @@ impl Generate {
         let may_top_up = choice.shape.is_none();
         let is_picky = is_unique || !part.is_whole() || !filter.is_empty();
         let pick = is_picky.then_some(Pick { start, count, part, distinct, filter, unique_among, may_top_up });
+        let selection = match pick {
+            Some(pick) => pick.from(cases, &StatusLine::new())?,
+            None => CaseSelection::consecutive(cases, start, count),
+        };
         if let Some(out) = &self.out {
-            let selection = match pick {
-                Some(pick) => pick.from(cases, &StatusLine::new())?,
-                None => CaseSelection::consecutive(cases, start, count),
-            };
             let written = write_folder(&selection, out)?;
             remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
             return Ok(Exit::Clean);
@@ -116,12 +116,8 @@ impl Generate {
             FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
             FormatName::Jsonl => StreamFormat::Jsonl,
         };
-        let print = &mut |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
-        let printed = match pick {
-            Some(pick) => pick.write_stream(cases, &StatusLine::new(), format, print),
-            None => CaseSelection::consecutive(cases, start, count).write_stream(format, print),
-        };
-        match printed {
+        let print = |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
+        match selection.write_stream(format, print) {
             Err(error)
                 if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {
@@ -142,6 +138,6 @@ fn write_folder(selection: &CaseSelection, out: &Path) -> Result<u64> {
     );
     files::build_folder(out, |folder| {
         let path = |slot: u64| folder.join(files::test_stem(slot, count) + ".in");
-        selection.for_each(&|slot, puzzle| files::write_test(&path(slot), puzzle)).map(|()| count)
+        selection.for_each(|slot, puzzle| files::write_test(&path(slot), puzzle)).map(|()| count)
     })
 }

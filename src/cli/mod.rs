@@ -129,6 +129,7 @@ fn dispatch() -> Result<Exit> {
     if let Some(served) = pipefuzz_runner::exec::serve_if_helper() {
         return served.map(|()| Exit::Clean);
     }
+    crate::solvers::silence_solver_panics();
     env_logger::init_from_env(env_logger::Env::new().filter_or("PIPEFUZZ_LOG", "off"));
     let in_any_case = |command: clap::Command| {
         command.mut_args(|flag| {

@@ -55,7 +55,8 @@ pub(super) struct RunFlags {
 
 impl RunFlags {
     pub(super) fn set_limits(&mut self, limits: Limits) {
-        (self.time_limit, self.memory_limit) = (limits.time, limits.memory);
+        self.time_limit = limits.time;
+        self.memory_limit = limits.memory;
     }
 
     /// One for each of the task's solutions.

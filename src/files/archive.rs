@@ -20,10 +20,10 @@ pub(super) enum Archive {
 
 pub(super) struct Member {
     pub(super) name: Vec<u8>,
-    pub(super) kind: Kind,
+    pub(super) kind: MemberKind,
 }
 
-pub(super) enum Kind {
+pub(super) enum MemberKind {
     /// It has this number in its archive.
     File(usize),
     Folder,
@@ -69,11 +69,11 @@ impl Archive {
             let is_link = entry.is_symlink();
             let is_file = entry.is_file();
             drop(entry);
-            let mut kind = if is_file { Kind::File(index) } else { Kind::Folder };
+            let mut kind = if is_file { MemberKind::File(index) } else { MemberKind::Folder };
             if is_link {
                 let mut target = Vec::new();
                 drop(archive.by_index(index).map(|link| link.take(LONGEST_LINK).read_to_end(&mut target)));
-                kind = Kind::Link(target);
+                kind = MemberKind::Link(target);
             }
             members.push(Member { name, kind });
         }
@@ -86,20 +86,22 @@ impl Archive {
         for entry in tar::Archive::new(&file).entries_with_seek()? {
             let entry = entry?;
             let kind = match entry.header().entry_type() {
-                tar::EntryType::Regular => Kind::File(spans.len()),
-                tar::EntryType::Directory => Kind::Folder,
-                tar::EntryType::Symlink => Kind::Link(entry.link_name_bytes().unwrap_or_default().into()),
+                tar::EntryType::Regular => MemberKind::File(spans.len()),
+                tar::EntryType::Directory => MemberKind::Folder,
+                tar::EntryType::Symlink => MemberKind::Link(entry.link_name_bytes().unwrap_or_default().into()),
                 // A hard link names its target from the archive's top.
-                tar::EntryType::Link => Kind::Link([b"/", &*entry.link_name_bytes().unwrap_or_default()].concat()),
+                tar::EntryType::Link => {
+                    MemberKind::Link([b"/", &*entry.link_name_bytes().unwrap_or_default()].concat())
+                }
                 _ => continue,
             };
             spans.push((entry.raw_file_position(), entry.size()));
             members.push(Member { name: entry.path_bytes().into(), kind });
         }
         let mut later = HashSet::new();
-        for member in members.iter_mut().rev().filter(|member| matches!(member.kind, Kind::File(_))) {
+        for member in members.iter_mut().rev().filter(|member| matches!(member.kind, MemberKind::File(_))) {
             if !later.insert(member.name.clone()) {
-                member.kind = Kind::Hidden;
+                member.kind = MemberKind::Hidden;
             }
         }
         let length = file.metadata()?.len();
@@ -139,7 +141,7 @@ fn hidden_in_zip(file: &File, directory: u64) -> Result<Vec<Member>> {
         reader.read_exact(&mut name)?;
         reader.seek_relative(i64::from(extra) + i64::from(comment))?;
         if !name.ends_with(b"/") && !seen.insert(name.clone()) {
-            hidden.push(Member { name, kind: Kind::Hidden });
+            hidden.push(Member { name, kind: MemberKind::Hidden });
         }
     }
     Ok(hidden)

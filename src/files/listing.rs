@@ -10,7 +10,7 @@ use pipefuzz_common::escape::visible;
 use pipefuzz_common::text::decode_by_guess;
 use walkdir::WalkDir;
 
-use super::archive::{Archive, Kind, copy_of};
+use super::archive::{Archive, MemberKind, copy_of};
 use crate::files::cannot;
 
 /// An archive inside an archive is unpacked to a temporary file of at most this size.
@@ -18,7 +18,7 @@ const LARGEST_INNER_ARCHIVE: u64 = 512 << 20;
 const MOST_LINKS_FOLLOWED: usize = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     File(PathBuf),
     /// The number of an archive, and of a member of it.
     Archived(usize, usize),
@@ -27,7 +27,7 @@ pub(crate) enum Place {
 #[derive(Default)]
 pub(crate) struct Listing {
     pub(crate) names: Vec<String>,
-    places: Vec<Place>,
+    places: Vec<Location>,
     archives: Vec<Archive>,
     pub(crate) folders: Vec<String>,
     /// The links that lead to no file, and whether each leads to a folder that is listed anyway.
@@ -82,7 +82,7 @@ impl Listing {
             let entry = entry.with_context(|| cannot("read", path))?;
             if entry.path().is_file() {
                 listing.names.push(name(entry.path()));
-                listing.places.push(Place::File(entry.into_path()));
+                listing.places.push(Location::File(entry.into_path()));
             } else if entry.depth() > 0 && entry.path_is_symlink() {
                 let is_inside = fs::canonicalize(entry.path()).is_ok_and(|target| target.starts_with(&root));
                 listing.links.push((name(entry.path()), is_inside));
@@ -95,14 +95,14 @@ impl Listing {
 
     fn add_archive(&mut self, file: File, name: &str, prefix: &str, largest: u64) -> Result<()> {
         let (archive, members) = Archive::read(file, name, largest)?;
-        let members: Vec<(String, Kind)> = members.into_iter().map(|it| (shown(&it.name), it.kind)).collect();
-        let by_name: HashMap<&str, &Kind> =
+        let members: Vec<(String, MemberKind)> = members.into_iter().map(|it| (shown(&it.name), it.kind)).collect();
+        let by_name: HashMap<&str, &MemberKind> =
             members.iter().map(|(name, kind)| (name.trim_start_matches("./"), kind)).collect();
         for (name, kind) in &members {
             let mut end = name.clone();
             let mut kind = Some(kind);
             for _ in 0..MOST_LINKS_FOLLOWED {
-                let Some(Kind::Link(target)) = kind else { break };
+                let Some(MemberKind::Link(target)) = kind else { break };
                 end = resolved(&end, &shown(target)).unwrap_or("..".into());
                 kind = by_name.get(&*end).copied();
             }
@@ -112,12 +112,12 @@ impl Listing {
                     self.folders.extend(start.rsplit_once('/').map(|(folder, _)| format!("{prefix}{folder}")));
                     self.hidden.push(format!("{prefix}{start}"));
                 }
-                (_, Some(&Kind::File(member))) => {
+                (_, Some(&MemberKind::File(member))) => {
                     self.names.push(whole);
-                    self.places.push(Place::Archived(self.archives.len(), member));
+                    self.places.push(Location::Archived(self.archives.len(), member));
                 }
-                (_, Some(Kind::Hidden)) => self.repeated.push(whole),
-                (_, Some(Kind::Folder)) if end == *name => self.folders.push(whole),
+                (_, Some(MemberKind::Hidden)) => self.repeated.push(whole),
+                (_, Some(MemberKind::Folder)) if end == *name => self.folders.push(whole),
                 _ => self.links.push((whole, by_name.keys().any(|name| name.starts_with(&format!("{end}/"))))),
             }
         }
@@ -151,28 +151,28 @@ impl Listing {
 
     /// `None` for a file in an archive.
     pub(crate) fn path(&self, index: usize) -> Option<&Path> {
-        if let Place::File(path) = &self.places[index] { Some(path) } else { None }
+        if let Location::File(path) = &self.places[index] { Some(path) } else { None }
     }
 
     /// Where its bytes are. A link and its target have the same place.
-    pub(crate) fn real_place(&self, index: usize) -> Place {
+    pub(crate) fn real_place(&self, index: usize) -> Location {
         let real = self.path(index).and_then(|path| fs::canonicalize(path).ok());
-        real.map_or_else(|| self.places[index].clone(), Place::File)
+        real.map_or_else(|| self.places[index].clone(), Location::File)
     }
 
     pub(crate) fn open(&mut self, index: usize) -> Result<Box<dyn Read + '_>> {
         let failed = || format!("cannot read {}", self.names[index]);
         Ok(match self.places[index] {
-            Place::File(ref path) => Box::new(File::open(path).with_context(failed)?),
-            Place::Archived(archive, member) => self.archives[archive].open(member).with_context(failed)?,
+            Location::File(ref path) => Box::new(File::open(path).with_context(failed)?),
+            Location::Archived(archive, member) => self.archives[archive].open(member).with_context(failed)?,
         })
     }
 
     /// An archive may state a size that is not true.
     pub(crate) fn stated_size(&mut self, index: usize) -> u64 {
         match self.places[index] {
-            Place::File(ref path) => fs::metadata(path).map_or(0, |file| file.len()),
-            Place::Archived(archive, member) => self.archives[archive].size(member),
+            Location::File(ref path) => fs::metadata(path).map_or(0, |file| file.len()),
+            Location::Archived(archive, member) => self.archives[archive].size(member),
         }
     }
 

@@ -10,8 +10,7 @@ use pipefuzz_generator::{Answer, JUDGE_SIDE, Profile, Puzzle, Traits, validate};
 
 use crate::check::CheckResult;
 use crate::puzzles::Recipe;
-use crate::puzzles::properties::coverage::features;
-use crate::puzzles::properties::feature::Feature;
+use crate::puzzles::properties::{Feature, View, features};
 use crate::solvers::{self, run_solver};
 
 /// Something that a test can do for its set.
@@ -104,7 +103,7 @@ impl Test {
         let mut goals = Vec::new();
         // The features and the faulty solvers are about the original task, and are slow on a large board.
         if outline.is_small() {
-            goals.extend(features(&puzzle).into_iter().map(Goal::Cover));
+            goals.extend(features(&View::new(&puzzle)).into_iter().map(Goal::Cover));
             for solver in solvers::wrong_on(profile) {
                 if run_solver(&solver, &puzzle).verdict != Verdict::Ok {
                     goals.push(Goal::Catch(solver.name));

@@ -30,7 +30,7 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         .extend(section(&title, solvers.iter().map(|solver| format!("{}: {}", solver.name, solver.about)).collect()));
     let caught = audit.caught.iter().map(|(name, tests)| format!("{name} fails {}", some_of(tests, limit, ", ")));
     sections.extend(section("Programs that the tests catch", caught.collect()));
-    for result in &audit.survivors {
+    for result in &audit.passing {
         let title = match result.verdict() {
             None | Some(Verdict::CompileError) => "cannot be tested",
             Some(Verdict::Ok) => "passes every test, and may be right",

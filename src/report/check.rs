@@ -11,7 +11,7 @@ use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
 use crate::campaign::Failure;
 use crate::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Plan, Reruns, by_group,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, PlacedAnswer, Reruns, by_group,
 };
 use crate::class::NOT_ALL_READ;
 use crate::puzzles::Bounds;
@@ -82,7 +82,9 @@ pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
 /// The member with the smallest puzzle, which stands for the group.
 pub(super) fn plainest<'a>(members: &[(&CheckResult, &'a Cause)]) -> &'a Cause {
     let causes = members.iter().map(|&(_, cause)| cause);
-    causes.min_by_key(|cause| (Plan::of(&cause.example).is_none(), cause.example.size())).unwrap_or(members[0].1)
+    causes
+        .min_by_key(|cause| (PlacedAnswer::of(&cause.example).is_none(), cause.example.size()))
+        .unwrap_or(members[0].1)
 }
 
 pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
@@ -327,6 +329,6 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
         corpus: result.corpus.iter().map(|(name, verdict)| JsonTest { name, verdict: *verdict }).collect(),
     };
     let mut line = Vec::new();
-    pipefuzz_common::escape::json_line(&fields, &mut line)?;
+    pipefuzz_common::json::json_line(&fields, &mut line)?;
     Ok(String::from_utf8(line)?)
 }

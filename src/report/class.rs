@@ -9,23 +9,17 @@ use pipefuzz_common::units;
 use pipefuzz_runner::compile::BuildOptions;
 
 use super::check::{reason, smallest, verdict_name};
+use super::html::class::Row;
 use super::{file_names, html, private};
 use crate::campaign::run_folder::MOST_CELLS_LISTED;
-use crate::check::{Cause, CheckResult, OnStrict};
-use crate::class::{Class, Grade, Member};
+use crate::check::{Cause, OnStrict};
+use crate::class::{Class, Grade};
 use crate::files::one_line;
 use crate::puzzles::Bounds;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const COLUMNS: &str = "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,student,thorough,cause";
 const OWN_FILES: [&str; 3] = ["results.csv", "grades.csv", "report.html"];
-
-/// A submission that has a result, with the name of its folder.
-pub(super) struct Row<'a> {
-    pub(super) member: &'a Member,
-    pub(super) result: &'a CheckResult,
-    pub(super) folder: String,
-}
 
 pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duration) -> String {
     let time = units::duration(options.limits.time);

@@ -6,7 +6,7 @@ use super::style::{BAD, FAINT, GOOD, STRONG, paint, table};
 use super::window::{LARGEST_DRAWN, Window};
 use super::words;
 use crate::campaign::Failure;
-use crate::check::Plan;
+use crate::check::PlacedAnswer;
 
 /// Two boards this wide fit in a terminal.
 const WIDEST_COMPARED: usize = 16;
@@ -36,8 +36,8 @@ fn draw(puzzle: &Puzzle, side: usize) -> String {
 pub(super) fn compare(failure: &Failure) -> String {
     let puzzle = &failure.puzzle;
     let window = Window::around_gap(puzzle, WIDEST_COMPARED);
-    let plan = Plan::of(failure).filter(|plan| window.shows(plan.answer));
-    let right = Plan { answer: puzzle.answer(), leaks: Vec::new(), unused: Vec::new() };
+    let plan = PlacedAnswer::of(failure).filter(|plan| window.shows(plan.answer));
+    let right = PlacedAnswer { answer: puzzle.answer(), leaks: Vec::new(), unused: Vec::new() };
     let titles = ["expected".to_owned(), "got".to_owned()];
     let got = plan.map(|plan| lines(puzzle, WIDEST_COMPARED, Some(&plan)));
     let Some(got) = got else { return draw(puzzle, LARGEST_DRAWN) };
@@ -48,7 +48,7 @@ pub(super) fn compare(failure: &Failure) -> String {
 }
 
 /// With a plan, its block has heavy lines, and the blocks that it leaves unused have double ones.
-fn lines(puzzle: &Puzzle, side: usize, plan: Option<&Plan>) -> Vec<String> {
+fn lines(puzzle: &Puzzle, side: usize, plan: Option<&PlacedAnswer>) -> Vec<String> {
     let grid = puzzle.grid();
     let gap = puzzle.answer();
     let window = Window::around_gap(puzzle, side);

@@ -107,7 +107,10 @@ pub(crate) fn solutions(chosen: &Chosen) -> Option<String> {
 }
 
 fn passes_only_the_wider(trial: &Trial, problem: &Problem) -> Vec<String> {
-    let groups = || trial.groups.iter().zip(&problem.groups).filter(|_| !problem.task.subtasks.is_empty());
+    if problem.task.subtasks.is_empty() {
+        return Vec::new();
+    }
+    let groups = || trial.groups.iter().zip(&problem.groups);
     let mut warnings = Vec::new();
     for (_, wide) in groups().filter(|(result, _)| result.verdict == Verdict::Ok) {
         let failed =

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use pipefuzz_generator::{Answer, Block, Cell, Puzzle, Side};
 
 use super::window::Window;
-use crate::check::Plan;
+use crate::check::PlacedAnswer;
 
 pub(super) const STYLE: &str = include_str!("pipes.css");
 /// The side of a cell. The numbers of the rows and columns take one cell more.
@@ -17,7 +17,7 @@ pub(crate) fn document(puzzle: &Puzzle) -> String {
 }
 
 /// Up to `side` rows and columns, with the right block in the gap, or else with what a program put there.
-pub(super) fn picture(puzzle: &Puzzle, got: Option<&Plan>, side: usize, head: Markup) -> Markup {
+pub(super) fn picture(puzzle: &Puzzle, got: Option<&PlacedAnswer>, side: usize, head: Markup) -> Markup {
     let window = Window::around_gap(puzzle, side);
     let answer = puzzle.answer();
     let canvas = Canvas { top: *window.rows.start(), left: *window.cols.start() };

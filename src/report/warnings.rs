@@ -17,7 +17,7 @@ pub(super) fn message(warning: &Warning) -> String {
 
 /// Any input shows how the answer is laid out, so that one tells nothing.
 pub(super) fn telling_input(warning: &Warning) -> Option<&str> {
-    warning.input.as_deref().filter(|_| warning.kind != WarningKind::AnswerLayout)
+    if warning.kind == WarningKind::AnswerLayout { None } else { warning.input.as_deref() }
 }
 
 pub(super) fn input(text: &str) -> String {

@@ -107,5 +107,5 @@ pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {
     let cases = units::counted(stats.cases(), "case");
     let stopped = (stats.is_retired && !stats.is_left_out())
         .then(|| format!("Stopped running it after {limits} time limits in {cases}."));
-    stopped.into_iter().chain(stats.notes.iter().cloned())
+    stopped.into_iter().chain(stats.all_notes())
 }

@@ -13,8 +13,9 @@ pub(super) fn solve(grid: &Grid) -> Option<Answer> {
     let mut completions = places()
         .filter(|&place| holds(place, Cell::Empty))
         .flat_map(|(row, col)| Block::ALL.map(|block| Answer { row, col, block }))
-        .filter(|&added| Plan { grid, added, m, openings }.is_complete());
-    completions.next().filter(|_| completions.next().is_none())
+        .filter(|&added| Completion { grid, added, m, openings }.is_complete());
+    let first = completions.next();
+    if completions.next().is_none() { first } else { None }
 }
 
 fn openings(cell: Option<Cell>) -> usize {
@@ -34,7 +35,7 @@ fn next_to((row, col): Place, side: Side) -> Place {
     }
 }
 
-struct Plan<'a> {
+struct Completion<'a> {
     grid: &'a Grid,
     added: Answer,
     m: Place,
@@ -42,7 +43,7 @@ struct Plan<'a> {
     openings: usize,
 }
 
-impl Plan<'_> {
+impl Completion<'_> {
     fn cell(&self, (row, col): Place) -> Option<Cell> {
         let is_added = (row, col) == (self.added.row, self.added.col);
         if is_added { Some(Cell::Block(self.added.block)) } else { self.grid.cell(row, col) }
@@ -70,7 +71,9 @@ impl Plan<'_> {
             place = next_to(place, heading);
             let cell = self.cell(place);
             let turn = Side::ALL.into_iter().find(|&side| side != heading.opposite() && opens(cell, side));
-            heading = turn.filter(|_| !opens(cell, heading)).unwrap_or(heading);
+            if !opens(cell, heading) {
+                heading = turn.unwrap_or(heading);
+            }
             passed += 2;
         }
         let all = self.openings + openings(Some(Cell::Block(self.added.block)));

@@ -8,7 +8,7 @@ mod trace_simulate;
 
 use anyhow::{Context, Result};
 use pipefuzz_generator::{Answer, Grid, Profile};
-pub(crate) use run::run_solver;
+pub(crate) use run::{run_solver, silence_solver_panics};
 
 /// A way of solving puzzles, which a `Campaign` can test.
 pub trait Solver: Send + Sync {

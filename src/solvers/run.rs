@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 use std::time::Instant;
 
 use pipefuzz_common::outcome::{Evidence, Outcome, Verdict};
@@ -16,7 +15,6 @@ thread_local! {
 
 #[inline]
 pub(crate) fn run_solver(solver: &dyn Solver, puzzle: &Puzzle) -> Outcome {
-    silence_solver_panics();
     SOLVING.set(true);
     let start = Instant::now();
     let result = panic::catch_unwind(AssertUnwindSafe(|| solver.solve(puzzle.grid())));
@@ -38,15 +36,12 @@ pub(crate) fn run_solver(solver: &dyn Solver, puzzle: &Puzzle) -> Outcome {
 }
 
 /// A solver's panic is a verdict, and printing a million of them helps nobody. Other panics print as before.
-#[inline]
-fn silence_solver_panics() {
-    static INSTALLED: Once = Once::new();
-    INSTALLED.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !SOLVING.get() {
-                previous(info);
-            }
-        }));
-    });
+/// The hook belongs to the whole process, so only the command line sets it.
+pub(crate) fn silence_solver_panics() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !SOLVING.get() {
+            previous(info);
+        }
+    }));
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::error::{Cause, ReadError};
+use super::error::{ReadError, ReadErrorKind};
 
 const LATIN1_NO_BREAK_SPACE: u8 = 0xA0;
 
@@ -35,7 +35,11 @@ fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
             [LATIN1_NO_BREAK_SPACE] => text.push('\u{a0}'),
             [byte, ..] => {
                 let column = text.chars().rev().take_while(|&symbol| symbol != '\n').count() + 1;
-                return Err(ReadError { line: text.matches('\n').count() + 1, column, cause: Cause::NotUtf8(byte) });
+                return Err(ReadError {
+                    line: text.matches('\n').count() + 1,
+                    column,
+                    cause: ReadErrorKind::NotUtf8(byte),
+                });
             }
         }
     }

@@ -8,11 +8,11 @@ use std::fmt;
 pub struct ReadError {
     pub(super) line: usize,
     pub(super) column: usize,
-    pub(super) cause: Cause,
+    pub(super) cause: ReadErrorKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum ReadErrorKind {
     /// Harmless to a person, and fatal to some program on a judge.
     #[error("{0}, which a judge's input must not have")]
     Blemish(&'static str),

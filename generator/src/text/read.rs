@@ -1,7 +1,7 @@
 //! Reading a grid, either as people save it or exactly as a judge needs it.
 
 use super::decode::decode;
-use super::error::{Cause, Described, ReadError};
+use super::error::{Described, ReadError, ReadErrorKind};
 use crate::grid::MAX_SIDE;
 use crate::layout::code;
 use crate::{Block, Grid};
@@ -25,22 +25,22 @@ fn read(bytes: &[u8], exact: bool, max_side: usize) -> Result<Grid, ReadError> {
     if let Some(encoding) = encoding {
         reader.blemish(1, encoding)?;
     }
-    let header = reader.next_line()?.ok_or(reader.error(1, Cause::Empty))?;
+    let header = reader.next_line()?.ok_or(reader.error(1, ReadErrorKind::Empty))?;
     let (rows, cols) = reader.header(header, max_side)?;
     let mut grid = Grid::blank(rows, cols);
     for row in 1..=rows {
         let Some(line) = reader.next_line()? else {
             reader.line += 1;
-            return Err(reader.error(1, Cause::TooFewRows { found: row - 1, expected: rows }));
+            return Err(reader.error(1, ReadErrorKind::TooFewRows { found: row - 1, expected: rows }));
         };
         reader.row(line, row, &mut grid)?;
     }
     let last_row = reader.line;
     if let Some((column, symbol)) = reader.next_line()?.and_then(|line| columns(line).find(|&(_, s)| !is_space(s))) {
-        return Err(reader.error(column, Cause::AfterLastRow(Described(symbol), rows)));
+        return Err(reader.error(column, ReadErrorKind::AfterLastRow(Described(symbol), rows)));
     }
     match [('M', grid.m), ('Z', grid.z)].into_iter().find(|&(_, index)| index == 0) {
-        Some((city, _)) => Err(ReadError { line: last_row, column: cols, cause: Cause::NoCity(city) }),
+        Some((city, _)) => Err(ReadError { line: last_row, column: cols, cause: ReadErrorKind::NoCity(city) }),
         None => Ok(grid),
     }
 }
@@ -64,12 +64,12 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn error(&self, column: usize, cause: Cause) -> ReadError {
+    fn error(&self, column: usize, cause: ReadErrorKind) -> ReadError {
         ReadError { line: self.line.max(1), column, cause }
     }
 
     fn blemish(&self, column: usize, what: &'static str) -> Result<(), ReadError> {
-        if self.exact { Err(self.error(column, Cause::Blemish(what))) } else { Ok(()) }
+        if self.exact { Err(self.error(column, ReadErrorKind::Blemish(what))) } else { Ok(()) }
     }
 
     /// The next line that is not blank.
@@ -132,14 +132,16 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 _ if is_space(symbol) => self.stray_space(line, column, symbol)?,
-                _ => return Err(self.error(column, Cause::InHeader(Described(symbol)))),
+                _ => return Err(self.error(column, ReadErrorKind::InHeader(Described(symbol)))),
             }
             in_number = symbol.is_ascii_digit();
         }
-        let [rows, cols] = numbers[..] else { return Err(self.error(line.chars().count() + 1, Cause::ShortHeader)) };
+        let [rows, cols] = numbers[..] else {
+            return Err(self.error(line.chars().count() + 1, ReadErrorKind::ShortHeader));
+        };
         for (name, (column, value)) in [("rows", rows), ("columns", cols)] {
             if !(1..=max_side).contains(&value) {
-                return Err(self.error(column, Cause::SideOutOfRange(name, max_side)));
+                return Err(self.error(column, ReadErrorKind::SideOutOfRange(name, max_side)));
             }
         }
         Ok((rows.1, cols.1))
@@ -168,14 +170,14 @@ impl<'a> Reader<'a> {
             };
             if let first @ 1.. = std::mem::replace(city, index) {
                 let (row, col) = grid.place(first);
-                return Err(self.error(column, Cause::CityTwice(symbol.to_ascii_uppercase(), row, col)));
+                return Err(self.error(column, ReadErrorKind::CityTwice(symbol.to_ascii_uppercase(), row, col)));
             }
         }
         if found == grid.cols() {
             return Ok(());
         }
         let column = first_wrong_column.unwrap_or(line.trim_end_matches(is_space).chars().count() + 1);
-        Err(self.error(column, Cause::RowLength { found, expected: grid.cols() }))
+        Err(self.error(column, ReadErrorKind::RowLength { found, expected: grid.cols() }))
     }
 
     fn cell(&self, column: usize, symbol: char) -> Result<u8, ReadError> {
@@ -187,7 +189,7 @@ impl<'a> Reader<'a> {
             'z' => self.blemish(column, "a lower-case z").map(|()| code::Z),
             _ => match Block::ALL.into_iter().find(|block| block.symbol() == symbol) {
                 Some(block) => Ok(code::of(block)),
-                None => Err(self.error(column, Cause::InRow(Described(symbol)))),
+                None => Err(self.error(column, ReadErrorKind::InRow(Described(symbol)))),
             },
         }
     }

@@ -121,7 +121,7 @@ impl RunFolder {
     pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
         let State { tally, options, progress, .. } = &mut self.state;
         let before = tally.cases;
-        let flow = tally.record(batch, options.keep_going, &mut |case, stats, outcome| {
+        let flow = tally.record(batch, options.keep_going, |case, stats, outcome| {
             if let Some(cases) = &mut self.cases {
                 let name = csv_text(&stats.name);
                 let verdict = outcome.verdict.name().into();
@@ -147,7 +147,8 @@ impl RunFolder {
         let _saving = Cleanup::begin();
         self.state.progress.elapsed_ms += (began - self.timed_until).as_millis() as u64;
         self.write_state()?;
-        (self.timed_until, self.next_save) = (began, Instant::now() + SAVE_INTERVAL.max(began.elapsed() * SAVE_SHARE));
+        self.timed_until = began;
+        self.next_save = Instant::now() + SAVE_INTERVAL.max(began.elapsed() * SAVE_SHARE);
         Ok(())
     }
 

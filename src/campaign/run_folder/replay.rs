@@ -67,7 +67,10 @@ fn finished_cases(run: &RunFolder, stats: &SolverStats, mut cases: Cases) -> Res
     for number in (0..count).filter_map(|slot| numbering.number(slot)) {
         // Once a solver has its most rows, a case with no row may have failed too.
         let is_unknown = failures == options.max_failures && stats.failures() > failures;
-        let Some(puzzle) = cases.case(number).filter(|_| !is_unknown && cells < MOST_CELLS) else { break };
+        if is_unknown || cells >= MOST_CELLS {
+            break;
+        }
+        let Some(puzzle) = cases.case(number) else { break };
         let failure = listed.get(&(csv_text(&stats.name), number));
         failures += u64::from(failure.is_some());
         cells += puzzle.cells();

@@ -57,6 +57,7 @@ struct SavedSolver {
     timings: [SavedTiming; 9],
     #[serde(rename = "specimens")]
     smallest_failures: Vec<SavedSmallest>,
+    /// A compiler's message and each reason for leaving it out are among these, in the words of [`read_note`].
     notes: Vec<String>,
     /// Where it is missing, the number of time limits decides.
     stopped: Option<bool>,
@@ -73,7 +74,7 @@ impl SavedSolver {
             failed: SavedBreakdown::of(&stats.failed),
             timings: stats.timings.each_ref().map(SavedTiming::of),
             smallest_failures: stats.smallest_failures.iter().map(SavedSmallest::of).collect(),
-            notes: stats.notes.clone(),
+            notes: stats.all_notes(),
             stopped: Some(stats.is_retired),
             distrusts_hosts: stats.distrusts_hosts,
         }
@@ -84,13 +85,30 @@ impl SavedSolver {
         let smallest_failures = self.smallest_failures.into_iter().map(SavedSmallest::load).collect::<Result<_>>()?;
         let tried = self.tried.load();
         let failed = self.failed.load();
-        let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, notes, ..Default::default() };
+        let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, ..Default::default() };
+        for note in notes {
+            read_note(note, &mut stats);
+        }
         stats.distrusts_hosts = self.distrusts_hosts;
         stats.is_retired = self.stopped.unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
         for (timing, saved) in stats.timings.iter_mut().zip(self.timings) {
             *timing = saved.load()?;
         }
         Ok(stats)
+    }
+}
+
+/// These words are part of the run format.
+fn read_note(note: String, stats: &mut SolverStats) {
+    if let Some(message) = note.strip_prefix("compile-error\n") {
+        stats.compile_error = Some(message.into());
+    } else if let Some(rest) = note.strip_prefix("It was left out from case ")
+        && let Some((case, reason)) = rest.split_once(" on, as it could not be run: ")
+        && let Ok(case) = case.parse()
+    {
+        stats.leave_out(case, reason);
+    } else {
+        stats.notes.push(note);
     }
 }
 

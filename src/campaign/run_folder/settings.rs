@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use pipefuzz_common::escape::command_line;
+use pipefuzz_common::shell::command_line;
 use pipefuzz_runner::compile::{self, Language};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -139,7 +139,7 @@ impl Settings {
     /// The command that runs one solver on the cases that the words of `source` choose.
     fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
         let input = &self.solvers[solver];
-        let flags = self.flags_in_use().into_iter().filter(|_| input.fingerprint.is_some());
+        let flags = if input.fingerprint.is_some() { self.flags_in_use() } else { Vec::new() };
         command_line("fuzz", input.arguments.iter().cloned().chain(flags).chain(source))
     }
 }

@@ -17,7 +17,7 @@ use pipefuzz_common::units;
 use pipefuzz_generator::{Layout, Puzzle};
 use sample::Sample;
 use symptom::MISPRINTS;
-pub(crate) use symptom::{Plan, Symptom};
+pub(crate) use symptom::{PlacedAnswer, Symptom};
 use trigger::{Bits, Trigger};
 
 use super::sanitize::sanitizer_report;
@@ -105,7 +105,7 @@ impl Cause {
 }
 
 /// Some failures of the sample that go together.
-struct Part {
+struct FailureGroup {
     failed: Bits,
     trigger: Option<Trigger>,
 }
@@ -117,75 +117,88 @@ struct Explainer<'a> {
     run: Bits,
     misprint: Option<Symptom>,
     /// For each failure of the sample, its symptom and its exception.
-    kinds: Vec<Option<Kind>>,
+    kinds: Vec<Option<FailureKind>>,
 }
 
-type Kind = (Symptom, Option<String>);
+type FailureKind = (Symptom, Option<String>);
 
-fn kind(failure: &Failure, misprint: Option<Symptom>) -> Kind {
+fn kind(failure: &Failure, misprint: Option<Symptom>) -> FailureKind {
     let symptom = Symptom::of(failure, misprint);
-    (symptom, crash::exception(&failure.evidence).filter(|_| symptom == Symptom::Crash).map(String::from))
+    let exception = if symptom == Symptom::Crash { crash::exception(&failure.evidence) } else { None };
+    (symptom, exception.map(String::from))
 }
 
-/// The causes come from fixed puzzles alone, so that they are the same on every run. `found` gives the failure that the
-/// search met. It is asked last, and stands in only if those puzzles show none.
-pub(super) fn explain(
-    contestant: &Contestant,
-    bounds: Bounds,
-    found: impl FnOnce() -> Result<Failure>,
-) -> Result<Explanation> {
-    let sample = Sample::draw(contestant, bounds)?;
-    let failures = || sample.failures.iter().flatten();
-    let misprint = MISPRINTS.into_iter().find(|misprint| {
-        100 * failures().filter(|failure| misprint.fits(failure)).count() > PERCENT_MISPRINTED * failures().count()
-    });
-    let kinds = sample.failures.iter().map(|failure| Some(kind(failure.as_ref()?, misprint))).collect();
-    let run = Bits::of(sample.failures.iter().map(|_| true));
-    let explainer = Explainer { contestant, bounds, sample, run, misprint, kinds };
-    let parts = explainer.parts();
-    let mut causes = Vec::new();
-    for part in parts.iter().take(MOST_CAUSES) {
-        causes.extend(explainer.example(part)?.map(|example| explainer.cause(example, Some(part))).transpose()?);
+/// What a program's failures on the fixed puzzles show. So its causes are the same on every run.
+pub(super) struct Findings<'a> {
+    explainer: Explainer<'a>,
+    parts: Vec<FailureGroup>,
+    causes: Vec<Cause>,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn of(contestant: &'a Contestant, bounds: Bounds) -> Result<Findings<'a>> {
+        let sample = Sample::draw(contestant, bounds)?;
+        let failures = || sample.failures.iter().flatten();
+        let misprint = MISPRINTS.into_iter().find(|misprint| {
+            100 * failures().filter(|failure| misprint.fits(failure)).count() > PERCENT_MISPRINTED * failures().count()
+        });
+        let kinds = sample.failures.iter().map(|failure| Some(kind(failure.as_ref()?, misprint))).collect();
+        let run = Bits::of(sample.failures.iter().map(|_| true));
+        let explainer = Explainer { contestant, bounds, sample, run, misprint, kinds };
+        let parts = explainer.parts();
+        let mut causes = Vec::new();
+        for part in parts.iter().take(MOST_CAUSES) {
+            if let Some(example) = explainer.example(part)? {
+                causes.push(explainer.cause(example, Some(part))?);
+            }
+        }
+        Ok(Findings { explainer, parts, causes })
     }
-    let found = found()?;
-    let failed = explainer.failing(|_| true);
-    let is_whole = causes.len() == parts.len();
-    let triggers: Option<Vec<&Trigger>> = parts.iter().map(|part| part.trigger.as_ref()).collect();
-    let triggers = triggers.filter(|triggers| {
-        let missed = triggers.iter().fold(failed.clone(), |left, trigger| left.without(&trigger.met));
-        // Nothing that is said may contradict the counterexample.
-        is_whole
-            && 100 * missed.count() <= failed.count()
-            && triggers.iter().any(|trigger| trigger.holds(&found.puzzle))
-    });
-    if let ([cause], Some(_)) = (&mut causes[..], &triggers) {
-        cause.is_only = true;
+
+    /// `found` is the failure that the search met. It stands in as the cause only if the fixed puzzles show none.
+    pub(super) fn explain(self, found: Failure) -> Result<Explanation> {
+        let Findings { explainer, parts, mut causes } = self;
+        let failed = explainer.failing(|_| true);
+        let is_whole = causes.len() == parts.len();
+        let triggers: Option<Vec<&Trigger>> = parts.iter().map(|part| part.trigger.as_ref()).collect();
+        let triggers = triggers.filter(|triggers| {
+            let missed = triggers.iter().fold(failed.clone(), |left, trigger| left.without(&trigger.met));
+            // Nothing that is said may contradict the counterexample.
+            is_whole
+                && 100 * missed.count() <= failed.count()
+                && triggers.iter().any(|trigger| trigger.holds(&found.puzzle))
+        });
+        if let ([cause], Some(_)) = (&mut causes[..], &triggers) {
+            cause.is_only = true;
+        }
+        if causes.is_empty() {
+            causes.push(explainer.cause(found, None)?);
+        }
+        let fails_when = triggers.and_then(|triggers| {
+            let unmet = triggers.iter().fold(explainer.run.clone(), |left, trigger| left.without(&trigger.met));
+            let mut words: Vec<String> = triggers.iter().map(|trigger| trigger.words()).collect();
+            words.dedup();
+            (100 * failed.count() >= PERCENT_FOR_A_CONDITION * explainer.run.without(&unmet).count())
+                .then(|| words.join(", or "))
+        });
+        Ok(Explanation { causes, fails_when })
     }
-    if causes.is_empty() {
-        causes.push(explainer.cause(found, None)?);
-    }
-    let fails_when = triggers.and_then(|triggers| {
-        let unmet = triggers.iter().fold(explainer.run.clone(), |left, trigger| left.without(&trigger.met));
-        let mut words: Vec<String> = triggers.iter().map(|trigger| trigger.words()).collect();
-        words.dedup();
-        (100 * failed.count() >= PERCENT_FOR_A_CONDITION * explainer.run.without(&unmet).count())
-            .then(|| words.join(", or "))
-    });
-    Ok(Explanation { causes, fails_when })
 }
 
 impl Explainer<'_> {
-    fn failing(&self, is_such: impl Fn(&Kind) -> bool) -> Bits {
+    fn failing(&self, is_such: impl Fn(&FailureKind) -> bool) -> Bits {
         Bits::of(self.kinds.iter().map(|kind| kind.as_ref().is_some_and(&is_such)))
     }
 
     /// The kinds of these failures with their counts, the commonest first.
-    fn kinds_of(&self, failed: &Bits) -> Vec<(&Kind, usize)> {
+    fn kinds_of(&self, failed: &Bits) -> Vec<(&FailureKind, usize)> {
         let mut counts = BTreeMap::new();
-        let kinds =
-            self.kinds.iter().enumerate().filter_map(|(index, kind)| kind.as_ref().filter(|_| failed.has(index)));
-        for kind in kinds {
-            *counts.entry(kind).or_insert(0) += 1;
+        for (index, kind) in self.kinds.iter().enumerate() {
+            if let Some(kind) = kind
+                && failed.has(index)
+            {
+                *counts.entry(kind).or_insert(0) += 1;
+            }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_by_key(|&(_, count)| Reverse(count));
@@ -193,7 +206,7 @@ impl Explainer<'_> {
     }
 
     /// One bug often has several symptoms, so the failures are split by trigger, and by symptom only where that fails.
-    fn parts(&self) -> Vec<Part> {
+    fn parts(&self) -> Vec<FailureGroup> {
         let failed = self.failing(|_| true);
         let mut parts = self.by_trigger(&failed);
         if parts.is_empty() {
@@ -201,7 +214,7 @@ impl Explainer<'_> {
                 let alike = self.failing(|other| other == kind);
                 match self.by_trigger(&alike) {
                     _ if nth > 0 && 100 * count < PERCENT_FOR_A_CAUSE * failed.count() => break,
-                    none if none.is_empty() => parts.push(Part { failed: alike, trigger: None }),
+                    none if none.is_empty() => parts.push(FailureGroup { failed: alike, trigger: None }),
                     some => parts.extend(some),
                 }
             }
@@ -211,20 +224,20 @@ impl Explainer<'_> {
     }
 
     /// A failure that has several triggers goes with the one that most often makes a puzzle fail.
-    fn by_trigger(&self, failed: &Bits) -> Vec<Part> {
+    fn by_trigger(&self, failed: &Bits) -> Vec<FailureGroup> {
         let mut triggers = self.sample.common.table.learn(failed, &self.run);
         let mut left = failed.clone();
         triggers.sort_by_key(|trigger| Reverse(1000 * failed.and(&trigger.met).count() / trigger.met.count().max(1)));
         let part = |trigger: Trigger| {
             let own = left.and(&trigger.met);
             left = left.without(&own);
-            (own.count() > 0).then_some(Part { failed: own, trigger: Some(trigger) })
+            (own.count() > 0).then_some(FailureGroup { failed: own, trigger: Some(trigger) })
         };
         triggers.into_iter().filter_map(part).collect()
     }
 
     /// The smallest puzzle with the part's trigger and its commonest symptom, confirmed by a spawn.
-    fn example(&self, part: &Part) -> Result<Option<Failure>> {
+    fn example(&self, part: &FailureGroup) -> Result<Option<Failure>> {
         let Some(&(usual, _)) = self.kinds_of(&part.failed).first() else { return Ok(None) };
         let alike =
             (0..self.kinds.len()).filter(|&index| part.failed.has(index) && self.kinds[index].as_ref() == Some(usual));
@@ -257,16 +270,14 @@ impl Explainer<'_> {
         Ok(None)
     }
 
-    fn cause(&self, example: Failure, part: Option<&Part>) -> Result<Cause> {
+    fn cause(&self, example: Failure, part: Option<&FailureGroup>) -> Result<Cause> {
         let (symptom, exception) = kind(&example, self.misprint);
         let trigger = part.and_then(|part| part.trigger.as_ref());
         let when: Vec<String> = trigger.iter().flat_map(|trigger| &trigger.terms).map(|term| term.id.clone()).collect();
         let share =
             (part.map_or(0, |part| part.failed.count()), trigger.map_or(&self.run, |trigger| &trigger.met).count());
-        let program = self
-            .contestant
-            .program()
-            .filter(|_| matches!(symptom, Symptom::Crash | Symptom::Loops | Symptom::TooMuchMemory));
+        let may_lack_a_return = matches!(symptom, Symptom::Crash | Symptom::Loops | Symptom::TooMuchMemory);
+        let program = if may_lack_a_return { self.contestant.program() } else { None };
         let no_return = program.and_then(|program| {
             program.warnings(true).into_iter().find(|warning| warning.message.contains("non-void"))
         });

@@ -98,7 +98,7 @@ impl Sample {
             slots: 0..count as u64,
             ..Job::new(&cases, slice::from_ref(hurried.as_ref().unwrap_or(contestant)))
         };
-        job.run(&mut |batch| {
+        job.run(|batch| {
             Ok(batch.cases().try_for_each(|case| {
                 let failure = case.failure();
                 time_limits +=

@@ -40,7 +40,7 @@ pub(crate) enum Symptom {
 }
 
 /// A program's answer as a plan.
-pub(crate) struct Plan {
+pub(crate) struct PlacedAnswer {
     pub(crate) answer: Answer,
     /// The sides on which its block opens onto nothing that it may connect to.
     pub(crate) leaks: Vec<Side>,
@@ -48,21 +48,21 @@ pub(crate) struct Plan {
     pub(crate) unused: Vec<Place>,
 }
 
-impl Plan {
+impl PlacedAnswer {
     /// `None` unless the output has the form of an answer.
-    pub(crate) fn of(failure: &Failure) -> Option<Plan> {
+    pub(crate) fn of(failure: &Failure) -> Option<PlacedAnswer> {
         let [row, col, symbol] = failure.evidence.got.split(' ').collect::<Vec<_>>()[..] else { return None };
         let block = Block::ALL.into_iter().find(|block| block.to_string() == symbol)?;
         let answer = Answer { row: row.parse().ok()?, col: col.parse().ok()?, block };
         let right = failure.puzzle.answer();
         if (answer.row, answer.col) != (right.row, right.col) {
-            return Some(Plan { answer, leaks: Vec::new(), unused: Vec::new() });
+            return Some(PlacedAnswer { answer, leaks: Vec::new(), unused: Vec::new() });
         }
         let (unused, last) = unused_blocks(&failure.puzzle, block).unzip();
         let feeds_z = |side: Side| last == Some(((right.row, right.col), side));
         let leaks =
             Side::ALL.into_iter().filter(|&side| block.opens(side) && !right.block.opens(side) && !feeds_z(side));
-        Some(Plan { answer, leaks: leaks.collect(), unused: unused.unwrap_or_default() })
+        Some(PlacedAnswer { answer, leaks: leaks.collect(), unused: unused.unwrap_or_default() })
     }
 }
 
@@ -110,7 +110,7 @@ impl Symptom {
         }
         let right = failure.puzzle.answer();
         let evidence = &failure.evidence;
-        let Some(plan) = Plan::of(failure) else {
+        let Some(plan) = PlacedAnswer::of(failure) else {
             let bare: String = evidence.got.chars().filter(|symbol| !"()[],'\"".contains(*symbol)).collect();
             return match evidence.got.split(' ').count() {
                 _ if evidence.got.is_empty() => Symptom::NoAnswer,
@@ -144,7 +144,7 @@ impl Symptom {
     pub(super) fn sentence(self, failure: &Failure, line: Option<usize>) -> String {
         let right = failure.puzzle.answer();
         let evidence = &failure.evidence;
-        let plan = Plan::of(failure);
+        let plan = PlacedAnswer::of(failure);
         let block = plan.as_ref().map_or(right.block, |plan| plan.answer.block);
         let unused = plan.as_ref().map_or(0, |plan| plan.unused.len());
         let left_out =
@@ -214,7 +214,7 @@ impl Symptom {
     }
 }
 
-fn city_opened_onto(failure: &Failure, plan: &Plan) -> Option<char> {
+fn city_opened_onto(failure: &Failure, plan: &PlacedAnswer) -> Option<char> {
     let places = plan.leaks.iter().map(|&side| beside((plan.answer.row, plan.answer.col), side));
     places.filter_map(|(row, col)| failure.puzzle.grid().cell(row, col)).find_map(|cell| match cell {
         Cell::M => Some('M'),

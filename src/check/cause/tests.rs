@@ -5,7 +5,8 @@ use pipefuzz_runner::program::Program;
 use strum::IntoEnumIterator;
 
 use super::*;
-use crate::puzzles::properties::terms::{MEASURES, View, properties};
+use crate::puzzles::properties::View;
+use crate::puzzles::properties::terms::{MEASURES, properties};
 use crate::solvers::{run_solver, wrong_on};
 
 fn puzzle(rows: &str) -> Puzzle {
@@ -15,9 +16,9 @@ fn puzzle(rows: &str) -> Puzzle {
 }
 
 fn explained(contestant: &Contestant, profile: Profile) -> Explanation {
-    let required = crate::check::required::required(profile);
+    let required = crate::puzzles::required::required(profile);
     let found = required.iter().find_map(|puzzle| Failure::new(puzzle, &contestant.run(puzzle).unwrap()));
-    explain(contestant, Bounds::of(profile), || Ok(found.unwrap())).unwrap()
+    Findings::of(contestant, Bounds::of(profile)).unwrap().explain(found.unwrap()).unwrap()
 }
 
 fn answering(answer: fn(&Puzzle) -> String) -> Explanation {
@@ -105,7 +106,8 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
             "{}: {both} of {meeting}: {fails_when:?}",
             solver.name
         );
-        (triggered, conditions) = (triggered + 1, conditions + usize::from(fails_when.is_some()));
+        triggered += 1;
+        conditions += usize::from(fails_when.is_some());
     }
     assert!(triggered >= 15 && conditions >= 10, "{triggered} {conditions}");
 }

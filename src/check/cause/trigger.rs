@@ -4,7 +4,8 @@
 
 use pipefuzz_generator::Puzzle;
 
-use crate::puzzles::properties::terms::{MEASURES, Term, View, properties};
+use crate::puzzles::properties::View;
+use crate::puzzles::properties::terms::{MEASURES, Term, properties};
 
 /// Together, the triggers must hold for this share of the failures that they were not learnt from.
 const PERCENT_COVERED: usize = 99;

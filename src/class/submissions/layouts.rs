@@ -116,7 +116,7 @@ fn labels(folder: &Folder, read: impl Fn(&str) -> Option<Label>) -> Labels {
 }
 
 fn number(text: &str) -> Option<u64> {
-    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))
+    if text.bytes().all(|byte| byte.is_ascii_digit()) { text.parse().ok() } else { None }
 }
 
 /// `Ann Lee_1042_assignsubmission_file`, which may go on with `_` or with `_main.py`.

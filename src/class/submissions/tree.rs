@@ -18,8 +18,8 @@ use crate::files::{Listing, SAVED_CHECK, is_archive};
 const ARCHIVES_DEEP: usize = 3;
 const FOLDERS_DEEP: usize = 64;
 /// A small archive can hold far more than any memory, so reading stops at these: in all, and for one inner archive.
-const MOST_READ: Allowance = Allowance { sources: 64 << 20, jars: 512 << 20, archives: 1 << 30 };
-const MOST_READ_OF_ONE: Allowance = Allowance { sources: 16 << 20, jars: 128 << 20, archives: 128 << 20 };
+const MOST_READ: ReadBudget = ReadBudget { sources: 64 << 20, jars: 512 << 20, archives: 1 << 30 };
+const MOST_READ_OF_ONE: ReadBudget = ReadBudget { sources: 16 << 20, jars: 128 << 20, archives: 128 << 20 };
 
 const NEVER_OWN_WORK: [&str; 5] = ["node_modules", "__pycache__", "site-packages", "CMakeFiles", "conda-meta"];
 /// A folder that holds one of these was made by a tool.
@@ -36,15 +36,15 @@ const RECEIPT_BYTES: u64 = 1024;
 
 /// How many more bytes may be read.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct ReadBudget {
     sources: u64,
     jars: u64,
     archives: u64,
 }
 
-impl Allowance {
-    /// Counts a source or a jar. `most` is the allowance that `whole` began with.
-    fn take(&mut self, language: &Language, size: u64, most: Allowance, whole: &str) -> Result<()> {
+impl ReadBudget {
+    /// Counts a source or a jar. `most` is the budget that `whole` began with.
+    fn take(&mut self, language: &Language, size: u64, most: ReadBudget, whole: &str) -> Result<()> {
         let (left, most, what) = match language.form {
             Form::Binary => (&mut self.jars, most.jars, "jars"),
             _ => (&mut self.sources, most.sources, "sources"),
@@ -54,8 +54,8 @@ impl Allowance {
         Ok(())
     }
 
-    /// Counts what was read of an inner archive, which has `left` of its own allowance.
-    fn take_inner(&mut self, left: Allowance, most: Allowance, whole: &str) -> Result<()> {
+    /// Counts what was read of an inner archive, which has `left` of its own budget.
+    fn take_inner(&mut self, left: ReadBudget, most: ReadBudget, whole: &str) -> Result<()> {
         let kinds = [
             (&mut self.sources, MOST_READ_OF_ONE.sources - left.sources, most.sources, "sources"),
             (&mut self.jars, MOST_READ_OF_ONE.jars - left.jars, most.jars, "jars"),
@@ -117,8 +117,8 @@ impl Node {
 
 pub(super) fn read(root: &Path) -> Result<Folder> {
     let name = visible_path(root);
-    let mut allowance = MOST_READ;
-    let mut folder = folder_of(Listing::of(root)?, name.trim_end_matches('/'), 1, &mut allowance)?;
+    let mut budget = MOST_READ;
+    let mut folder = folder_of(Listing::of(root)?, name.trim_end_matches('/'), 1, &mut budget)?;
     prune(&mut folder);
     Ok(folder)
 }
@@ -136,11 +136,11 @@ pub(super) fn file_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
-fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut Allowance) -> Result<Folder> {
+fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut ReadBudget) -> Result<Folder> {
     let most = if depth == 1 { MOST_READ } else { MOST_READ_OF_ONE };
     let names = listing.names.clone();
     // The stated sizes are enough to refuse it, before anything is unpacked.
-    let mut expected = *allowance;
+    let mut expected = *budget;
     for (index, name) in names.iter().enumerate() {
         if let Some(language) = Language::of(Path::new(name))
             && !is_never_own_work(name)
@@ -165,7 +165,7 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut A
         } else if is_archive(name) {
             let mut own = MOST_READ_OF_ONE;
             let opened = inner_archive(&mut listing, index, &whole, depth, &mut own);
-            allowance.take_inner(own, most, prefix)?;
+            budget.take_inner(own, most, prefix)?;
             opened.map_or_else(|error| Content::Closed(format!("{error:#}")), Content::Folder)
         } else if let Some(language) = Language::of(Path::new(name)) {
             let path = listing.path(index).map(PathBuf::from);
@@ -173,7 +173,7 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, allowance: &mut A
             let bytes =
                 if is_too_large { Ok(Vec::new()) } else { read_within(&mut listing, index, language.largest_file()) };
             let length = bytes.as_ref().map_or(0, |bytes| bytes.len() as u64);
-            allowance.take(language, length, most, prefix)?;
+            budget.take(language, length, most, prefix)?;
             match bytes {
                 Ok(bytes) if !is_too_large && length <= language.largest_file() => {
                     Content::Source { source: Source::from_bytes(&bytes, &whole, language), language, path }
@@ -233,12 +233,12 @@ fn inner_archive(
     index: usize,
     name: &str,
     depth: usize,
-    allowance: &mut Allowance,
+    budget: &mut ReadBudget,
 ) -> Result<Folder> {
     ensure!(depth <= ARCHIVES_DEEP, "it lies inside more than {ARCHIVES_DEEP} archives");
-    let (inner, size) = listing.inner(index, allowance.archives)?;
-    allowance.archives -= size;
-    folder_of(inner, name, depth + 1, allowance)
+    let (inner, size) = listing.inner(index, budget.archives)?;
+    budget.archives -= size;
+    folder_of(inner, name, depth + 1, budget)
 }
 
 fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<u8>> {

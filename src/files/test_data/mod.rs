@@ -11,7 +11,7 @@ pub(crate) use names::natural_order;
 use names::{Role, is_usual_input, role};
 use pipefuzz_common::escape::{spaced_tokens, visible};
 use pipefuzz_common::{interrupt, units};
-use pipefuzz_generator::Puzzle;
+use pipefuzz_generator::{Profile, Puzzle};
 
 use crate::files;
 use crate::files::{Listing, is_archive};
@@ -55,7 +55,17 @@ pub(crate) fn is_jsonl(path: &Path) -> bool {
 }
 
 /// Gives `take` the inputs of a corpus. Files with the usual names come in the order of those names as text.
-pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
+pub(crate) fn read_corpus(
+    path: &Path,
+    widest: Profile,
+    mut take: impl FnMut(String, Puzzle) -> Result<()>,
+) -> Result<()> {
+    let mut take = |TestFile { name, input, .. }| {
+        let puzzle = files::parse_puzzle(&input, &name)?;
+        let needed = puzzle.profile();
+        ensure!(needed <= widest, "{name} is not {widest}: it has {}; give --profile {needed}", puzzle.traits());
+        take(name, puzzle)
+    };
     let is_one_input = path.is_file() && !is_jsonl(path) && !is_archive(&path.to_string_lossy());
     let mut inputs = if path.is_dir() { Listing::of(path)?.paths() } else { Vec::new() };
     inputs.retain(|input| is_usual_input(&input.to_string_lossy()));
@@ -65,9 +75,11 @@ pub(crate) fn read_corpus(path: &Path, mut take: impl FnMut(TestFile) -> Result<
     if inputs.is_empty() {
         return read(path, take).map(drop);
     }
-    inputs.iter().map(|input| (files::input_name(input), input)).try_for_each(|(name, input)| {
-        take(TestFile { input: files::read_all(files::open_input(input)?, &name)?, name, answer: None })
-    })
+    for input in inputs {
+        let name = files::input_name(&input);
+        take(TestFile { input: files::read_all(files::open_input(&input)?, &name)?, name, answer: None })?;
+    }
+    Ok(())
 }
 
 /// Gives `take` each test of a folder, a zip archive or a JSONL file, one at a time.
@@ -75,7 +87,8 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) ->
     let mut count = 0;
     let mut bytes = 0;
     let mut take = |test: TestFile| {
-        (count, bytes) = (count + 1, bytes + test.input.len() as u64);
+        count += 1;
+        bytes += test.input.len() as u64;
         ensure!(
             bytes <= MOST_BYTES_READ,
             "{} holds over {} of inputs; split it",

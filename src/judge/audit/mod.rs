@@ -39,7 +39,7 @@ pub(crate) struct Audit {
     /// The given programs that fail, each with the names of the tests that it fails.
     pub(crate) caught: Vec<(String, Vec<String>)>,
     /// The given programs that pass everything, and what a search found out about each.
-    pub(crate) survivors: Vec<CheckResult>,
+    pub(crate) passing: Vec<CheckResult>,
 }
 
 pub(crate) struct Graded {
@@ -94,7 +94,7 @@ impl Audit {
             built_in_mutants: Vec::new(),
             mutated: Vec::new(),
             caught: Vec::new(),
-            survivors: Vec::new(),
+            passing: Vec::new(),
         };
         if audit.has_valid_tests() {
             let small = audit.valid_puzzles().filter(|puzzle| bounds.small().admits(puzzle));
@@ -119,13 +119,13 @@ impl Audit {
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
     pub(crate) fn try_program(&mut self, program: &Contestant, checker: &Checker) -> Result<()> {
         let tests: Vec<&Puzzle> = self.valid_puzzles().collect();
-        let failed = match failed_cases(program, tests.len(), &|at| tests[at].clone()) {
+        let failed = match failed_cases(program, tests.len(), |at| tests[at].clone()) {
             // The check meets the same fault, and reports it.
             Err(error) if error.is::<SetupFault>() => Vec::new(),
             failed => failed?,
         };
         if failed.is_empty() || program.compile_error().is_some() {
-            self.survivors.push(checker.check(program)?);
+            self.passing.push(checker.check(program)?);
         } else {
             self.caught.push((
                 program.name().into(),
@@ -154,7 +154,7 @@ impl Audit {
 
     /// The wrong solvers, programs and mutants of programs that pass every test.
     pub(crate) fn survivor_count(&self) -> usize {
-        let programs = self.survivors.iter().filter(|result| result.finding().is_some()).count();
+        let programs = self.passing.iter().filter(|result| result.finding().is_some()).count();
         self.surviving_solvers().0.len() + programs + self.mutated.iter().flat_map(Mutants::survivors).count()
     }
 
@@ -190,14 +190,13 @@ impl Audit {
     }
 
     pub(crate) fn has_findings(&self) -> bool {
-        let is_untested =
-            self.survivors.iter().any(|result| matches!(result.conclusion, Conclusion::DoesNotCompile(_)));
+        let is_untested = self.passing.iter().any(|result| matches!(result.conclusion, Conclusion::DoesNotCompile(_)));
         self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 
     /// Few tests that together catch every wrong survivor and cover what is missing.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
-        let mut tests = counterexamples(&self.survivors, self.bounds.profile);
+        let mut tests = counterexamples(&self.passing, self.bounds.profile);
         for mutants in &self.mutated {
             mutants.add_closing_tests(&mut tests, self.bounds.profile)?;
         }

@@ -88,7 +88,7 @@ impl Chooser {
 
         let faulty: Vec<Builtin> = solvers::wrong_on(bounds.profile).collect();
         let of_situation = |situation: &Situation| Target { weight: situation.worth().0, wanted: situation.worth().1 };
-        let of_class = |class: &mutants::Class| Target { weight: class.weight(), wanted: 1 };
+        let of_class = |class: &mutants::MutantClass| Target { weight: class.weight(), wanted: 1 };
         let goals = known
             .iter()
             .map(of_situation)

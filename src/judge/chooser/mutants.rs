@@ -17,13 +17,13 @@ const EASY_FAILURES: usize = SAMPLE * 3 / 8;
 const FAILURES_TO_COMPARE: usize = 4;
 
 /// Mutants that fail the same puzzles. The first stands for them all.
-pub(super) struct Class {
+pub(super) struct MutantClass {
     pub(super) members: Vec<Mutant>,
     /// The positions of the inputs that fail them.
     pub(super) failed: Vec<usize>,
 }
 
-impl Class {
+impl MutantClass {
     /// A class is worth more by the root of its size, and one mutant is worth 12.
     pub(super) fn weight(&self) -> u64 {
         // Each place has many wrong entries, and a person makes at most one of them.
@@ -35,7 +35,7 @@ impl Class {
 /// The mutants that some input shows to be wrong. The others are probably equivalent to their originals.
 pub(super) struct WrongMutants {
     pub(super) easy: Vec<Mutant>,
-    pub(super) hard: Vec<Class>,
+    pub(super) hard: Vec<MutantClass>,
 }
 
 impl WrongMutants {
@@ -78,7 +78,10 @@ impl WrongMutants {
             hard.entry(failed).or_default().extend(members);
         }
         hard.remove(&Vec::new());
-        Ok(WrongMutants { easy, hard: hard.into_iter().map(|(failed, members)| Class { members, failed }).collect() })
+        Ok(WrongMutants {
+            easy,
+            hard: hard.into_iter().map(|(failed, members)| MutantClass { members, failed }).collect(),
+        })
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Mutant> {

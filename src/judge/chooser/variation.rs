@@ -8,14 +8,14 @@ const STEPS: [(isize, isize); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 pub(super) fn vary(puzzle: &Puzzle, rng: &mut CaseRng) -> Option<Puzzle> {
     let grid = puzzle.grid();
     let answer = puzzle.answer();
-    let mut plan = Plan { size: (grid.rows(), grid.cols()), places: route(puzzle), gap: (answer.row, answer.col) };
+    let mut plan = Draft { size: (grid.rows(), grid.cols()), places: route(puzzle), gap: (answer.row, answer.col) };
     for _ in 0..rng.between(1, 3) {
         plan.change(rng)?;
     }
     rebuild(plan.size, &plan.places, plan.gap)
 }
 
-struct Plan {
+struct Draft {
     size: (usize, usize),
     places: Vec<Place>,
     gap: Place,
@@ -25,7 +25,7 @@ fn moved((row, col): Place, (down, right): (isize, isize)) -> Place {
     (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
 }
 
-impl Plan {
+impl Draft {
     fn change(&mut self, rng: &mut CaseRng) -> Option<()> {
         let (rows, cols) = self.size;
         let step = rng.pick(&STEPS);

@@ -43,7 +43,7 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
             outline.profile.name(),
             outline.traits.to_string(),
             texts,
-            problem.group_of(index).filter(|_| problem.has_subtasks()).map(|group| &group.name),
+            problem.subtasks().iter().find(|group| group.tests.contains(&index)).map(|group| &group.name),
         ))?;
     }
     Ok(table.into_inner()?)

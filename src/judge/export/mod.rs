@@ -18,8 +18,8 @@ pub(crate) use init::init;
 pub(crate) use package::Package;
 use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::Puzzle;
-pub(crate) use problem::Problem;
-pub(crate) use solutions::{Surprise, Trial};
+pub(crate) use problem::{Problem, Trial};
+pub(crate) use solutions::Surprise;
 pub(crate) use sources::convert;
 pub(crate) use statement::check as check_statements;
 
@@ -114,7 +114,7 @@ pub(crate) fn choose<'a>(
     for (program, _) in
         programs.to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some())
     {
-        let caught_by = failed_cases(program, problem.set.tests.len(), &|at| problem.puzzle(at).into_owned())?;
+        let caught_by = failed_cases(program, problem.set.tests.len(), |at| problem.puzzle(at).into_owned())?;
         problem.set.caught_programs.push((program.name().into(), caught_by));
     }
     Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
@@ -126,5 +126,5 @@ fn large_enough(puzzle: Puzzle, min_side: usize, program: &Contestant) -> Result
         return Ok(Some(puzzle));
     }
     let padded = min_side::padded(&puzzle, min_side);
-    Ok(failed_cases(program, padded.len(), &|at| padded[at].clone())?.first().map(|&at| padded[at].clone()))
+    Ok(failed_cases(program, padded.len(), |at| padded[at].clone())?.first().map(|&at| padded[at].clone()))
 }

@@ -1,11 +1,11 @@
 //! All that a format is given: the task, its tests in their groups, and how its solutions fared.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Profile, Puzzle};
 
-use super::solutions::Trial;
-use super::sources::SourceFile;
 use crate::files::test_stem;
 use crate::judge::task::Task;
 use crate::judge::{Outline, TestSet};
@@ -38,6 +38,27 @@ pub(crate) struct Group {
     pub(crate) tests: Vec<usize>,
     /// The positions of the earlier groups whose tests it needs too.
     pub(crate) includes: Vec<usize>,
+}
+
+/// How one solution fared.
+pub(crate) struct Trial {
+    pub(crate) name: String,
+    pub(crate) compile_error: Option<String>,
+    pub(crate) groups: Vec<GroupResult>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct GroupResult {
+    pub(crate) verdict: Verdict,
+    /// The position of the test that it failed. As on a judge, a group ends there.
+    pub(crate) failed_test: Option<usize>,
+    pub(crate) slowest: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct SourceFile {
+    pub(super) name: String,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl<'a> Problem<'a> {
@@ -78,6 +99,11 @@ impl<'a> Problem<'a> {
 
     pub(super) fn has_subtasks(&self) -> bool {
         !self.task.subtasks.is_empty()
+    }
+
+    /// The groups, unless they only sort the tests by profile.
+    pub(super) fn subtasks(&self) -> &[Group] {
+        if self.has_subtasks() { &self.groups } else { &[] }
     }
 
     pub(super) fn puzzle(&self, index: usize) -> Cow<'_, Puzzle> {

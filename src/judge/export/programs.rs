@@ -20,7 +20,7 @@ const WRONG: [(&str, &str, &str); 4] = [
     ("faulty/ignores-cities", "ignores_cities.cpp", include_str!("templates/wrong/ignores_cities.cpp")),
 ];
 
-pub(super) struct Submission {
+pub(super) struct PackagedSolution {
     pub(super) file: String,
     pub(super) source: Vec<u8>,
     /// The verdict of each group that it fails, in order.
@@ -28,7 +28,7 @@ pub(super) struct Submission {
     pub(super) earns_points: bool,
 }
 
-impl Submission {
+impl PackagedSolution {
     /// The ICPC formats' name for its first verdict.
     pub(super) fn folder(&self) -> &'static str {
         match self.failures.first() {
@@ -58,8 +58,8 @@ pub(super) fn validator_arguments(bounds: Bounds) -> Vec<String> {
 }
 
 /// The setter's solutions, and then ours.
-pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
-    let submission = |file: String, source: Vec<u8>, verdicts: Vec<Verdict>| Submission {
+pub(super) fn submissions(problem: &Problem) -> Result<Vec<PackagedSolution>> {
+    let submission = |file: String, source: Vec<u8>, verdicts: Vec<Verdict>| PackagedSolution {
         file,
         source,
         earns_points: verdicts
@@ -74,8 +74,10 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
     }
     all.push(submission("neighbors.cpp".into(), ACCEPTED.into(), Vec::new()));
     // On a loose puzzle a wrong solution can fail where its twin passes, so its points would be unknown.
-    let points_are_known = !problem.has_subtasks() || problem.task.profile < Profile::Loose;
-    for (twin, file, source) in WRONG.into_iter().filter(|_| points_are_known) {
+    if problem.has_subtasks() && problem.task.profile == Profile::Loose {
+        return Ok(all);
+    }
+    for (twin, file, source) in WRONG {
         let twin = solvers::named(twin)?;
         let fails = |tests: &[usize]| {
             tests.iter().any(|&index| run_solver(&twin, &problem.puzzle(index)).verdict != Verdict::Ok)
@@ -85,7 +87,9 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
         });
         let wrong = submission(file.into(), sized(source, problem.task.bounds()).into(), verdicts.collect());
         // The tools check that a wrong solution fails.
-        all.extend(Some(wrong).filter(|wrong| !wrong.failures.is_empty()));
+        if !wrong.failures.is_empty() {
+            all.push(wrong);
+        }
     }
     Ok(all)
 }
@@ -94,7 +98,7 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<Submission>> {
 pub(super) fn add_all(
     package: &mut Package,
     problem: &Problem,
-    folder: impl Fn(&Submission) -> &'static str,
+    folder: impl Fn(&PackagedSolution) -> &'static str,
 ) -> Result<()> {
     package.add("input_validators/validate.cpp", input_validator(problem.task.bounds()));
     for submission in submissions(problem)? {

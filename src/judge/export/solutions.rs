@@ -7,24 +7,9 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::progress::Progress;
 use rayon::prelude::*;
 
-use super::Problem;
+use super::problem::{GroupResult, Problem, Trial};
 use crate::campaign::Contestant;
 use crate::judge::task::{Expect, Solution};
-
-/// How one solution fared.
-pub(crate) struct Trial {
-    pub(crate) name: String,
-    pub(crate) compile_error: Option<String>,
-    pub(crate) groups: Vec<GroupResult>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct GroupResult {
-    pub(crate) verdict: Verdict,
-    /// The position of the test that it failed. As on a judge, a group ends there.
-    pub(crate) failed_test: Option<usize>,
-    pub(crate) slowest: Duration,
-}
 
 /// A way in which a solution does not do what the task file expects. Each names a group by its position.
 #[derive(Clone, Copy)]
@@ -47,7 +32,8 @@ impl Trial {
     pub(crate) fn of(program: &Contestant, problem: &Problem, samples_count: bool) -> Result<Trial> {
         let mut groups: Vec<GroupResult> = Vec::new();
         for (at, group) in problem.groups.iter().enumerate() {
-            let tests = problem.samples.iter().filter(|_| at == 0 && samples_count).chain(&group.tests);
+            let samples = if at == 0 && samples_count { &problem.samples[..] } else { &[] };
+            let tests = samples.iter().chain(&group.tests);
             let included = group.includes.iter().map(|&at| groups[at]).find(|result| result.verdict != Verdict::Ok);
             let own = || run_group(program, problem, tests.copied());
             groups.push(included.map_or_else(own, Ok)?);
@@ -59,8 +45,10 @@ impl Trial {
     pub(crate) fn surprises(&self, solution: &Solution, problem: &Problem) -> Vec<Surprise> {
         let mut surprises = Vec::new();
         for (at, (result, group)) in self.groups.iter().zip(&problem.groups).enumerate() {
-            let listed =
-                solution.passes.as_ref().filter(|_| problem.has_subtasks()).map(|passes| passes.contains(&group.name));
+            let listed = match &solution.passes {
+                Some(passes) if problem.has_subtasks() => Some(passes.contains(&group.name)),
+                _ => None,
+            };
             let should_pass = if solution.expect == Expect::Accepted { Some(true) } else { listed };
             let is_another_fault = result.verdict == Verdict::CompileError
                 || (solution.expect == Expect::Slow && result.verdict != Verdict::TimeLimit);

@@ -8,14 +8,9 @@ use pipefuzz_common::escape::visible_path;
 use pipefuzz_runner::compile::{BuildOptions, Language, Source, for_judge};
 
 use super::formats::Format;
+use super::problem::SourceFile;
 use crate::files::cannot;
 use crate::judge::task::{Solution, Task};
-
-#[derive(Clone)]
-pub(crate) struct SourceFile {
-    pub(super) name: String,
-    pub(super) bytes: Vec<u8>,
-}
 
 /// One file for each solution, and what the user should be told of them.
 pub(crate) fn convert(

@@ -261,7 +261,8 @@ impl<'a> Finder<'a> {
 
     fn statement(&self, node: Node) -> Vec<String> {
         let (nothing, end) = if self.grammar == Grammar::Python { ("pass", "") } else { (";", ";") };
-        let Some(inner) = node.named_child(0).filter(|_| node.kind() == "expression_statement") else {
+        let expression = if node.kind() == "expression_statement" { node.named_child(0) } else { None };
+        let Some(inner) = expression else {
             return match node.kind() {
                 "break_statement" => vec![nothing.into()],
                 "continue_statement" => vec![nothing.into(), format!("break{end}")],
@@ -291,11 +292,11 @@ impl<'a> Finder<'a> {
                 let is_logic = node
                     .child_by_field_name("operator")
                     .is_some_and(|operator| ["&&", "||", "and", "or"].contains(&operator.kind()));
-                let sides = ["left", "right"]
-                    .into_iter()
-                    .filter(|_| is_logic)
-                    .filter_map(|side| node.child_by_field_name(side));
-                replacements.extend(sides.map(|side| self.text(side).to_owned()));
+                if is_logic {
+                    for side in ["left", "right"].into_iter().filter_map(|side| node.child_by_field_name(side)) {
+                        replacements.push(self.text(side).to_owned());
+                    }
+                }
                 replacements
             }
             "unary_expression" | "unary_operator" | "not_operator" if text.starts_with(['!', '-', 'n']) => {

@@ -49,10 +49,12 @@ impl Builder<'_> {
         }
         let build = |(number, change): (usize, &Change)| {
             let name = format!("{}:{}", self.source.name, change.line);
-            match together.as_ref().filter(|_| shared.contains(&number)) {
-                Some(together) => together.variant(name, &[(VARIABLE, number.to_string())], self.time_limit),
-                None if rejected.contains(&number) => Ok(None),
-                None => self.program(change.applied_to(&self.source.text))?.variant(name, &[], self.time_limit),
+            match &together {
+                Some(together) if shared.contains(&number) => {
+                    together.variant(name, &[(VARIABLE, number.to_string())], self.time_limit)
+                }
+                _ if rejected.contains(&number) => Ok(None),
+                _ => self.program(change.applied_to(&self.source.text))?.variant(name, &[], self.time_limit),
             }
         };
         changes.par_iter().enumerate().map(build).collect()

@@ -78,7 +78,8 @@ impl Writer<'_> {
             }
             self.write(range.start, range.end, inner);
             self.schema.text += if is_statement { "}" } else { ")" };
-            (at, numbers) = (range.end, rest);
+            at = range.end;
+            numbers = rest;
         }
         self.schema.text += &self.source[at..end];
     }

@@ -4,10 +4,16 @@ use maud::html;
 
 use super::tables::breakable;
 use super::{counterexample, document_with_script, glossary};
-use crate::check::by_group;
-use crate::class::Class;
+use crate::check::{CheckResult, by_group};
+use crate::class::{Class, Member};
 use crate::report::check::{self, verdict_name};
-use crate::report::class::Row;
+
+/// A submission that has a result, with the name of its folder.
+pub(in crate::report) struct Row<'a> {
+    pub(in crate::report) member: &'a Member,
+    pub(in crate::report) result: &'a CheckResult,
+    pub(in crate::report) folder: String,
+}
 
 pub(in crate::report) fn report(class: &Class, rows: &[Row]) -> String {
     let title = check::passed(&class.results);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use maud::{Markup, html};
-use pipefuzz_common::escape::from_here;
+use pipefuzz_common::shell::from_here;
 
 use super::counterexample::{self, caption};
 use super::tables::{breakable, worst_first};

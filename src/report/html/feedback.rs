@@ -24,7 +24,7 @@ pub(crate) fn page(class: &Class, member: &Member, result: &CheckResult) -> Stri
     let body = html! {
         h1 .good[result.is_ok()] .bad[!result.is_ok()] { (verdict_name(result)) }
         p.faint { (whose) }
-        @if let Some(total) = class.total(member).filter(|_| !member.verdicts.is_empty()) {
+        @if let Some(total) = class.total(member) && !member.verdicts.is_empty() {
             p { strong { (total) " of " (class.full_marks()) " points" } }
             ul { @for (((name, most), points), verdict) in class.subtasks.iter().zip(class.points(member)).zip(&member.verdicts) {
                 li { (name) ": " (points) " of " (most) " (" (verdict) ")" }

@@ -43,7 +43,8 @@ impl<'a> Board<'a> {
     pub(super) fn at(self, (row, col): Place) -> Option<Cell> {
         match self.patch {
             Some(patch) if (patch.row, patch.col) == (row, col) => Some(Cell::Block(patch.block)),
-            _ => self.grid.cell(row, col).filter(|_| row <= self.rows && col <= self.cols),
+            _ if row <= self.rows && col <= self.cols => self.grid.cell(row, col),
+            _ => None,
         }
     }
 

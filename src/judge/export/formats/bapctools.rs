@@ -4,7 +4,8 @@ use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, icpc, megabytes, no_points};
+use super::format::{Format, Order, megabytes, no_points};
+use super::icpc;
 use crate::judge::export::statement::Statements;
 use crate::judge::export::{Package, Problem, programs};
 
@@ -19,8 +20,8 @@ impl Format for Bapctools {
         "Package format 2025-09, for BAPCtools"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        Ok(icpc::check(plan)?.into_iter().chain(no_points(plan)).chain(icpc::not_for_domjudge(plan)).collect())
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        Ok(icpc::check(order)?.into_iter().chain(no_points(order)).chain(icpc::not_for_domjudge(order)).collect())
     }
 
     fn takes_latex(&self) -> bool {
@@ -49,7 +50,7 @@ impl Format for Bapctools {
         }
         package.add("solution/solution.en.tex", include_str!("../templates/solution.tex"));
         package.add("answer_validators/validate.cpp", programs::ANSWER_VALIDATOR);
-        for group in problem.groups.iter().filter(|_| problem.has_subtasks()) {
+        for group in problem.subtasks() {
             let arguments = serde_json::json!(programs::validator_arguments(group.bounds));
             package
                 .add(icpc::folder(problem, group) + "/test_group.yaml", format!("input_validator_args: {arguments}\n"));

@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, cms_subtasks, megabytes, no_rights, yaml_text};
+use super::format::{Format, Order, cms_subtasks, megabytes, no_rights, yaml_text};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
-use crate::judge::export::programs::Submission;
+use crate::judge::export::programs::PackagedSolution;
 use crate::judge::export::statement::Statements;
 use crate::judge::export::{Package, Problem, programs};
 use crate::judge::task::Task;
@@ -22,14 +22,14 @@ impl Format for Cms {
         "task.yaml, gen/GEN and a PDF statement, for CMS"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        let total: u32 = plan.task.subtasks.iter().map(|subtask| subtask.points).sum();
-        if let Some(last) = plan.task.subtasks.last()
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        let total: u32 = order.task.subtasks.iter().map(|subtask| subtask.points).sum();
+        if let Some(last) = order.task.subtasks.last()
             && total != 100
         {
             bail!("{}: CMS needs points that add up to 100, and these add up to {total}", last.place);
         }
-        Ok(no_rights(plan).collect())
+        Ok(no_rights(order).collect())
     }
 
     fn standards(&self) -> Option<Standards> {
@@ -51,16 +51,16 @@ impl Format for Cms {
         for &index in order.iter() {
             package.add_test(&input(index), &format!("output/output{}.txt", number(index)), &problem.set.tests[index]);
         }
-        let mut plan = String::new();
+        let mut script = String::new();
         for (points, tests) in [(0, &problem.samples)]
             .into_iter()
             .chain(problem.groups.iter().map(|group| (group.points, &group.tests)))
             .filter(|(_, tests)| !tests.is_empty())
         {
-            plan += &format!("#ST: {points}\n");
-            plan.extend(tests.iter().map(|&index| format!("#COPY: {}\n", input(index))));
+            script += &format!("#ST: {points}\n");
+            script.extend(tests.iter().map(|&index| format!("#COPY: {}\n", input(index))));
         }
-        package.add("gen/GEN", plan);
+        package.add("gen/GEN", script);
         // The loader refuses a title that is the name.
         let title = if task.title == task.name { format!("{} (task)", task.title) } else { task.title.clone() };
         let mut settings = vec![
@@ -84,7 +84,7 @@ impl Format for Cms {
         package.add("task.yaml", settings.iter().map(|(key, value)| format!("{key}: {value}\n")).collect::<String>());
         package.add("statement/statement.pdf", statements.pdf()?);
         package.add(MANIFEST, manifest(problem, input)?);
-        programs::add_all(&mut package, problem, Submission::folder)?;
+        programs::add_all(&mut package, problem, PackagedSolution::folder)?;
         Ok(package)
     }
 }

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, megabytes};
+use super::format::{Format, megabytes};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
-use crate::judge::export::programs::Submission;
+use crate::judge::export::programs::PackagedSolution;
 use crate::judge::export::statement::Statements;
 use crate::judge::export::{Package, Problem, programs};
 
@@ -77,7 +77,7 @@ impl Format for Dmoj {
                 .add(if language == "en" { "statement.md".into() } else { format!("statement.{language}.md") }, text);
         }
         package.add(MANIFEST, manifest(problem, input)?);
-        programs::add_all(&mut package, problem, Submission::folder)?;
+        programs::add_all(&mut package, problem, PackagedSolution::folder)?;
         Ok(package)
     }
 }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use pipefuzz_runner::compile::Standards;
 
+use super::format::{Format, Order, megabytes, no_points};
 use super::icpc::{self, DOMJUDGE_JVM};
-use super::{Format, Plan, megabytes, no_points};
-use crate::judge::export::programs::Submission;
+use crate::judge::export::programs::PackagedSolution;
 use crate::judge::export::statement::Statements;
 use crate::judge::export::{Package, Problem, programs};
 
@@ -20,13 +20,13 @@ impl Format for Domjudge {
         "A package for DOMjudge to import, as a .zip"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        let memory = megabytes(plan.task);
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        let memory = megabytes(order.task);
         let raised = format!(
             "The package's memory limit is {} MB, as DOMjudge keeps {DOMJUDGE_JVM} MB of it for the JVM. That leaves Java a heap of {memory} MB, and other languages may use it all.",
             memory + DOMJUDGE_JVM
         );
-        Ok(icpc::check(plan)?.into_iter().chain(no_points(plan)).chain([raised]).collect())
+        Ok(icpc::check(order)?.into_iter().chain(no_points(order)).chain([raised]).collect())
     }
 
     fn standards(&self) -> Option<Standards> {
@@ -36,7 +36,7 @@ impl Format for Domjudge {
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
         let mut package = icpc::legacy(problem)?;
         let statements = Statements::of(problem, true)?;
-        programs::add_all(&mut package, problem, Submission::folder)?;
+        programs::add_all(&mut package, problem, PackagedSolution::folder)?;
         package.add("problem.yaml", icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM));
         match statements.own_pdf() {
             Some(pdf) => package.add("problem.pdf", pdf),

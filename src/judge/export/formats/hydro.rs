@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, megabytes, no_rights, yaml_text};
+use super::format::{Format, Order, megabytes, no_rights, yaml_text};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
 use crate::judge::export::problem::SAMPLES;
@@ -29,18 +29,18 @@ impl Format for Hydro {
         "A problem for Hydro to import, as a .zip"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        if let Some(subtask) = plan.task.subtasks.iter().find(|subtask| subtask.points == 0) {
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        if let Some(subtask) = order.task.subtasks.iter().find(|subtask| subtask.points == 0) {
             bail!(
                 "{}: Hydro takes 0 points for none given, and would hand out some; give {} at least 1",
                 subtask.place,
                 subtask.name
             );
         }
-        let task = plan.task;
-        let own_samples = plan.task.samples.as_ref().map(Vec::len);
+        let task = order.task;
+        let own_samples = order.task.samples.as_ref().map(Vec::len);
         let tests = match task.subtasks.iter().map(|subtask| subtask.tests + subtask.own_tests.len()).sum() {
-            0 => plan.tests.saturating_sub(own_samples.unwrap_or(SAMPLES)),
+            0 => order.tests.saturating_sub(own_samples.unwrap_or(SAMPLES)),
             tests => tests,
         };
         let seconds = tests as f64 * task.limits.time.as_secs_f64();
@@ -67,7 +67,7 @@ impl Format for Hydro {
                 )
             })
         };
-        Ok(no_rights(plan).chain(excesses.into_iter().filter_map(warning)).collect())
+        Ok(no_rights(order).chain(excesses.into_iter().filter_map(warning)).collect())
     }
 
     fn standards(&self) -> Option<Standards> {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use uuid::Uuid;
 
-use super::{Plan, megabytes, yaml_text};
+use super::format::{Order, megabytes, yaml_text};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
 use crate::judge::export::problem::Group;
@@ -14,10 +14,10 @@ use crate::judge::task::{License, Task};
 /// DOMjudge takes this many megabytes of the limit for the JVM and its stack, and leaves the rest as the heap.
 pub(super) const DOMJUDGE_JVM: u64 = 128;
 
-pub(super) fn check(plan: &Plan) -> Result<Vec<String>> {
-    let count = plan.tests;
-    let rights = &plan.task.rights;
-    let name = plan.out_name;
+pub(super) fn check(order: &Order) -> Result<Vec<String>> {
+    let count = order.tests;
+    let rights = &order.task.rights;
+    let name = order.out_name;
     ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
     ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
@@ -82,7 +82,7 @@ pub(super) fn legacy<'a>(problem: &'a Problem) -> Result<Package<'a>> {
 }
 
 /// DOMjudge reads these formats too.
-pub(super) fn not_for_domjudge(plan: &Plan) -> Option<String> {
-    (megabytes(plan.task) <= DOMJUDGE_JVM)
+pub(super) fn not_for_domjudge(order: &Order) -> Option<String> {
+    (megabytes(order.task) <= DOMJUDGE_JVM)
         .then(|| "For DOMjudge use --format domjudge: this memory limit would leave Java no heap there.".into())
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, icpc, megabytes};
+use super::format::{Format, Order, megabytes};
+use super::icpc;
 use crate::judge::export::{Package, Problem, programs};
 
 pub(super) struct Kattis;
@@ -17,12 +18,12 @@ impl Format for Kattis {
         "The legacy package format of Kattis"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        let mut warnings = icpc::check(plan)?;
-        if plan.task.rights.license.is_none() {
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        let mut warnings = icpc::check(order)?;
+        if order.task.rights.license.is_none() {
             warnings.push("No licence is claimed, so `verifyproblem` will warn; --license sets one.".into());
         }
-        warnings.extend(icpc::not_for_domjudge(plan));
+        warnings.extend(icpc::not_for_domjudge(order));
         Ok(warnings)
     }
 

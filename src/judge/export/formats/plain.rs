@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, Plan, no_points, no_rights};
+use super::format::{Format, Order, no_points, no_rights};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
 use crate::judge::export::{Package, Problem};
@@ -19,8 +19,8 @@ impl Format for Plain {
         "NN.in and NN.out, for oj and most scripts"
     }
 
-    fn check(&self, plan: &Plan) -> Result<Vec<String>> {
-        Ok(no_rights(plan).chain(no_points(plan)).collect())
+    fn check(&self, order: &Order) -> Result<Vec<String>> {
+        Ok(no_rights(order).chain(no_points(order)).collect())
     }
 
     fn standards(&self) -> Option<Standards> {

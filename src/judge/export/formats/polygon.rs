@@ -5,7 +5,7 @@ use maud::html;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_runner::compile::Standards;
 
-use super::{Format, cms_subtasks};
+use super::format::{Format, cms_subtasks};
 use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
 use crate::judge::export::statement::Statements;

@@ -100,7 +100,8 @@ pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
     }
     // The judges' own font has Latin letters and punctuation, and we add one for Hangul.
     let is_rare = |symbol: &char| !matches!(symbol, '\0'..='ſ' | '–'..='…' | '가'..='힣');
-    for (whose, text) in texts.iter().filter(|_| for_latex) {
+    let typeset = if for_latex { &texts[..] } else { &[] };
+    for (whose, text) in typeset {
         warnings.extend(text.chars().find(is_rare).map(|symbol| {
             format!("Warning: {whose} has characters such as {symbol}, which LaTeX leaves out if the judge's font lacks them. Look at the judge's PDF.")
         }));
@@ -153,7 +154,10 @@ impl Statements {
         for (language, text) in &mut markdown {
             let wording @ Wording { samples: [input, output], .. } = wording(language);
             *text = filled(text, task, wording).trim_end().to_owned() + "\n";
-            for sample in problem.samples.iter().filter(|_| with_samples).map(|&index| problem.puzzle(index)) {
+            if !with_samples {
+                continue;
+            }
+            for sample in problem.samples.iter().map(|&index| problem.puzzle(index)) {
                 *text += &format!(
                     "\n## {input}\n\n```\n{}```\n\n## {output}\n\n```\n{}\n```\n",
                     sample.grid(),
