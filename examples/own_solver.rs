@@ -13,16 +13,20 @@ impl Solver for Neighbors {
     fn solve(&self, grid: &Grid) -> Option<Answer> {
         let opens = |row, col, side| matches!(grid.cell(row, col), Some(Cell::Block(block)) if block.opens(side));
         let cells = (1..=grid.rows()).flat_map(|row| (1..=grid.cols()).map(move |col| (row, col)));
-        cells.filter(|&(row, col)| grid.cell(row, col) == Some(Cell::Empty)).find_map(|(row, col)| {
-            let wanted = [
-                opens(row - 1, col, Side::Down),
-                opens(row, col + 1, Side::Left),
-                opens(row + 1, col, Side::Up),
-                opens(row, col - 1, Side::Right),
-            ];
-            let block = Block::ALL.into_iter().find(|block| Side::ALL.map(|side| block.opens(side)) == wanted)?;
-            Some(Answer { row, col, block })
-        })
+        cells
+            .filter(|&(row, col)| grid.cell(row, col) == Some(Cell::Empty))
+            .find_map(|(row, col)| {
+                let wanted = [
+                    opens(row - 1, col, Side::Down),
+                    opens(row, col + 1, Side::Left),
+                    opens(row + 1, col, Side::Up),
+                    opens(row, col - 1, Side::Right),
+                ];
+                let block = Block::ALL
+                    .into_iter()
+                    .find(|block| Side::ALL.map(|side| block.opens(side)) == wanted)?;
+                Some(Answer { row, col, block })
+            })
     }
 }
 

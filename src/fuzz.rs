@@ -22,7 +22,12 @@ const MOST_COUNTED_AHEAD: u64 = 20_000_000;
 
 pub(crate) trait RunProgress: Progress {
     /// The cases are about to run. `total` may be costly, so call it only to show it.
-    fn start_cases(&self, state: &State, time_left: Option<Duration>, total: &dyn Fn() -> Option<u64>);
+    fn start_cases(
+        &self,
+        state: &State,
+        time_left: Option<Duration>,
+        total: &dyn Fn() -> Option<u64>,
+    );
 
     fn cases_done(&self, state: &State);
 }
@@ -34,23 +39,40 @@ pub(crate) fn cases_of_corpus(path: &Path, profile: Profile) -> Result<(Cases, I
         puzzles.push(puzzle);
         Ok(())
     })?;
-    let fingerprint = Some(files::digest(puzzles.iter().map(|puzzle| puzzle.grid().to_string())));
+    let fingerprint = Some(files::digest(
+        puzzles.iter().map(|puzzle| puzzle.grid().to_string()),
+    ));
     let name = files::input_name(path);
     Ok((
         Cases::Listed(puzzles.into()),
-        InputId { arguments: vec!["--corpus".into(), name.clone()], name, fingerprint, other_inputs: None },
+        InputId {
+            arguments: vec!["--corpus".into(), name.clone()],
+            name,
+            fingerprint,
+            other_inputs: None,
+        },
     ))
 }
 
 /// Takes out the programs that cannot be run here, so that they do not end the run for the others. Returns why.
-pub(crate) fn leave_out_unrunnable(contestants: &mut Vec<Contestant>, puzzle: &Puzzle) -> Result<Vec<String>> {
-    let fault = |contestant: &Contestant| match contestant.program().map(|program| program.probe(&case(puzzle))) {
-        Some(Err(error)) => {
-            error.downcast::<SetupFault>().map(|fault| Some(format!("cannot run {}: {fault}", contestant.name())))
-        }
+pub(crate) fn leave_out_unrunnable(
+    contestants: &mut Vec<Contestant>,
+    puzzle: &Puzzle,
+) -> Result<Vec<String>> {
+    let fault = |contestant: &Contestant| match contestant
+        .program()
+        .map(|program| program.probe(&case(puzzle)))
+    {
+        Some(Err(error)) => error
+            .downcast::<SetupFault>()
+            .map(|fault| Some(format!("cannot run {}: {fault}", contestant.name()))),
         _ => Ok(None),
     };
-    let faults: Vec<Option<String>> = contestants.par_iter().with_max_len(1).map(fault).collect::<Result<_>>()?;
+    let faults: Vec<Option<String>> = contestants
+        .par_iter()
+        .with_max_len(1)
+        .map(fault)
+        .collect::<Result<_>>()?;
     let mut has_fault = faults.iter().map(Option::is_some);
     contestants.retain(|_| has_fault.next() == Some(false));
     Ok(faults.into_iter().flatten().collect())
@@ -66,7 +88,9 @@ pub(crate) fn run(
 ) -> Result<()> {
     let write_reports = |folder: &Path, state: &State| run_files::write(folder, folder, state);
     for (stats, contestant) in run.state.tally.solvers.iter().zip(contestants) {
-        let Some(program) = contestant.program() else { continue };
+        let Some(program) = contestant.program() else {
+            continue;
+        };
         program.follow_seed(run.state.seed);
         if stats.distrusts_hosts {
             program.distrust_hosts();
@@ -103,13 +127,24 @@ fn run_until_trusted(
 ) -> Result<()> {
     loop {
         let mut worked = run_cases(run, cases, contestants, time, progress);
-        if worked.is_ok() && !run.state.tally.solvers.iter().zip(contestants).any(is_newly_in_doubt) {
+        if worked.is_ok()
+            && !run
+                .state
+                .tally
+                .solvers
+                .iter()
+                .zip(contestants)
+                .any(is_newly_in_doubt)
+        {
             worked = shrink(&mut run.state, contestants, progress);
         }
         let mut must_start_over = false;
         for (stats, contestant) in run.state.tally.solvers.iter_mut().zip(contestants) {
             if is_newly_in_doubt((stats, contestant)) {
-                progress.remark(&format!("{} runs differently warm, so the cases are run again.", stats.name));
+                progress.remark(&format!(
+                    "{} runs differently warm, so the cases are run again.",
+                    stats.name
+                ));
                 stats.distrusts_hosts = true;
                 must_start_over = true;
             }
@@ -134,18 +169,28 @@ fn run_cases(
     time: Option<Duration>,
     progress: &impl RunProgress,
 ) -> Result<()> {
-    let State { options, progress: saved, tally, .. } = &run.state;
+    let State {
+        options,
+        progress: saved,
+        tally,
+        ..
+    } = &run.state;
     if !tally.solvers.iter().any(|stats| stats.is_running()) {
         return Ok(());
     }
     let numbering = options.numbering();
-    let in_shard = |cases: u64| cases.saturating_sub(options.shard.index).div_ceil(options.shard.count);
+    let in_shard = |cases: u64| {
+        cases
+            .saturating_sub(options.shard.index)
+            .div_ceil(options.shard.count)
+    };
     let slots = saved.cases..options.cases.map_or(u64::MAX, in_shard);
     let time_left = time.map(|time| time.saturating_sub(Duration::from_millis(saved.elapsed_ms)));
     progress.start_cases(&run.state, time_left, &|| match cases {
         Cases::Random(_) => options.cases.map(in_shard),
         _ => {
-            let existing = Some(cases.count_up_to(MOST_COUNTED_AHEAD)).filter(|&count| count < MOST_COUNTED_AHEAD);
+            let existing = Some(cases.count_up_to(MOST_COUNTED_AHEAD))
+                .filter(|&count| count < MOST_COUNTED_AHEAD);
             existing
                 .map(|count| count.saturating_sub(options.start))
                 .into_iter()
@@ -167,10 +212,20 @@ fn run_cases(
     let ended = job.run(|batch| {
         let flow = run.record(batch)?;
         // The case that raised the doubt may not be counted yet, and a timed run might never come back to it.
-        let mut in_doubt = run.state.tally.solvers.iter().zip(contestants).filter(|&pair| is_newly_in_doubt(pair));
+        let mut in_doubt = run
+            .state
+            .tally
+            .solvers
+            .iter()
+            .zip(contestants)
+            .filter(|&pair| is_newly_in_doubt(pair));
         if let Some((stats, _)) = in_doubt.next() {
             let can_stop = time.is_none() || stats.has_failed();
-            return Ok(if can_stop { ControlFlow::Break(()) } else { flow });
+            return Ok(if can_stop {
+                ControlFlow::Break(())
+            } else {
+                flow
+            });
         }
         if batch.has_failure() || run.is_save_due() {
             take_notes(&mut run.state, contestants);
@@ -183,7 +238,11 @@ fn run_cases(
     });
     take_notes(&mut run.state, contestants);
     // After any other error the rows may not match the counts, and the last save must stand.
-    if ended.as_ref().err().is_none_or(|error| error.is::<Interrupted>()) {
+    if ended
+        .as_ref()
+        .err()
+        .is_none_or(|error| error.is::<Interrupted>())
+    {
         run.save()?;
     }
     ended.map(drop)
@@ -194,9 +253,13 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
     for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
         if stats.is_retired {
             contestant.retire();
-            contestant.fault().inspect(|(case, reason)| stats.leave_out(*case, reason));
+            contestant
+                .fault()
+                .inspect(|(case, reason)| stats.leave_out(*case, reason));
         }
-        let Some(program) = contestant.program() else { continue };
+        let Some(program) = contestant.program() else {
+            continue;
+        };
         let has_failed = stats.has_failed();
         if has_failed {
             for hint in program.hints() {
@@ -213,11 +276,17 @@ fn take_notes(state: &mut State, contestants: &[Contestant]) {
 }
 
 fn shrink(state: &mut State, contestants: &[Contestant], progress: &dyn Progress) -> Result<()> {
-    state.tally.solvers.par_iter_mut().zip(contestants).with_max_len(1).try_for_each(|(stats, contestant)| {
-        progress.step(&format!("Shrinking the failures of {}", stats.name));
-        let shrunk = shrink_each_kind(stats, contestant);
-        contestant.stop_processes();
-        // Its failures stand as they are if it can no longer be run.
-        shrunk.or_else(|error| error.downcast::<SetupFault>().map(drop))
-    })
+    state
+        .tally
+        .solvers
+        .par_iter_mut()
+        .zip(contestants)
+        .with_max_len(1)
+        .try_for_each(|(stats, contestant)| {
+            progress.step(&format!("Shrinking the failures of {}", stats.name));
+            let shrunk = shrink_each_kind(stats, contestant);
+            contestant.stop_processes();
+            // Its failures stand as they are if it can no longer be run.
+            shrunk.or_else(|error| error.downcast::<SetupFault>().map(drop))
+        })
 }

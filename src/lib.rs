@@ -26,7 +26,7 @@ pub use cli::run_command_line;
 pub use judge::mutation::MutantSet;
 pub use pipefuzz_common::outcome::Verdict;
 pub use pipefuzz_generator::{
-    Answer, Block, Cell, Flaw, Generator, Grid, Options, OptionsError, Profile, Puzzle, ReadError, Shape, Side, Trait,
-    Traits, validate,
+    Answer, Block, Cell, Flaw, Generator, Grid, Options, OptionsError, Profile, Puzzle, ReadError,
+    Shape, Side, Trait, Traits, validate,
 };
 pub use solvers::{Solver, builtin};

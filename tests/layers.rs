@@ -9,7 +9,10 @@ const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 const LAYERS: [(&str, &[&str]); 2] = [
     (
         "src",
-        &["files", "solvers", "puzzles", "campaign", "check", "generate", "judge", "class", "report", "fuzz", "cli"],
+        &[
+            "files", "solvers", "puzzles", "campaign", "check", "generate", "judge", "class",
+            "report", "fuzz", "cli",
+        ],
     ),
     ("crates/runner/src", &["exec", "compile", "program"]),
 ];
@@ -26,11 +29,23 @@ fn sources(folder: &str) -> Vec<SourceFile> {
     let mut sources = Vec::new();
     for entry in WalkDir::new(&root) {
         let file = entry.unwrap().into_path();
-        let path = file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+        let path = file
+            .strip_prefix(&root)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
         if path.ends_with(".rs") && path != "lib.rs" && path != "main.rs" {
             let text = fs::read_to_string(&file).unwrap();
-            let code = text.lines().filter(|line| !line.trim().starts_with("//")).collect();
-            sources.push(SourceFile { module: path.split(['/', '.']).next().unwrap().into(), path, code });
+            let code = text
+                .lines()
+                .filter(|line| !line.trim().starts_with("//"))
+                .collect();
+            sources.push(SourceFile {
+                module: path.split(['/', '.']).next().unwrap().into(),
+                path,
+                code,
+            });
         }
     }
     assert!(!sources.is_empty(), "{folder}");
@@ -46,7 +61,11 @@ fn modules_used(code: &str) -> Vec<&str> {
             None => vec![rest],
         };
         for path in paths {
-            modules.extend(path.trim().split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_').next());
+            modules.extend(
+                path.trim()
+                    .split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_')
+                    .next(),
+            );
         }
     }
     modules.retain(|module| !module.is_empty());
@@ -55,12 +74,21 @@ fn modules_used(code: &str) -> Vec<&str> {
 
 #[test]
 fn each_module_uses_only_those_listed_before_it() {
-    assert_eq!(modules_used("use crate::{a, b::C}; crate::d_e::f()"), ["a", "b", "d_e"]);
+    assert_eq!(
+        modules_used("use crate::{a, b::C}; crate::d_e::f()"),
+        ["a", "b", "d_e"]
+    );
     for (folder, layers) in LAYERS {
         for SourceFile { module, path, code } in sources(folder) {
-            let own = layers.iter().position(|layer| *layer == module).expect(&path);
+            let own = layers
+                .iter()
+                .position(|layer| *layer == module)
+                .expect(&path);
             for used in modules_used(&code) {
-                assert!(layers[..=own].contains(&used), "{folder}/{path} uses {used}");
+                assert!(
+                    layers[..=own].contains(&used),
+                    "{folder}/{path} uses {used}"
+                );
             }
         }
     }
@@ -68,14 +96,23 @@ fn each_module_uses_only_those_listed_before_it() {
 
 #[test]
 fn only_the_command_line_knows_clap_and_prints() {
-    for SourceFile { module, path, code } in
-        ["src", "crates/common/src", "crates/runner/src"].into_iter().flat_map(sources)
+    for SourceFile { module, path, code } in ["src", "crates/common/src", "crates/runner/src"]
+        .into_iter()
+        .flat_map(sources)
     {
         // The supervisor is another process, and its standard output is a pipe to us.
         if module == "cli" || path == "exec/supervisor/mod.rs" {
             continue;
         }
-        for word in ["clap", "print!", "println!", "dbg!", "stdout()", "stderr()", "ProgressBar"] {
+        for word in [
+            "clap",
+            "print!",
+            "println!",
+            "dbg!",
+            "stdout()",
+            "stderr()",
+            "ProgressBar",
+        ] {
             assert!(!code.contains(word), "{path} has {word}");
         }
     }
@@ -83,7 +120,8 @@ fn only_the_command_line_knows_clap_and_prints() {
 
 #[test]
 fn the_runner_knows_nothing_of_pipes() {
-    let manifest = |name: &str| fs::read_to_string(format!("{PROJECT}/crates/{name}/Cargo.toml")).unwrap();
+    let manifest =
+        |name: &str| fs::read_to_string(format!("{PROJECT}/crates/{name}/Cargo.toml")).unwrap();
     assert!(manifest("mutants").contains("pipefuzz-generator"));
     assert!(!(manifest("runner") + &manifest("common")).contains("pipefuzz-generator"));
 }

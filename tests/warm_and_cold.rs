@@ -32,7 +32,12 @@ fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |value| value.parse().unwrap())
 }
 
-fn compare(mutants: &MutantSet, number: usize, puzzles: &[Puzzle], description: &str) -> Result<Comparison> {
+fn compare(
+    mutants: &MutantSet,
+    number: usize,
+    puzzles: &[Puzzle],
+    description: &str,
+) -> Result<Comparison> {
     let mut comparison = Comparison::Alike;
     let mut time_limits = 0;
     for puzzle in puzzles {
@@ -44,13 +49,19 @@ fn compare(mutants: &MutantSet, number: usize, puzzles: &[Puzzle], description: 
                     return Ok(Comparison::DependsOnChance);
                 }
             }
-            println!("{description} is ok warm and {cold} in a new process, on\n{}", puzzle.grid());
+            println!(
+                "{description} is ok warm and {cold} in a new process, on\n{}",
+                puzzle.grid()
+            );
             return Ok(Comparison::PassesOnlyWarm);
         }
         if warm != Verdict::Ok && cold == Verdict::Ok {
             comparison = Comparison::FailsOnlyWarm;
         }
-        time_limits += usize::from(matches!(cold, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit));
+        time_limits += usize::from(matches!(
+            cold,
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+        ));
         if time_limits == TIME_LIMITS {
             break;
         }
@@ -72,12 +83,17 @@ fn main() -> Result<ExitCode> {
     let mut any = Generator::new(Options::new(seed))?;
     let mut puzzles = Vec::new();
     for case in 0..setting("PUZZLES", 12) {
-        puzzles.push(if case % 2 == 0 { small.case(case).clone() } else { any.case(case).clone() });
+        puzzles.push(if case % 2 == 0 {
+            small.case(case).clone()
+        } else {
+            any.case(case).clone()
+        });
     }
     let mut false_passes = 0;
     for program in programs {
         let mutants = MutantSet::of(&program, Profile::Statement)?;
-        let mut drawn: Vec<(usize, String)> = mutants.descriptions().into_iter().enumerate().collect();
+        let mut drawn: Vec<(usize, String)> =
+            mutants.descriptions().into_iter().enumerate().collect();
         drawn.shuffle(&mut random);
         drawn.truncate(setting("MUTANTS", 20) as usize);
         let compare_one = |(number, description): &(usize, String)| {
@@ -85,9 +101,19 @@ fn main() -> Result<ExitCode> {
             mutants.stop(*number);
             comparison
         };
-        let comparisons: Vec<Comparison> = drawn.par_iter().map(compare_one).collect::<Result<_>>()?;
-        let count = |kind: Comparison| comparisons.iter().filter(|&&comparison| comparison == kind).count();
-        assert!(count(Comparison::Alike) > 0, "no mutant of {} ran alike", program.display());
+        let comparisons: Vec<Comparison> =
+            drawn.par_iter().map(compare_one).collect::<Result<_>>()?;
+        let count = |kind: Comparison| {
+            comparisons
+                .iter()
+                .filter(|&&comparison| comparison == kind)
+                .count()
+        };
+        assert!(
+            count(Comparison::Alike) > 0,
+            "no mutant of {} ran alike",
+            program.display()
+        );
         println!(
             "{}: {} mutants, {} fail only warm, {} depend on chance, {} pass only warm",
             program.display(),
@@ -98,5 +124,9 @@ fn main() -> Result<ExitCode> {
         );
         false_passes += count(Comparison::PassesOnlyWarm);
     }
-    Ok(if false_passes == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if false_passes == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

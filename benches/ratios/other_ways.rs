@@ -22,13 +22,43 @@ done"#;
 const INPUTS: u32 = 100;
 
 pub(crate) fn rows() -> Result<()> {
-    run(Command::new(PIPEFUZZ).args(["generate", "--seed", "1", "--cases", &INPUTS.to_string(), "--out", "inputs"]))?;
+    run(Command::new(PIPEFUZZ).args([
+        "generate",
+        "--seed",
+        "1",
+        "--cases",
+        &INPUTS.to_string(),
+        "--out",
+        "inputs",
+    ]))?;
 
     let full = |jobs: &str| fuzz(1_000_000, &[&FULL_BOARDS[..], &["--jobs", jobs]].concat());
-    let bash = || rate(200, || run(Command::new("bash").args(["-c", BASH_LOOP, PIPEFUZZ, "200"])));
-    row("`fuzz` at 25×25", &|| full("2"), "a bash loop", &bash, Some(5000.0))?;
-    row("`fuzz --jobs 2`", &|| full("2"), "`--jobs 1`", &|| full("1"), Some(1.8))?;
-    row("`generate` to a file", &generate, "`fuzz`", &|| full("2"), Some(0.5))?;
+    let bash = || {
+        rate(200, || {
+            run(Command::new("bash").args(["-c", BASH_LOOP, PIPEFUZZ, "200"]))
+        })
+    };
+    row(
+        "`fuzz` at 25×25",
+        &|| full("2"),
+        "a bash loop",
+        &bash,
+        Some(5000.0),
+    )?;
+    row(
+        "`fuzz --jobs 2`",
+        &|| full("2"),
+        "`--jobs 1`",
+        &|| full("1"),
+        Some(1.8),
+    )?;
+    row(
+        "`generate` to a file",
+        &generate,
+        "`fuzz`",
+        &|| full("2"),
+        Some(0.5),
+    )?;
 
     run(Command::new("g++").args(["-O2", "-o", "trace", &example("trace.cpp")]))?;
     run(Command::new("javac").args(["-d", ".", &example("Right.java")]))?;
@@ -38,15 +68,39 @@ pub(crate) fn rows() -> Result<()> {
         .stdout;
     let programs = [
         ("trace.cpp", 100_000, vec!["./trace".into()], 1000, 5.0),
-        ("neighbors.py", 20_000, vec![String::from_utf8(python)?, example("neighbors.py")], 100, 15.0),
-        ("Right.java", 30_000, ["java", "-cp", ".", "Right"].map(String::from).to_vec(), 30, 20.0),
+        (
+            "neighbors.py",
+            20_000,
+            vec![String::from_utf8(python)?, example("neighbors.py")],
+            100,
+            15.0,
+        ),
+        (
+            "Right.java",
+            30_000,
+            ["java", "-cp", ".", "Right"].map(String::from).to_vec(),
+            30,
+            20.0,
+        ),
     ];
     for (name, cases, command, spawns, goal) in programs {
         let label = format!("`fuzz {name}`");
         let warm = || fuzz(cases, &[&example(name), "--jobs", "2"]);
-        row(&label, &warm, "spawning it", &|| spawn_each(&command, spawns), Some(goal))?;
+        row(
+            &label,
+            &warm,
+            "spawning it",
+            &|| spawn_each(&command, spawns),
+            Some(goal),
+        )?;
         if which::which("oj").is_ok() {
-            row(&label, &warm, "`oj generate-input --hack`", &|| oj_hack(&command), None)?;
+            row(
+                &label,
+                &warm,
+                "`oj generate-input --hack`",
+                &|| oj_hack(&command),
+                None,
+            )?;
         }
     }
     Ok(())
@@ -54,16 +108,30 @@ pub(crate) fn rows() -> Result<()> {
 
 fn generate() -> Result<f64> {
     let file = tempfile::tempfile()?;
-    let flags = ["generate", "--seed", "1", "--cases", "1000000", "--jobs", "2"];
-    rate(1_000_000, || run(Command::new(PIPEFUZZ).args(flags).args(FULL_BOARDS).stdout(file)))
+    let flags = [
+        "generate", "--seed", "1", "--cases", "1000000", "--jobs", "2",
+    ];
+    rate(1_000_000, || {
+        run(Command::new(PIPEFUZZ)
+            .args(flags)
+            .args(FULL_BOARDS)
+            .stdout(file))
+    })
 }
 
 fn spawn_each(command: &[String], spawns: u32) -> Result<f64> {
     let began = Instant::now();
     for case in 0..spawns {
         let input = PathBuf::from(format!("inputs/{:03}.in", case % INPUTS + 1));
-        let output = Command::new(&command[0]).args(&command[1..]).stdin(File::open(&input)?).output()?;
-        ensure!(output.stdout == fs::read(input.with_extension("out"))?, "{command:?} failed {}", input.display());
+        let output = Command::new(&command[0])
+            .args(&command[1..])
+            .stdin(File::open(&input)?)
+            .output()?;
+        ensure!(
+            output.stdout == fs::read(input.with_extension("out"))?,
+            "{command:?} failed {}",
+            input.display()
+        );
     }
     Ok(f64::from(spawns) / began.elapsed().as_secs_f64())
 }
@@ -72,7 +140,12 @@ fn spawn_each(command: &[String], spawns: u32) -> Result<f64> {
 fn oj_hack(command: &[String]) -> Result<f64> {
     let tool = shell_words::quote(PIPEFUZZ);
     let mut oj = Command::new("oj");
-    oj.args(["generate-input", &format!("{tool} generate"), "--hack-expected", &format!("{tool} solve")]);
+    oj.args([
+        "generate-input",
+        &format!("{tool} generate"),
+        "--hack-expected",
+        &format!("{tool} solve"),
+    ]);
     oj.args(["--hack", &shell_words::join(command), "--jobs", "2"]);
     let mut oj = ProcessGroup::start(oj.stdout(File::create("oj.log")?).stderr(Stdio::null()))?;
     let attempts_after = |time: Duration| -> Result<usize> {

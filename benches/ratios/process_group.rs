@@ -21,7 +21,11 @@ impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // The group of 1 would be every process.
         if cfg!(unix) && self.0.id() > 1 {
-            drop(Command::new("bash").args(["-c", &format!("kill -KILL -- -{}", self.0.id())]).status());
+            drop(
+                Command::new("bash")
+                    .args(["-c", &format!("kill -KILL -- -{}", self.0.id())])
+                    .status(),
+            );
         }
         drop(self.0.kill().and_then(|()| self.0.wait()));
     }

@@ -16,14 +16,29 @@ pub(crate) fn head() {
     println!("| --- | --- | --- | --- | --- | --- |");
 }
 
-pub(crate) fn row(name: &str, work: Work, baseline_name: &str, baseline: Work, goal: Option<f64>) -> Result<()> {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if !wanted.is_empty() && !wanted.iter().any(|word| name.contains(word) || baseline_name.contains(word)) {
+pub(crate) fn row(
+    name: &str,
+    work: Work,
+    baseline_name: &str,
+    baseline: Work,
+    goal: Option<f64>,
+) -> Result<()> {
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    if !wanted.is_empty()
+        && !wanted
+            .iter()
+            .any(|word| name.contains(word) || baseline_name.contains(word))
+    {
         return Ok(());
     }
     // The first turn fills the caches of compiled programs, and does not count.
     work().and_then(|_| baseline())?;
-    let rounds = (0..ROUNDS).map(|_| Ok((work()?, baseline()?))).collect::<Result<Vec<(f64, f64)>>>()?;
+    let rounds = (0..ROUNDS)
+        .map(|_| Ok((work()?, baseline()?)))
+        .collect::<Result<Vec<(f64, f64)>>>()?;
     let median = |figure: fn(&(f64, f64)) -> f64| {
         let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
         *figures.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
@@ -32,14 +47,20 @@ pub(crate) fn row(name: &str, work: Work, baseline_name: &str, baseline: Work, g
     let theirs = median(|round| round.1);
     let ratio = median(|round| round.0 / round.1);
     let digits = if ratio < 10.0 { 2 } else { 0 };
-    let goal = goal.map_or(String::new(), |goal| format!("{goal}×{}", if ratio < goal { ", missed" } else { "" }));
+    let goal = goal.map_or(String::new(), |goal| {
+        format!("{goal}×{}", if ratio < goal { ", missed" } else { "" })
+    });
     println!("| {name} | {ours:.0} | {baseline_name} | {theirs:.0} | {ratio:.digits$}× | {goal} |");
     Ok(())
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {
     let output = command.output()?;
-    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(())
 }
 
@@ -50,5 +71,9 @@ pub(crate) fn rate(cases: u32, work: impl FnOnce() -> Result<()>) -> Result<f64>
 
 pub(crate) fn fuzz(cases: u32, flags: &[&str]) -> Result<f64> {
     let mut command = Command::new(crate::PIPEFUZZ);
-    rate(cases, || run(command.args(["fuzz", "--seed", "1", "--cases", &cases.to_string()]).args(flags)))
+    rate(cases, || {
+        run(command
+            .args(["fuzz", "--seed", "1", "--cases", &cases.to_string()])
+            .args(flags))
+    })
 }

@@ -16,8 +16,12 @@ const SYMBOLS: &str = ".MZ|-+1234";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={STYLES}");
-    let mut paths = fs::read_dir(STYLES)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, std::io::Error>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("mod.rs"));
+    let mut paths = fs::read_dir(STYLES)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>, std::io::Error>>()?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("mod.rs")
+    });
     paths.sort();
     let mut modules = Vec::new();
     let mut styles = Vec::new();
@@ -32,7 +36,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         styles.push(quote!(Style { solve: #name::solve, slips: &[#(SlipKind::#kinds),*] }));
     }
     let code = quote!(#(#modules)* pub(super) static STYLES: &[Style] = &[#(#styles),*];);
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("styles.rs"), code.to_string())?)
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("styles.rs"),
+        code.to_string(),
+    )?)
 }
 
 #[derive(Default)]
@@ -53,7 +60,8 @@ impl Mutator {
         }
         let first = self.kinds.len() as u32;
         let count = count as u32;
-        self.kinds.extend((0..count).map(|_| format_ident!("{kind}")));
+        self.kinds
+            .extend((0..count).map(|_| format_ident!("{kind}")));
         parse_quote!(rt::slip(#first, #count))
     }
 
@@ -83,17 +91,24 @@ impl Mutator {
             }
             Lit::Str(text) => {
                 let text = text.value();
-                let (held, absent): (Vec<char>, Vec<char>) = SYMBOLS.chars().partition(|&symbol| text.contains(symbol));
+                let (held, absent): (Vec<char>, Vec<char>) =
+                    SYMBOLS.chars().partition(|&symbol| text.contains(symbol));
                 let absent = absent.into_iter().skip(1).step_by(3).collect::<Vec<_>>();
                 let shorter = self.one_of(
                     "LostEntry",
                     right,
-                    &held.iter().map(|&symbol| text.replace(symbol, "")).collect::<Vec<_>>(),
+                    &held
+                        .iter()
+                        .map(|&symbol| text.replace(symbol, ""))
+                        .collect::<Vec<_>>(),
                 );
                 self.one_of(
                     "WrongEntry",
                     &shorter,
-                    &absent.iter().map(|symbol| format!("{text}{symbol}")).collect::<Vec<_>>(),
+                    &absent
+                        .iter()
+                        .map(|symbol| format!("{text}{symbol}"))
+                        .collect::<Vec<_>>(),
                 )
             }
             _ => return None,
@@ -104,19 +119,33 @@ impl Mutator {
         let mut others: Vec<&String> = self.names.iter().filter(|other| *other != name).collect();
         others.sort();
         others.dedup();
-        let same_kind =
-            |other: &str| ["row", "col", "way"].iter().any(|end| name.ends_with(end) && other.ends_with(end));
-        let [swapped, confused] =
-            [&|other: &str| other == other_axis(name), &same_kind as &dyn Fn(&str) -> bool].map(|fits| {
-                others.iter().filter(|other| fits(other)).map(|other| format_ident!("{other}")).collect::<Vec<_>>()
-            });
+        let same_kind = |other: &str| {
+            ["row", "col", "way"]
+                .iter()
+                .any(|end| name.ends_with(end) && other.ends_with(end))
+        };
+        let [swapped, confused] = [
+            &|other: &str| other == other_axis(name),
+            &same_kind as &dyn Fn(&str) -> bool,
+        ]
+        .map(|fits| {
+            others
+                .iter()
+                .filter(|other| fits(other))
+                .map(|other| format_ident!("{other}"))
+                .collect::<Vec<_>>()
+        });
         let mut result = right.clone();
         for (kind, wrong) in [("RowAndColumn", swapped), ("Variable", confused)] {
             if !wrong.is_empty() {
                 result = self.one_of(kind, &result, &wrong);
             }
         }
-        if name == "rows" || name == "cols" { self.bound(&result) } else { result }
+        if name == "rows" || name == "cols" {
+            self.bound(&result)
+        } else {
+            result
+        }
     }
 
     fn bound(&mut self, right: &Expr) -> Expr {
@@ -124,7 +153,12 @@ impl Mutator {
         parse_quote!(rt::off_by_one(#slip, #right))
     }
 
-    fn binary(&mut self, ExprBinary { left, op, right, .. }: &ExprBinary) -> Option<Expr> {
+    fn binary(
+        &mut self,
+        ExprBinary {
+            left, op, right, ..
+        }: &ExprBinary,
+    ) -> Option<Expr> {
         let (kind, count, function) = match op {
             BinOp::And(_) | BinOp::Or(_) => {
                 // The slips are the other operator, the left side lost, and the right side lost.
@@ -138,8 +172,14 @@ impl Mutator {
             }
             BinOp::AddAssign(_) | BinOp::SubAssign(_) => {
                 let slip = self.slips("Arithmetic", 2);
-                let sign = if matches!(op, BinOp::AddAssign(_)) { 1 } else { -1 };
-                return Some(parse_quote!({ let amount = #right; rt::update(#slip, &mut #left, #sign, amount) }));
+                let sign = if matches!(op, BinOp::AddAssign(_)) {
+                    1
+                } else {
+                    -1
+                };
+                return Some(
+                    parse_quote!({ let amount = #right; rt::update(#slip, &mut #left, #sign, amount) }),
+                );
             }
             BinOp::Lt(_) => ("Comparison", 3, "less"),
             BinOp::Le(_) => ("Comparison", 3, "at_most"),
@@ -167,10 +207,13 @@ impl Mutator {
             Expr::Lit(literal) => self.literal(expr, &literal.lit),
             Expr::Path(path) => Some(self.variable(expr, &path.path.get_ident()?.to_string())),
             Expr::Field(field) => {
-                let Member::Named(name) = &field.member else { return None };
+                let Member::Named(name) = &field.member else {
+                    return None;
+                };
                 let base = &field.base;
                 let other = format_ident!("{}", other_axis(&name.to_string()));
-                let swapped = (other != *name).then(|| self.one_of("RowAndColumn", expr, &[quote!(#base.#other)]))?;
+                let swapped = (other != *name)
+                    .then(|| self.one_of("RowAndColumn", expr, &[quote!(#base.#other)]))?;
                 Some(self.bound(&swapped))
             }
             Expr::Binary(binary) => self.binary(binary),
@@ -204,7 +247,11 @@ impl Mutator {
 }
 
 fn other_axis(name: &str) -> String {
-    if name.contains("row") { name.replace("row", "col") } else { name.replace("col", "row") }
+    if name.contains("row") {
+        name.replace("row", "col")
+    } else {
+        name.replace("col", "row")
+    }
 }
 
 fn count_steps(body: &mut Block) {
@@ -220,11 +267,18 @@ impl VisitMut for Mutator {
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
     fn visit_item_fn_mut(&mut self, function: &mut syn::ItemFn) {
-        let is_recursive = function.block.to_token_stream().to_string().contains(&format!(" {} (", function.sig.ident));
+        let is_recursive = function
+            .block
+            .to_token_stream()
+            .to_string()
+            .contains(&format!(" {} (", function.sig.ident));
         self.scoped(|this| visit_mut::visit_item_fn_mut(this, function));
         if is_recursive {
             count_steps(&mut function.block);
-            function.block.stmts.insert(0, parse_quote!(let _frame = rt::Frame::enter();));
+            function
+                .block
+                .stmts
+                .insert(0, parse_quote!(let _frame = rt::Frame::enter();));
         }
     }
 
@@ -250,7 +304,9 @@ impl VisitMut for Mutator {
     fn visit_block_mut(&mut self, block: &mut Block) {
         self.scoped(|this| visit_mut::visit_block_mut(this, block));
         for statement in &mut block.stmts {
-            let Stmt::Expr(expr, Some(_)) = statement else { continue };
+            let Stmt::Expr(expr, Some(_)) = statement else {
+                continue;
+            };
             if !matches!(expr, Expr::Return(_)) {
                 let slip = self.slips("LostStatement", 1);
                 *expr = parse_quote!(if #slip == 0 { #expr; });
@@ -294,7 +350,9 @@ impl VisitMut for Mutator {
             }
             Expr::While(_) | Expr::Loop(_) => {
                 self.scoped(|this| visit_mut::visit_expr_mut(this, expr));
-                if let Expr::While(syn::ExprWhile { body, .. }) | Expr::Loop(syn::ExprLoop { body, .. }) = expr {
+                if let Expr::While(syn::ExprWhile { body, .. })
+                | Expr::Loop(syn::ExprLoop { body, .. }) = expr
+                {
                     count_steps(body);
                 }
             }
@@ -305,7 +363,11 @@ impl VisitMut for Mutator {
         }
         // A loop that does not hold the active slip runs a copy with none, which is several times as fast.
         if !self.is_plain && matches!(plain, Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_)) {
-            Mutator { is_plain: true, ..Mutator::default() }.visit_expr_mut(&mut plain);
+            Mutator {
+                is_plain: true,
+                ..Mutator::default()
+            }
+            .visit_expr_mut(&mut plain);
             let count = self.kinds.len() as u32 - first;
             *expr = parse_quote!(if rt::slip(#first, #count) == 0 { #plain } else { #expr });
         }
@@ -313,5 +375,8 @@ impl VisitMut for Mutator {
 }
 
 fn is_assignment(op: &BinOp) -> bool {
-    matches!(op, BinOp::AddAssign(_) | BinOp::SubAssign(_) | BinOp::BitOrAssign(_) | BinOp::BitXorAssign(_))
+    matches!(
+        op,
+        BinOp::AddAssign(_) | BinOp::SubAssign(_) | BinOp::BitOrAssign(_) | BinOp::BitXorAssign(_)
+    )
 }

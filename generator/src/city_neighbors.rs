@@ -50,7 +50,10 @@ impl CityNeighbors {
             .with(Trait::CitiesTouch, self.touching)
             .with(Trait::GapFeedsCity, self.feeders.contains(&gap))
             .with(Trait::GapBesideCity, beside)
-            .with(Trait::BlockBesideCity, self.bystander_count > usize::from(beside))
+            .with(
+                Trait::BlockBesideCity,
+                self.bystander_count > usize::from(beside),
+            )
     }
 
     /// Whether the cities can stay where they are. Erasing a bystander, if there is one, is the best hope.

@@ -34,8 +34,16 @@ impl Enumerator {
         let laid = Vec::new();
         let city_neighbors = CityNeighbors::default();
         let changed = Vec::new();
-        let mut enumerator =
-            Enumerator { options, builder, laid, city_neighbors, first: 0, end: 0, changed, exhausted: false };
+        let mut enumerator = Enumerator {
+            options,
+            builder,
+            laid,
+            city_neighbors,
+            first: 0,
+            end: 0,
+            changed,
+            exhausted: false,
+        };
         enumerator.exhausted = !enumerator.next_size();
         enumerator
     }
@@ -46,7 +54,8 @@ impl Enumerator {
         let gap = self.gap((number - self.first) as usize);
         let m = self.builder.grid().m;
         let z = self.builder.head;
-        self.changed.extend([m, z, gap].map(|at| (at, self.builder.cell(at))));
+        self.changed
+            .extend([m, z, gap].map(|at| (at, self.builder.cell(at))));
         self.builder.puzzle.grid.set_cities(m, z);
         self.builder.erase(gap, self.city_neighbors.traits(gap));
         Some(&self.builder.puzzle)
@@ -68,7 +77,11 @@ impl Enumerator {
         while number >= self.end && !self.exhausted {
             self.exhausted = !self.next_route();
             self.first = self.end;
-            self.end += if self.exhausted { 0 } else { self.gap_count() as u64 };
+            self.end += if self.exhausted {
+                0
+            } else {
+                self.gap_count() as u64
+            };
         }
         number < self.end
     }
@@ -93,7 +106,10 @@ impl Enumerator {
             (Profile::Loose, _) => self.blocks()[which],
             (_, &[bystander]) => bystander,
             _ => {
-                let mut gaps = self.blocks().iter().filter(|block| !self.city_neighbors.feeders.contains(block));
+                let mut gaps = self
+                    .blocks()
+                    .iter()
+                    .filter(|block| !self.city_neighbors.feeders.contains(block));
                 *gaps.nth(which).expect("gap_count counted this block")
             }
         }
@@ -105,8 +121,15 @@ impl Enumerator {
             Profile::Statement => 1,
             Profile::Loose => usize::MAX,
         };
-        let mut untried = if self.city_neighbors.beside_m > tolerated { 4 } else { 0 };
-        while !Side::ALL[untried..].iter().any(|&side| self.builder.advance(side)) {
+        let mut untried = if self.city_neighbors.beside_m > tolerated {
+            4
+        } else {
+            0
+        };
+        while !Side::ALL[untried..]
+            .iter()
+            .any(|&side| self.builder.advance(side))
+        {
             untried = match self.builder.retreat() {
                 Some(side) => side as usize + 1,
                 None if self.next_m() || self.next_size() => 0,
@@ -115,14 +138,16 @@ impl Enumerator {
             self.laid.pop();
         }
         self.laid.push(self.builder.head);
-        self.city_neighbors = CityNeighbors::of(&self.builder, self.builder.grid().m, self.builder.head);
+        self.city_neighbors =
+            CityNeighbors::of(&self.builder, self.builder.grid().m, self.builder.head);
         true
     }
 
     fn next_m(&mut self) -> bool {
         let m = self.builder.grid().m;
         self.builder.set(m, code::EMPTY);
-        let next = (m + 1..self.builder.grid().cells.len()).find(|&at| self.builder.cell(at) == code::EMPTY);
+        let next = (m + 1..self.builder.grid().cells.len())
+            .find(|&at| self.builder.cell(at) == code::EMPTY);
         next.map(|at| self.builder.start(at)).is_some()
     }
 
@@ -131,9 +156,13 @@ impl Enumerator {
         let current = (self.builder.puzzle.cells(), self.builder.grid().rows());
         let next = self.options.rows.clone().filter_map(|rows| {
             let fewest = (current.0 / rows).max(*self.options.cols.start());
-            (fewest..=*self.options.cols.end()).map(|cols| (rows * cols, rows)).find(|&size| size > current)
+            (fewest..=*self.options.cols.end())
+                .map(|cols| (rows * cols, rows))
+                .find(|&size| size > current)
         });
-        let Some((cells, rows)) = next.min() else { return false };
+        let Some((cells, rows)) = next.min() else {
+            return false;
+        };
         self.builder.clear(rows, cells / rows);
         self.builder.start(self.builder.grid().index(1, 1));
         true

@@ -23,7 +23,12 @@ impl Generator {
     /// Fails if the options admit no puzzle.
     pub fn new(options: Options) -> Result<Generator, OptionsError> {
         options.check()?;
-        Ok(Generator { options, builder: RouteBuilder::new(), buffers: Buffers::default(), last_shape: Shape::Walk })
+        Ok(Generator {
+            options,
+            builder: RouteBuilder::new(),
+            buffers: Buffers::default(),
+            last_shape: Shape::Walk,
+        })
     }
 
     /// The puzzle with that number. Cases can be asked for in any order.
@@ -37,8 +42,17 @@ impl Generator {
                 aim = draw_aim(self.options.profile, rows * cols, &mut rng);
             }
             self.builder.clear(rows, cols);
-            let mut next = Attempt { builder: &mut self.builder, buffers: &mut self.buffers, rng: &mut rng, aim };
-            let shape = if attempt < ATTEMPTS_PER_SHAPE { shape } else { Shape::Walk };
+            let mut next = Attempt {
+                builder: &mut self.builder,
+                buffers: &mut self.buffers,
+                rng: &mut rng,
+                aim,
+            };
+            let shape = if attempt < ATTEMPTS_PER_SHAPE {
+                shape
+            } else {
+                Shape::Walk
+            };
             if next.lay(shape).is_some() && gap::erase_one(&mut self.builder, &mut rng, aim) {
                 self.last_shape = shape;
                 break;
@@ -53,8 +67,8 @@ impl Generator {
             return (*self.options.rows.end(), *self.options.cols.end());
         }
         loop {
-            let [rows, cols] =
-                [&self.options.rows, &self.options.cols].map(|range| rng.between(*range.start(), *range.end()));
+            let [rows, cols] = [&self.options.rows, &self.options.cols]
+                .map(|range| rng.between(*range.start(), *range.end()));
             if self.options.profile.fits(rows, cols) {
                 return (rows, cols);
             }
@@ -70,12 +84,16 @@ pub fn last_shape(generator: &Generator) -> Shape {
 /// The traits that one case may have, and will try for. A dense route would nearly always have them if it could.
 fn draw_aim(profile: Profile, cells: usize, rng: &mut CaseRng) -> Traits {
     // Most of the puzzles that fit on a small board have traits.
-    let mut wants =
-        |member, odds| profile.traits().contains(member) && rng.one_in(if cells <= SMALL_BOARD { 2 } else { odds });
+    let mut wants = |member, odds| {
+        profile.traits().contains(member) && rng.one_in(if cells <= SMALL_BOARD { 2 } else { odds })
+    };
     let crowded = wants(Trait::BlockBesideCity, 3);
     Traits::default()
         .with(Trait::CitiesTouch, wants(Trait::CitiesTouch, 5))
-        .with(Trait::GapBesideCity, wants(Trait::GapBesideCity, 4) || crowded)
+        .with(
+            Trait::GapBesideCity,
+            wants(Trait::GapBesideCity, 4) || crowded,
+        )
         .with(Trait::GapFeedsCity, wants(Trait::GapFeedsCity, 3))
         .with(Trait::BlockBesideCity, crowded)
 }

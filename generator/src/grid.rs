@@ -50,7 +50,13 @@ impl Grid {
 
     /// An empty board. The caller places the cities before anyone else sees it.
     pub(crate) fn blank(rows: usize, cols: usize) -> Grid {
-        let mut grid = Grid { rows, cols, cells: Vec::new(), m: 0, z: 0 };
+        let mut grid = Grid {
+            rows,
+            cols,
+            cells: Vec::new(),
+            m: 0,
+            z: 0,
+        };
         grid.clear(rows, cols);
         grid
     }

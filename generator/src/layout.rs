@@ -22,7 +22,15 @@ pub mod code {
 
     #[inline]
     pub const fn of(block: Block) -> u8 {
-        [UP | DOWN, LEFT | RIGHT, CROSS, DOWN | RIGHT, UP | RIGHT, UP | LEFT, DOWN | LEFT][block as usize]
+        [
+            UP | DOWN,
+            LEFT | RIGHT,
+            CROSS,
+            DOWN | RIGHT,
+            UP | RIGHT,
+            UP | LEFT,
+            DOWN | LEFT,
+        ][block as usize]
     }
 
     #[inline]
@@ -62,7 +70,12 @@ impl<'a> Layout<'a> {
     /// Borrows the bytes of `grid`.
     #[inline]
     pub fn of(grid: &'a Grid) -> Self {
-        Layout { cells: &grid.cells, stride: grid.stride(), m: grid.m, z: grid.z }
+        Layout {
+            cells: &grid.cells,
+            stride: grid.stride(),
+            m: grid.m,
+            z: grid.z,
+        }
     }
 
     /// The row and column of an index.

@@ -18,7 +18,13 @@ pub struct Options {
 impl Options {
     /// `statement` puzzles of all shapes, with 1 to 25 rows and columns.
     pub fn new(seed: u64) -> Options {
-        Options { seed, rows: 1..=JUDGE_SIDE, cols: 1..=JUDGE_SIDE, profile: Profile::default(), shape: None }
+        Options {
+            seed,
+            rows: 1..=JUDGE_SIDE,
+            cols: 1..=JUDGE_SIDE,
+            profile: Profile::default(),
+            shape: None,
+        }
     }
 
     /// Sets the number of rows, at most 2000.
@@ -42,7 +48,10 @@ impl Options {
     /// Keeps to one family of routes. A board with no room for it gets a walk.
     #[must_use]
     pub fn shape(self, shape: Shape) -> Options {
-        Options { shape: Some(shape), ..self }
+        Options {
+            shape: Some(shape),
+            ..self
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
@@ -61,7 +70,11 @@ impl Options {
         if profile.fits(rows, cols) {
             return Ok(());
         }
-        let smallest = if profile == Profile::Loose { "1x3 and 2x2" } else { "1x5 and 2x3" };
+        let smallest = if profile == Profile::Loose {
+            "1x3 and 2x2"
+        } else {
+            "1x5 and 2x3"
+        };
         Err(OptionsError(format!(
             "no {profile} puzzle fits in {rows}x{cols}; the smallest boards with one are {smallest}"
         )))

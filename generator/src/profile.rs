@@ -18,11 +18,21 @@ pub enum Trait {
 
 impl Trait {
     /// Every trait, in the order of their names.
-    pub const ALL: &[Trait] = &[Trait::BlockBesideCity, Trait::CitiesTouch, Trait::GapBesideCity, Trait::GapFeedsCity];
+    pub const ALL: &[Trait] = &[
+        Trait::BlockBesideCity,
+        Trait::CitiesTouch,
+        Trait::GapBesideCity,
+        Trait::GapFeedsCity,
+    ];
 
     /// The name used in reports, such as `cities-touch`.
     pub fn name(self) -> &'static str {
-        ["block-beside-city", "cities-touch", "gap-beside-city", "gap-feeds-city"][self as usize]
+        [
+            "block-beside-city",
+            "cities-touch",
+            "gap-beside-city",
+            "gap-feeds-city",
+        ][self as usize]
     }
 }
 
@@ -40,7 +50,10 @@ impl Traits {
     /// The members, in the order of their names.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Trait> {
-        Trait::ALL.iter().copied().filter(move |&member| self.contains(member))
+        Trait::ALL
+            .iter()
+            .copied()
+            .filter(move |&member| self.contains(member))
     }
 
     #[inline]

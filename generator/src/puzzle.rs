@@ -51,7 +51,11 @@ impl Puzzle {
 
     /// The narrowest profile that contains the puzzle.
     pub fn profile(&self) -> Profile {
-        Profile::ALL.iter().copied().find(|profile| self.traits.is_within(profile.traits())).unwrap_or(Profile::Loose)
+        Profile::ALL
+            .iter()
+            .copied()
+            .find(|profile| self.traits.is_within(profile.traits()))
+            .unwrap_or(Profile::Loose)
     }
 
     /// How many blocks the gas passes from M to Z. A crossing counts twice.

@@ -12,14 +12,24 @@ pub fn route(puzzle: &Puzzle) -> Vec<Place> {
     let answer = puzzle.answer();
     let offsets = Offsets::new(grid.stride());
     let gap = grid.index(answer.row, answer.col);
-    let cell = |at: usize| if at == gap { code::of(answer.block) } else { grid.cells[at] };
+    let cell = |at: usize| {
+        if at == gap {
+            code::of(answer.block)
+        } else {
+            grid.cells[at]
+        }
+    };
     let mut places = vec![grid.place(grid.m)];
     let mut at = grid.m;
-    let mut heading = Side::ALL.into_iter().find(|side| cell(offsets.beside(at, *side)) & side.opposite().bit() != 0);
+    let mut heading = Side::ALL
+        .into_iter()
+        .find(|side| cell(offsets.beside(at, *side)) & side.opposite().bit() != 0);
     while let Some(side) = heading {
         at = offsets.beside(at, side);
         places.push(grid.place(at));
-        heading = [side, side.turned(1), side.turned(3)].into_iter().find(|exit| cell(at) & exit.bit() != 0);
+        heading = [side, side.turned(1), side.turned(3)]
+            .into_iter()
+            .find(|exit| cell(at) & exit.bit() != 0);
     }
     places
 }
@@ -32,7 +42,9 @@ pub fn rebuild((rows, cols): (usize, usize), places: &[Place], gap: Place) -> Op
     for pair in places.windows(2) {
         let from = index(&grid, pair[0])?;
         let to = index(&grid, pair[1])?;
-        let side = Side::ALL.into_iter().find(|&side| offsets.beside(from, side) == to)?;
+        let side = Side::ALL
+            .into_iter()
+            .find(|&side| offsets.beside(from, side) == to)?;
         grid.cells[from] |= side.bit();
         grid.cells[to] |= side.opposite().bit();
     }
@@ -44,6 +56,9 @@ pub fn rebuild((rows, cols): (usize, usize), places: &[Place], gap: Place) -> Op
     }
     grid.set_cities(m, z);
     grid.cells[gap] = code::EMPTY;
-    let all_blocks = grid.cells.iter().all(|&cell| !code::is_block(cell) || code::block(cell).is_some());
+    let all_blocks = grid
+        .cells
+        .iter()
+        .all(|&cell| !code::is_block(cell) || code::block(cell).is_some());
     all_blocks.then(|| validate(grid).ok())?
 }

@@ -15,9 +15,23 @@ pub(crate) struct RouteBuilder {
 
 impl RouteBuilder {
     pub(crate) fn new() -> RouteBuilder {
-        let answer = Answer { row: 0, col: 0, block: Block::Cross };
-        let puzzle = Puzzle { grid: Grid::blank(0, 0), answer, traits: Traits::default(), steps: 0 };
-        RouteBuilder { puzzle, route: Vec::new(), offsets: Offsets::default(), head: 0 }
+        let answer = Answer {
+            row: 0,
+            col: 0,
+            block: Block::Cross,
+        };
+        let puzzle = Puzzle {
+            grid: Grid::blank(0, 0),
+            answer,
+            traits: Traits::default(),
+            steps: 0,
+        };
+        RouteBuilder {
+            puzzle,
+            route: Vec::new(),
+            offsets: Offsets::default(),
+            head: 0,
+        }
     }
 
     #[inline]
@@ -106,7 +120,11 @@ impl RouteBuilder {
             if cells[at] & !(code::CROSS ^ through) != 0 {
                 break;
             }
-            covered = if cells[at] == code::EMPTY { seen } else { covered };
+            covered = if cells[at] == code::EMPTY {
+                seen
+            } else {
+                covered
+            };
         }
         if covered > 0 {
             let mut at = self.head;

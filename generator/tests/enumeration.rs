@@ -30,10 +30,17 @@ fn all(options: Options) -> impl Iterator<Item = Puzzle> {
 
 #[test]
 fn each_size_has_its_known_number_of_distinct_valid_puzzles() {
-    for (rows, cols, counts) in COUNTS.into_iter().flat_map(|(a, b, counts)| [(a, b, counts), (b, a, counts)]) {
+    for (rows, cols, counts) in COUNTS
+        .into_iter()
+        .flat_map(|(a, b, counts)| [(a, b, counts), (b, a, counts)])
+    {
         for (&profile, count) in Profile::ALL.iter().zip(counts) {
             let mut seen = HashSet::new();
-            for puzzle in all(Options::new(0).rows(rows..=rows).cols(cols..=cols).profile(profile)) {
+            for puzzle in all(Options::new(0)
+                .rows(rows..=rows)
+                .cols(cols..=cols)
+                .profile(profile))
+            {
                 assert!(puzzle.profile() <= profile);
                 assert_eq!(validate(puzzle.grid().clone()).as_ref(), Ok(&puzzle));
                 assert!(seen.insert(puzzle));
@@ -45,10 +52,15 @@ fn each_size_has_its_known_number_of_distinct_valid_puzzles() {
 
 #[test]
 fn puzzles_come_in_order_of_cell_count() {
-    let cells: Vec<usize> =
-        all(Options::new(0)).map(|puzzle| puzzle.cells()).take_while(|&cells| cells <= 12).collect();
+    let cells: Vec<usize> = all(Options::new(0))
+        .map(|puzzle| puzzle.cells())
+        .take_while(|&cells| cells <= 12)
+        .collect();
     assert!(cells.is_sorted());
-    assert_eq!((cells.partition_point(|&cells| cells <= 9), cells.len()), (1200, 16_592));
+    assert_eq!(
+        (cells.partition_point(|&cells| cells <= 9), cells.len()),
+        (1200, 16_592)
+    );
 }
 
 #[test]
@@ -66,5 +78,8 @@ fn any_case_can_be_asked_for_in_any_order() {
 #[test]
 fn the_order_is_the_same_in_every_release() {
     let grids = [0, 100, 10_000].map(|case| all(Options::new(0)).nth(case).unwrap().grid().clone());
-    assert_eq!(format!("{grids:?}"), "[1 5/M-.-Z, 1 8/M-.-Z..., 4 3/M4./.|./.../Z3.]");
+    assert_eq!(
+        format!("{grids:?}"),
+        "[1 5/M-.-Z, 1 8/M-.-Z..., 4 3/M4./.|./.../Z3.]"
+    );
 }

@@ -8,24 +8,68 @@ const CLEAN: &str = "2 4\n..14\nM-.Z\n";
 
 #[test]
 fn each_blemish_is_forgiven_by_one_reader_and_named_by_the_other() {
-    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{CLEAN}").encode_utf16().flat_map(to_bytes).collect();
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}")
+            .encode_utf16()
+            .flat_map(to_bytes)
+            .collect()
+    };
     let variants: [(Vec<u8>, &str); 16] = [
-        (CLEAN.replace('M', "M\u{200b}").into(), "line 3, column 2: a zero-width space"),
-        (CLEAN.replace('\n', "\r\n").into(), "line 1, column 4: a CRLF line end"),
-        (CLEAN.replace('\n', "\r").into(), "line 1, column 4: a carriage return"),
-        (format!("\u{feff}{CLEAN}").into(), "line 1, column 1: a byte-order mark"),
+        (
+            CLEAN.replace('M', "M\u{200b}").into(),
+            "line 3, column 2: a zero-width space",
+        ),
+        (
+            CLEAN.replace('\n', "\r\n").into(),
+            "line 1, column 4: a CRLF line end",
+        ),
+        (
+            CLEAN.replace('\n', "\r").into(),
+            "line 1, column 4: a carriage return",
+        ),
+        (
+            format!("\u{feff}{CLEAN}").into(),
+            "line 1, column 1: a byte-order mark",
+        ),
         (utf16(u16::to_le_bytes), "line 1, column 1: UTF-16"),
         (utf16(u16::to_be_bytes), "line 1, column 1: UTF-16"),
         (CLEAN.replace(' ', "\t").into(), "line 1, column 2: a tab"),
-        (CLEAN.replace(' ', "\u{a0}").into(), "line 1, column 2: a no-break space"),
-        (b"2\xa04\n..14\nM-.Z\n".into(), "line 1, column 2: a no-break space"),
-        (CLEAN.replace(' ', "  ").into(), "line 1, column 3: an extra space"),
-        (CLEAN.replace('M', "  M").into(), "line 3, column 1: indentation"),
-        (CLEAN.replace("14", "14 ").into(), "line 2, column 5: a trailing space"),
-        (format!("{CLEAN}\n").into(), "line 4, column 1: a blank line"),
-        (CLEAN.trim_end().into(), "line 3, column 5: a last line with no final newline"),
-        (CLEAN.to_lowercase().into(), "line 3, column 1: a lower-case m"),
-        (format!("0{CLEAN}").into(), "line 1, column 1: a leading zero"),
+        (
+            CLEAN.replace(' ', "\u{a0}").into(),
+            "line 1, column 2: a no-break space",
+        ),
+        (
+            b"2\xa04\n..14\nM-.Z\n".into(),
+            "line 1, column 2: a no-break space",
+        ),
+        (
+            CLEAN.replace(' ', "  ").into(),
+            "line 1, column 3: an extra space",
+        ),
+        (
+            CLEAN.replace('M', "  M").into(),
+            "line 3, column 1: indentation",
+        ),
+        (
+            CLEAN.replace("14", "14 ").into(),
+            "line 2, column 5: a trailing space",
+        ),
+        (
+            format!("{CLEAN}\n").into(),
+            "line 4, column 1: a blank line",
+        ),
+        (
+            CLEAN.trim_end().into(),
+            "line 3, column 5: a last line with no final newline",
+        ),
+        (
+            CLEAN.to_lowercase().into(),
+            "line 3, column 1: a lower-case m",
+        ),
+        (
+            format!("0{CLEAN}").into(),
+            "line 1, column 1: a leading zero",
+        ),
     ];
     for (bytes, cause) in variants {
         assert_eq!(Grid::read(&bytes).unwrap().to_string(), CLEAN, "{cause}");
@@ -37,16 +81,40 @@ fn each_blemish_is_forgiven_by_one_reader_and_named_by_the_other() {
 #[test]
 fn anything_else_is_refused_with_its_line_and_column() {
     let refusals: [(&[u8], &str); 11] = [
-        ("1 5\nM–.-Z\n".as_bytes(), "line 2, column 2: unexpected character '–' (U+2013, an en dash"),
-        (b"1 5\nM\x96.-Z\n", "line 2, column 2: byte 0x96 is not UTF-8"),
+        (
+            "1 5\nM–.-Z\n".as_bytes(),
+            "line 2, column 2: unexpected character '–' (U+2013, an en dash",
+        ),
+        (
+            b"1 5\nM\x96.-Z\n",
+            "line 2, column 2: byte 0x96 is not UTF-8",
+        ),
         (b"", "line 1, column 1: the input is empty"),
         (b"1\nM-.-Z\n", "line 1, column 2: the header ends early"),
-        (b"1,5\nM-.-Z\n", "line 1, column 2: unexpected character ','"),
-        (b"5 99999999999999999999999\n", "line 1, column 3: the number of columns must be from 1 to 2000"),
-        (b"2001 5\n", "line 1, column 1: the number of rows must be from 1 to 2000"),
-        (b"1 5\nM-.--Z\n", "line 2, column 6: this row has 6 cells, and the header says 5"),
-        (b"2 5\nM-.-Z\n", "line 3, column 1: the input ends after 1 of 2 rows"),
-        (b"1 5\nM-.-Z\n1 3 -\n", "line 3, column 1: unexpected character '1' (U+0031) after the last row"),
+        (
+            b"1,5\nM-.-Z\n",
+            "line 1, column 2: unexpected character ','",
+        ),
+        (
+            b"5 99999999999999999999999\n",
+            "line 1, column 3: the number of columns must be from 1 to 2000",
+        ),
+        (
+            b"2001 5\n",
+            "line 1, column 1: the number of rows must be from 1 to 2000",
+        ),
+        (
+            b"1 5\nM-.--Z\n",
+            "line 2, column 6: this row has 6 cells, and the header says 5",
+        ),
+        (
+            b"2 5\nM-.-Z\n",
+            "line 3, column 1: the input ends after 1 of 2 rows",
+        ),
+        (
+            b"1 5\nM-.-Z\n1 3 -\n",
+            "line 3, column 1: unexpected character '1' (U+0031) after the last row",
+        ),
         (b"1 5\nM-.--\n", "line 2, column 5: the grid has no Z"),
     ];
     for (bytes, cause) in refusals {

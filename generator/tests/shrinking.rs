@@ -6,8 +6,12 @@ use pipefuzz_generator::{Block, Generator, Options, Profile, Puzzle, shrink, val
 
 /// The sizes, in cells, that 40 full boards shrink to, in order.
 fn shrunk_sizes(profile: Profile, fails: impl Fn(&Puzzle) -> bool) -> Vec<usize> {
-    let mut generator = Generator::new(Options::new(6).rows(25..=25).cols(25..=25).profile(profile)).unwrap();
-    let starts = (0..).map(|case| generator.case(case).clone()).filter(&fails).take(40);
+    let mut generator =
+        Generator::new(Options::new(6).rows(25..=25).cols(25..=25).profile(profile)).unwrap();
+    let starts = (0..)
+        .map(|case| generator.case(case).clone())
+        .filter(&fails)
+        .take(40);
     let shrink_one = |start: Puzzle| {
         let mut asked = HashSet::new();
         let still_fails = |puzzle: &Puzzle| {
@@ -32,7 +36,9 @@ fn a_fault_on_every_puzzle_shrinks_to_three_blocks() {
 
 #[test]
 fn a_fault_on_crossings_keeps_its_crossing() {
-    let sizes = shrunk_sizes(Profile::Statement, |puzzle| puzzle.answer().block == Block::Cross);
+    let sizes = shrunk_sizes(Profile::Statement, |puzzle| {
+        puzzle.answer().block == Block::Cross
+    });
     assert!(sizes[20] <= 20 && sizes[36] <= 49, "{sizes:?}");
 }
 

@@ -7,17 +7,34 @@ use proptest::test_runner::RngSeed;
 
 fn is_complete(grid: &Grid, added: Answer) -> bool {
     let cell = |row, col| {
-        if (row, col) == (added.row, added.col) { Some(Cell::Block(added.block)) } else { grid.cell(row, col) }
+        if (row, col) == (added.row, added.col) {
+            Some(Cell::Block(added.block))
+        } else {
+            grid.cell(row, col)
+        }
     };
     // A crossing is two pieces, one for each axis.
-    let piece =
-        |row, col, side: Side| (row, col, cell(row, col) == Some(Cell::Block(Block::Cross)) && side as u8 % 2 == 1);
+    let piece = |row, col, side: Side| {
+        (
+            row,
+            col,
+            cell(row, col) == Some(Cell::Block(Block::Cross)) && side as u8 % 2 == 1,
+        )
+    };
     let mut joints = Vec::new();
     let mut cities = Vec::new();
-    for (row, col) in (1..=grid.rows()).flat_map(|row| (1..=grid.cols()).map(move |col| (row, col))) {
-        let Some(Cell::Block(block)) = cell(row, col) else { continue };
+    for (row, col) in (1..=grid.rows()).flat_map(|row| (1..=grid.cols()).map(move |col| (row, col)))
+    {
+        let Some(Cell::Block(block)) = cell(row, col) else {
+            continue;
+        };
         for side in Side::ALL.into_iter().filter(|&side| block.opens(side)) {
-            let (next_row, next_col) = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize];
+            let (next_row, next_col) = [
+                (row - 1, col),
+                (row, col + 1),
+                (row + 1, col),
+                (row, col - 1),
+            ][side as usize];
             match cell(next_row, next_col) {
                 Some(Cell::Block(next)) if next.opens(side.opposite()) => {}
                 Some(city @ (Cell::M | Cell::Z)) => cities.push(city),

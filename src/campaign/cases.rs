@@ -20,7 +20,10 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    pub(crate) const FROM_ZERO: Numbering = Numbering { first: 0, stride: 1 };
+    pub(crate) const FROM_ZERO: Numbering = Numbering {
+        first: 0,
+        stride: 1,
+    };
 
     #[inline]
     pub(crate) fn number(self, slot: u64) -> Option<u64> {

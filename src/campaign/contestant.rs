@@ -12,7 +12,11 @@ use crate::solvers::{Solver, run_solver};
 
 /// A puzzle as a program is given it.
 pub(crate) fn case(puzzle: &Puzzle) -> Case {
-    Case { input: puzzle.grid().to_string(), expected: puzzle.answer().to_string(), work: puzzle.steps() }
+    Case {
+        input: puzzle.grid().to_string(),
+        expected: puzzle.answer().to_string(),
+        work: puzzle.steps(),
+    }
 }
 
 enum Kind {
@@ -30,7 +34,11 @@ pub(crate) struct Contestant {
 
 impl Contestant {
     fn new(kind: Kind) -> Contestant {
-        Contestant { kind, ends_at: AtomicU64::new(u64::MAX), fault: Mutex::new(None) }
+        Contestant {
+            kind,
+            ends_at: AtomicU64::new(u64::MAX),
+            fault: Mutex::new(None),
+        }
     }
 
     pub(crate) fn from_solver(solver: impl Solver + 'static) -> Contestant {
@@ -70,7 +78,10 @@ impl Contestant {
 
     /// The words that name it on a command line.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        self.program().map_or_else(|| vec!["--solver".into(), self.name().into()], |program| program.arguments.clone())
+        self.program().map_or_else(
+            || vec!["--solver".into(), self.name().into()],
+            |program| program.arguments.clone(),
+        )
     }
 
     pub(crate) fn run(&self, puzzle: &Puzzle) -> Result<Outcome> {
@@ -114,7 +125,10 @@ impl Contestant {
     }
 
     pub(crate) fn fault(&self) -> Option<(u64, String)> {
-        self.fault.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.fault
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     #[inline]

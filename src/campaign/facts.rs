@@ -3,7 +3,8 @@
 use pipefuzz_generator::{Block, Puzzle, Traits};
 
 /// The most cells in each size class. These classes and the next are part of the run format.
-pub(crate) const SIZE_CLASSES: [usize; 9] = [12, 36, 100, 225, 400, 625, 10_000, 250_000, 4_000_000];
+pub(crate) const SIZE_CLASSES: [usize; 9] =
+    [12, 36, 100, 225, 400, 625, 10_000, 250_000, 4_000_000];
 /// The most steps in each class of route length.
 pub(crate) const ROUTE_CLASSES: [usize; 6] = [10, 30, 100, 300, 1000, usize::MAX];
 
@@ -26,7 +27,9 @@ pub(crate) struct Facts {
 impl Facts {
     #[inline]
     pub(super) fn of(puzzle: &Puzzle) -> Facts {
-        let class = |bounds: &[usize], value: usize| bounds.iter().filter(|&&most| most < value).count() as u8;
+        let class = |bounds: &[usize], value: usize| {
+            bounds.iter().filter(|&&most| most < value).count() as u8
+        };
         let grid = puzzle.grid();
         let answer = puzzle.answer();
         let at_end = |line: usize, last: usize| usize::from(line == 1 || line == last);

@@ -14,7 +14,11 @@ impl Failure {
     /// `None` if the outcome is a pass.
     pub(crate) fn new(puzzle: &Puzzle, outcome: &Outcome) -> Option<Failure> {
         let evidence = outcome.evidence.as_deref()?.clone();
-        Some(Failure { puzzle: puzzle.clone(), verdict: outcome.verdict, evidence })
+        Some(Failure {
+            puzzle: puzzle.clone(),
+            verdict: outcome.verdict,
+            evidence,
+        })
     }
 
     pub(crate) fn size(&self) -> (usize, usize) {

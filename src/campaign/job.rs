@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use super::tally::CELLS_AT_ONCE;
 use super::{
-    Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Pace, Scheduler, TIME_LIMITS_TOLERATED, case, confirm,
+    Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Pace, Scheduler,
+    TIME_LIMITS_TOLERATED, case, confirm,
 };
 
 /// A program that has taken this long over a batch is given no more of it, so that a failure or a deadline is seen soon.
@@ -57,7 +58,9 @@ impl CaseResult<'_> {
 
     /// What the first contestant spent on it.
     pub(crate) fn cpu_time(&self) -> Duration {
-        self.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| Duration::from_nanos(outcome.nanos))
+        self.outcomes[0].as_ref().map_or(Duration::ZERO, |outcome| {
+            Duration::from_nanos(outcome.nanos)
+        })
     }
 }
 
@@ -72,19 +75,33 @@ impl Batch {
         let mut anyone_failed = false;
         for outcome in outcomes {
             let outcome = outcome?;
-            anyone_failed |= outcome.as_ref().is_some_and(|outcome| outcome.verdict != Verdict::Ok);
+            anyone_failed |= outcome
+                .as_ref()
+                .is_some_and(|outcome| outcome.verdict != Verdict::Ok);
             self.outcomes.push(outcome);
         }
-        let failed = if anyone_failed { Some(Box::new(confirm(puzzle)?)) } else { None };
+        let failed = if anyone_failed {
+            Some(Box::new(confirm(puzzle)?))
+        } else {
+            None
+        };
         self.cases.push((number, Facts::of(puzzle), failed));
         Ok(())
     }
 
     /// Adds the cases of a stretch, given each contestant's outcomes. One whose turn ended early was not run on the rest.
-    pub(super) fn push_turns(&mut self, stretch: &[(u64, Puzzle)], turns: Vec<Vec<Option<Outcome>>>) -> Result<()> {
+    pub(super) fn push_turns(
+        &mut self,
+        stretch: &[(u64, Puzzle)],
+        turns: Vec<Vec<Option<Outcome>>>,
+    ) -> Result<()> {
         let mut turns: Vec<_> = turns.into_iter().map(Vec::into_iter).collect();
         stretch.iter().try_for_each(|(number, puzzle)| {
-            self.push(*number, puzzle, turns.iter_mut().map(|turn| Ok(turn.next().flatten())))
+            self.push(
+                *number,
+                puzzle,
+                turns.iter_mut().map(|turn| Ok(turn.next().flatten())),
+            )
         })
     }
 
@@ -93,8 +110,15 @@ impl Batch {
     }
 
     pub(crate) fn cases(&self) -> impl Iterator<Item = CaseResult<'_>> {
-        let contestants = self.outcomes.len().checked_div(self.cases.len()).unwrap_or(1);
-        let results = self.cases.iter().zip(self.outcomes.chunks(contestants.max(1)));
+        let contestants = self
+            .outcomes
+            .len()
+            .checked_div(self.cases.len())
+            .unwrap_or(1);
+        let results = self
+            .cases
+            .iter()
+            .zip(self.outcomes.chunks(contestants.max(1)));
         results.map(|((number, facts, failed), outcomes)| CaseResult {
             number: *number,
             facts: *facts,
@@ -125,7 +149,11 @@ impl<'a> Job<'a> {
         &self,
         mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
     ) -> Result<Ending> {
-        self.run(|batch| Ok(batch.cases().try_for_each(|case| take(case.number, case.failure()))))
+        self.run(|batch| {
+            Ok(batch
+                .cases()
+                .try_for_each(|case| take(case.number, case.failure())))
+        })
     }
 
     /// As `run_each`, but it stops after the first time limit, since each costs seconds.
@@ -134,16 +162,30 @@ impl<'a> Job<'a> {
         mut take: impl FnMut(u64, Option<Failure>) -> ControlFlow<()> + Send,
     ) -> Result<Ending> {
         self.run_each(|number, failure| {
-            let is_slow = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
+            let is_slow = failure
+                .as_ref()
+                .is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
             take(number, failure)?;
-            if is_slow { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if is_slow {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })
     }
 
     /// Gives `take` the finished cases in order.
-    pub(crate) fn run(&self, take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send) -> Result<Ending> {
+    pub(crate) fn run(
+        &self,
+        take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
-        let pace = match self.contestants.iter().filter_map(Contestant::program).count() {
+        let pace = match self
+            .contestants
+            .iter()
+            .filter_map(Contestant::program)
+            .count()
+        {
             0 => Pace::Solvers,
             1..=PROGRAMS_KEPT_WARM => Pace::Programs,
             _ => Pace::Stretches,
@@ -159,16 +201,28 @@ impl<'a> Job<'a> {
                 }
             }
         };
-        Scheduler { slots: self.slots.clone(), deadline: self.deadline, pace, cancel }.run(new_worker, take)
+        Scheduler {
+            slots: self.slots.clone(),
+            deadline: self.deadline,
+            pace,
+            cancel,
+        }
+        .run(new_worker, take)
     }
 
     /// Solvers in Rust all take each puzzle as soon as it is made, so that it need not be copied.
     fn fill(&self, cases: &mut Cases, slots: Range<u64>, batch: &mut Batch) -> Result<Filled> {
         for slot in slots {
-            let Some(number) = self.numbering.number(slot) else { return Ok(Filled::RanOut) };
-            let Some(puzzle) = cases.case(number) else { return Ok(Filled::RanOut) };
+            let Some(number) = self.numbering.number(slot) else {
+                return Ok(Filled::RanOut);
+            };
+            let Some(puzzle) = cases.case(number) else {
+                return Ok(Filled::RanOut);
+            };
             let outcome = |contestant: &Contestant| {
-                self.gives(contestant, number, puzzle).then(|| contestant.run(puzzle)).transpose()
+                self.gives(contestant, number, puzzle)
+                    .then(|| contestant.run(puzzle))
+                    .transpose()
             };
             batch.push(number, puzzle, self.contestants.iter().map(outcome))?;
         }
@@ -187,7 +241,10 @@ impl<'a> Job<'a> {
         let mut cells = 0;
         let mut has_run_out = false;
         for slot in slots.clone() {
-            let next = self.numbering.number(slot).and_then(|number| Some((number, cases.case(number)?.clone())));
+            let next = self
+                .numbering
+                .number(slot)
+                .and_then(|number| Some((number, cases.case(number)?.clone())));
             has_run_out = next.is_none();
             cells += next.as_ref().map_or(0, |(_, puzzle)| puzzle.cells());
             stretch.extend(next);
@@ -198,18 +255,29 @@ impl<'a> Job<'a> {
         let mut turns = Vec::new();
         if pace == Pace::Stretches {
             let turn = |contestant| self.whole_turn(contestant, &stretch, cancel);
-            turns = self.contestants.par_iter().with_max_len(1).map(turn).collect::<Result<_>>()?;
+            turns = self
+                .contestants
+                .par_iter()
+                .with_max_len(1)
+                .map(turn)
+                .collect::<Result<_>>()?;
         } else {
             for contestant in self.contestants {
                 let began = Instant::now();
-                let outcomes = self.turn(contestant, &stretch, cancel, |_| began.elapsed() < TURN_TIME)?;
+                let outcomes = self.turn(contestant, &stretch, cancel, |_| {
+                    began.elapsed() < TURN_TIME
+                })?;
                 has_run_out &= outcomes.len() == stretch.len();
                 stretch.truncate(outcomes.len());
                 turns.push(outcomes);
             }
         }
         batch.push_turns(&stretch, turns)?;
-        Ok(if has_run_out { Filled::RanOut } else { Filled::UpTo(slots.start + stretch.len() as u64) })
+        Ok(if has_run_out {
+            Filled::RanOut
+        } else {
+            Filled::UpTo(slots.start + stretch.len() as u64)
+        })
     }
 
     #[inline]
@@ -236,7 +304,10 @@ impl<'a> Job<'a> {
             anyhow::Ok(outcomes)
         };
         let length = stretch.len().div_ceil(threads).max(1);
-        let shares: Vec<_> = stretch.par_chunks(length).map(run_share).collect::<Result<_>>()?;
+        let shares: Vec<_> = stretch
+            .par_chunks(length)
+            .map(run_share)
+            .collect::<Result<_>>()?;
         Ok(shares.concat())
     }
 
@@ -248,8 +319,9 @@ impl<'a> Job<'a> {
         cancel: &AtomicBool,
         mut goes_on: impl FnMut(&Outcome) -> bool,
     ) -> Result<Vec<Option<Outcome>>> {
-        let given: Vec<usize> =
-            (0..stretch.len()).filter(|&at| self.gives(contestant, stretch[at].0, &stretch[at].1)).collect();
+        let given: Vec<usize> = (0..stretch.len())
+            .filter(|&at| self.gives(contestant, stretch[at].0, &stretch[at].1))
+            .collect();
         let mut outcomes = vec![None; stretch.len()];
         let mut left = given.iter();
         let mut end = stretch.len();
@@ -264,7 +336,9 @@ impl<'a> Job<'a> {
         }
         let cases: Vec<_> = given.iter().map(|&at| case(&stretch[at].1)).collect();
         let ran = program.run_each(&cases, self.mode, cancel, &mut |outcome| {
-            let Some(&at) = left.next() else { return ControlFlow::Break(()) };
+            let Some(&at) = left.next() else {
+                return ControlFlow::Break(());
+            };
             if goes_on(outcomes[at].insert(outcome)) {
                 return ControlFlow::Continue(());
             }
@@ -306,26 +380,55 @@ mod tests {
             Some(respond(width))
         }));
         let pipe = |&width: &usize| format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4));
-        let puzzles = widths.iter().map(pipe).map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
+        let puzzles = widths
+            .iter()
+            .map(pipe)
+            .map(|text| validate(Grid::read(text.as_bytes()).unwrap()).unwrap());
         let stretch: Vec<_> = (0..).zip(puzzles).collect();
         let cases = Cases::Listed([].into());
-        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let one_thread = rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .unwrap();
         let job = Job::new(&cases, slice::from_ref(&contestant));
-        let outcomes = one_thread.install(|| job.whole_turn(&contestant, &stretch, &AtomicBool::new(false))).unwrap();
+        let outcomes = one_thread
+            .install(|| job.whole_turn(&contestant, &stretch, &AtomicBool::new(false)))
+            .unwrap();
         let order = order.lock().unwrap().clone();
-        (outcomes.into_iter().map(|outcome| Some(outcome?.verdict)).collect(), order)
+        (
+            outcomes
+                .into_iter()
+                .map(|outcome| Some(outcome?.verdict))
+                .collect(),
+            order,
+        )
     }
 
     #[test]
     fn each_outcome_keeps_its_place() {
-        let (verdicts, _) = turn_on(&[5, 6, 9, 8, 7], |width| printing(if width == 9 { "1 1 +" } else { "1 3 -" }));
-        assert_eq!(verdicts, [Verdict::Ok, Verdict::Ok, Verdict::WrongAnswer, Verdict::Ok, Verdict::Ok].map(Some));
+        let (verdicts, _) = turn_on(&[5, 6, 9, 8, 7], |width| {
+            printing(if width == 9 { "1 1 +" } else { "1 3 -" })
+        });
+        assert_eq!(
+            verdicts,
+            [
+                Verdict::Ok,
+                Verdict::Ok,
+                Verdict::WrongAnswer,
+                Verdict::Ok,
+                Verdict::Ok
+            ]
+            .map(Some)
+        );
     }
 
     #[test]
     fn a_turn_ends_at_the_last_time_limit_that_counts() {
         let widths: Vec<usize> = (5..30).collect();
-        let (verdicts, spawned) = turn_on(&widths, |_| Run { end: End::CpuTime, ..printing("") });
+        let (verdicts, spawned) = turn_on(&widths, |_| Run {
+            end: End::CpuTime,
+            ..printing("")
+        });
         let counted = TIME_LIMITS_TOLERATED as usize;
         assert_eq!(verdicts[..counted], vec![Some(Verdict::TimeLimit); counted]);
         assert_eq!(

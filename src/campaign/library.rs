@@ -46,7 +46,11 @@ impl std::error::Error for CampaignError {}
 impl Campaign {
     /// A campaign of the first `cases` puzzles that the options give.
     pub fn new(options: Options, cases: u64) -> Campaign {
-        Campaign { options, cases, contestants: Vec::new() }
+        Campaign {
+            options,
+            cases,
+            contestants: Vec::new(),
+        }
     }
 
     /// Adds a solver.
@@ -65,8 +69,11 @@ impl Campaign {
         let cases = &Cases::Random(Generator::new(self.options.clone())?);
         let contestants = &self.contestants;
         let mut tally = Tally::new(contestants);
-        Job { slots: 0..self.cases, ..Job::new(cases, contestants) }
-            .run(|batch| tally.record(batch, false, |_, _, _| Ok(())))?;
+        Job {
+            slots: 0..self.cases,
+            ..Job::new(cases, contestants)
+        }
+        .run(|batch| tally.record(batch, false, |_, _, _| Ok(())))?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {
             shrink_each_kind(stats, contestant)?;

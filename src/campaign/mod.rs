@@ -20,5 +20,7 @@ pub(crate) use job::{Batch, CaseResult, Job};
 pub(crate) use pipefuzz_generator::Cases;
 pub(crate) use scheduler::{Ending, Filled, Pace, Scheduler};
 pub(crate) use shrink::{shrink, shrink_each_kind, shrink_keeping};
-pub(crate) use tally::{Breakdown, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases};
+pub(crate) use tally::{
+    Breakdown, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases,
+};
 pub(crate) use timing::{Timing, clock_cost};

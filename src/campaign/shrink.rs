@@ -28,7 +28,13 @@ pub(crate) fn shrink(
     keep: impl Fn(&Puzzle) -> bool,
     deadline: Instant,
 ) -> Result<Failure> {
-    shrink_keeping(failure, contestant, &keep, &|smaller| smaller.verdict == failure.verdict, Some(deadline))
+    shrink_keeping(
+        failure,
+        contestant,
+        &keep,
+        &|smaller| smaller.verdict == failure.verdict,
+        Some(deadline),
+    )
 }
 
 /// As `shrink`, among the failures that `is_alike` accepts. With no deadline it does just the fixed amount of work.
@@ -40,13 +46,27 @@ pub(crate) fn shrink_keeping(
     deadline: Option<Instant>,
 ) -> Result<Failure> {
     // Most tries fail, and spawning each of them would take most of the time. Only the result must be sure.
-    let warm = shrink_in(RunMode::Unconfirmed, failure, contestant, keep, is_alike, deadline)?;
+    let warm = shrink_in(
+        RunMode::Unconfirmed,
+        failure,
+        contestant,
+        keep,
+        is_alike,
+        deadline,
+    )?;
     if warm.puzzle == failure.puzzle {
         return Ok(failure.clone());
     }
     match Failure::new(&warm.puzzle, &contestant.spawn(&warm.puzzle)?) {
         Some(confirmed) if is_alike(&confirmed) => Ok(confirmed),
-        _ => shrink_in(RunMode::Confirmed, failure, contestant, keep, is_alike, deadline),
+        _ => shrink_in(
+            RunMode::Confirmed,
+            failure,
+            contestant,
+            keep,
+            is_alike,
+            deadline,
+        ),
     }
 }
 
@@ -73,8 +93,17 @@ fn shrink_in(
                 return true;
             }
         };
-        work.set(work.get() + if outcome.verdict == Verdict::TimeLimit { TIME_LIMIT_WORK } else { 1 });
-        let Some(smaller) = Failure::new(puzzle, &outcome).filter(is_alike) else { return false };
+        work.set(
+            work.get()
+                + if outcome.verdict == Verdict::TimeLimit {
+                    TIME_LIMIT_WORK
+                } else {
+                    1
+                },
+        );
+        let Some(smaller) = Failure::new(puzzle, &outcome).filter(is_alike) else {
+            return false;
+        };
         best = Ok(smaller);
         true
     };
@@ -103,9 +132,16 @@ fn shrink_in(
 pub(crate) fn shrink_each_kind(stats: &mut SolverStats, contestant: &Contestant) -> Result<()> {
     let end = Instant::now() + CAMPAIGN_SHRINK_TIME;
     let kinds = stats.smallest_failures.len() as u32;
-    for (SmallestFailure { failure, .. }, left) in stats.smallest_failures.iter_mut().zip((1..=kinds).rev()) {
+    for (SmallestFailure { failure, .. }, left) in
+        stats.smallest_failures.iter_mut().zip((1..=kinds).rev())
+    {
         let deadline = Instant::now() + end.saturating_duration_since(Instant::now()) / left;
-        *failure = shrink(failure, contestant, |puzzle| puzzle.traits() == failure.puzzle.traits(), deadline)?;
+        *failure = shrink(
+            failure,
+            contestant,
+            |puzzle| puzzle.traits() == failure.puzzle.traits(),
+            deadline,
+        )?;
     }
     Ok(())
 }

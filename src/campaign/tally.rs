@@ -8,7 +8,9 @@ use pipefuzz_common::outcome::{Outcome, Verdict};
 use pipefuzz_generator::{Puzzle, Trait};
 use pipefuzz_runner::program::RunMode;
 
-use super::{Batch, CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing};
+use super::{
+    Batch, CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing,
+};
 
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
 /// A judge's set is seldom larger, and each of its tests gets a new process as on the judge.
@@ -68,8 +70,14 @@ fn add<const N: usize>(counts: &mut [u64; N], more: &[u64; N]) {
 
 impl Tally {
     pub(crate) fn new(contestants: &[Contestant]) -> Tally {
-        let stats = |contestant: &Contestant| SolverStats { name: contestant.name().into(), ..SolverStats::default() };
-        Tally { solvers: contestants.iter().map(stats).collect(), ..Tally::default() }
+        let stats = |contestant: &Contestant| SolverStats {
+            name: contestant.name().into(),
+            ..SolverStats::default()
+        };
+        Tally {
+            solvers: contestants.iter().map(stats).collect(),
+            ..Tally::default()
+        }
     }
 
     /// Counts the cases, and tells `counted` of each outcome that it counts, with the stats that include it. It breaks
@@ -108,7 +116,8 @@ impl Tally {
                 && !stats.is_retired
             {
                 stats.record(case, outcome);
-                stats.is_retired = !keep_going && stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED;
+                stats.is_retired =
+                    !keep_going && stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED;
                 counted(case, stats, outcome)?;
             }
         }
@@ -130,7 +139,14 @@ impl Tally {
     pub(crate) fn start_over(&mut self) {
         let mut solvers = Vec::new();
         for stats in self.solvers.drain(..) {
-            let SolverStats { name, smallest_failures, notes, compile_error, distrusts_hosts, .. } = stats;
+            let SolverStats {
+                name,
+                smallest_failures,
+                notes,
+                compile_error,
+                distrusts_hosts,
+                ..
+            } = stats;
             solvers.push(SolverStats {
                 name,
                 smallest_failures,
@@ -140,7 +156,10 @@ impl Tally {
                 ..SolverStats::default()
             });
         }
-        *self = Tally { solvers, ..Tally::default() };
+        *self = Tally {
+            solvers,
+            ..Tally::default()
+        };
     }
 
     pub(crate) fn has_findings(&self) -> bool {
@@ -148,7 +167,10 @@ impl Tally {
     }
 
     pub(crate) fn left_out(&self) -> usize {
-        self.solvers.iter().filter(|stats| stats.is_left_out()).count()
+        self.solvers
+            .iter()
+            .filter(|stats| stats.is_left_out())
+            .count()
     }
 
     pub(crate) fn failures(&self) -> u64 {
@@ -211,7 +233,9 @@ impl SolverStats {
         }
         notes.extend(self.notes.iter().cloned());
         for (case, reason) in &self.left_out {
-            notes.push(format!("It was left out from case {case} on, as it could not be run: {reason}"));
+            notes.push(format!(
+                "It was left out from case {case} on, as it could not be run: {reason}"
+            ));
         }
         notes
     }
@@ -235,7 +259,9 @@ impl SolverStats {
 
     /// The smallest of those in the narrowest profile, which is the hardest to argue with.
     pub(crate) fn narrowest(&self) -> Option<&SmallestFailure> {
-        self.smallest_failures.iter().min_by_key(|kept| (kept.failure.puzzle.profile(), kept.rank()))
+        self.smallest_failures
+            .iter()
+            .min_by_key(|kept| (kept.failure.puzzle.profile(), kept.rank()))
     }
 
     pub(crate) fn note(&mut self, note: String) {
@@ -256,16 +282,29 @@ impl SolverStats {
             && outcome.verdict != Verdict::Ok
         {
             self.failed.count(case.facts);
-            self.offer(puzzle, outcome.verdict, case.number, || Failure::new(puzzle, outcome));
+            self.offer(puzzle, outcome.verdict, case.number, || {
+                Failure::new(puzzle, outcome)
+            });
         }
     }
 
     /// Keeps the failure if it is the smallest of its kind. Most are not, so it is made only then.
-    fn offer(&mut self, puzzle: &Puzzle, verdict: Verdict, case: u64, failure: impl FnOnce() -> Option<Failure>) {
+    fn offer(
+        &mut self,
+        puzzle: &Puzzle,
+        verdict: Verdict,
+        case: u64,
+        failure: impl FnOnce() -> Option<Failure>,
+    ) {
         let kind = |kept: &SmallestFailure| (kept.failure.verdict, kept.failure.puzzle.traits());
         let kept = || failure().map(|failure| SmallestFailure { case, failure });
-        match self.smallest_failures.binary_search_by_key(&(verdict, puzzle.traits()), kind) {
-            Ok(at) if self.smallest_failures[at].rank() <= ((puzzle.cells(), puzzle.steps()), case) => {}
+        match self
+            .smallest_failures
+            .binary_search_by_key(&(verdict, puzzle.traits()), kind)
+        {
+            Ok(at)
+                if self.smallest_failures[at].rank()
+                    <= ((puzzle.cells(), puzzle.steps()), case) => {}
             Ok(at) => drop(self.smallest_failures.splice(at..=at, kept())),
             Err(at) => drop(self.smallest_failures.splice(at..at, kept())),
         }
@@ -281,7 +320,9 @@ impl SolverStats {
             timing.absorb(other);
         }
         for SmallestFailure { case, failure } in &other.smallest_failures {
-            self.offer(&failure.puzzle, failure.verdict, *case, || Some(failure.clone()));
+            self.offer(&failure.puzzle, failure.verdict, *case, || {
+                Some(failure.clone())
+            });
         }
         if self.compile_error.is_none() {
             self.compile_error.clone_from(&other.compile_error);
@@ -302,8 +343,16 @@ impl SmallestFailure {
 }
 
 /// The positions of the tests that a program fails. One that keeps running out of time is not run to the end.
-pub(crate) fn failed_cases(program: &Contestant, count: usize, test: impl Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
-    let mode = if count <= MOST_TESTS_SPAWNED { RunMode::Spawned } else { RunMode::Confirmed };
+pub(crate) fn failed_cases(
+    program: &Contestant,
+    count: usize,
+    test: impl Fn(usize) -> Puzzle,
+) -> Result<Vec<usize>> {
+    let mode = if count <= MOST_TESTS_SPAWNED {
+        RunMode::Spawned
+    } else {
+        RunMode::Confirmed
+    };
     let mut failed = failed_in(mode, program, count, &test)?;
     if mode == RunMode::Confirmed && program.passes_are_in_doubt() {
         failed = failed_in(RunMode::Spawned, program, count, &test)?;
@@ -312,7 +361,12 @@ pub(crate) fn failed_cases(program: &Contestant, count: usize, test: impl Fn(usi
     Ok(failed)
 }
 
-fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: impl Fn(usize) -> Puzzle) -> Result<Vec<usize>> {
+fn failed_in(
+    mode: RunMode,
+    program: &Contestant,
+    count: usize,
+    test: impl Fn(usize) -> Puzzle,
+) -> Result<Vec<usize>> {
     let contestants = slice::from_ref(program);
     let mut tally = Tally::new(contestants);
     let mut failed = Vec::new();
@@ -327,7 +381,11 @@ fn failed_in(mode: RunMode, program: &Contestant, count: usize, test: impl Fn(us
             some.push(puzzle);
         }
         let next = first + some.len();
-        Job { mode, ..Job::new(&Cases::Listed(some.into()), contestants) }.run(|batch| {
+        Job {
+            mode,
+            ..Job::new(&Cases::Listed(some.into()), contestants)
+        }
+        .run(|batch| {
             tally.record(batch, false, |case, _, _| {
                 failed.extend(case.failed.map(|_| first + case.number as usize));
                 Ok(())

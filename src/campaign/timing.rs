@@ -14,16 +14,29 @@ pub(crate) struct Timing {
 
 impl Timing {
     /// Each bucket is a time in nanoseconds, and how many cases took about that long.
-    pub(crate) fn from_parts(total_ns: u64, max_ns: u64, slowest_case: u64, buckets: &[(u64, u64)]) -> Timing {
+    pub(crate) fn from_parts(
+        total_ns: u64,
+        max_ns: u64,
+        slowest_case: u64,
+        buckets: &[(u64, u64)],
+    ) -> Timing {
         let mut histogram = Latencies::default();
         for &(nanos, count) in buckets.iter() {
             histogram.add(nanos, count);
         }
-        Timing { total_ns, max_ns, slowest_case, histogram }
+        Timing {
+            total_ns,
+            max_ns,
+            slowest_case,
+            histogram,
+        }
     }
 
     pub(crate) fn buckets(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.histogram.0.iter_recorded().map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()))
+        self.histogram
+            .0
+            .iter_recorded()
+            .map(|bucket| (bucket.value_iterated_to(), bucket.count_at_value()))
     }
 
     #[inline]
@@ -58,7 +71,10 @@ impl Timing {
 
     /// Right to two significant digits.
     pub(crate) fn quantile_ns(&self, quantile: f64) -> u64 {
-        self.histogram.0.value_at_quantile(quantile).min(self.max_ns)
+        self.histogram
+            .0
+            .value_at_quantile(quantile)
+            .min(self.max_ns)
     }
 }
 
@@ -82,6 +98,8 @@ impl Default for Latencies {
 
 /// The median time measured for doing nothing, which is part of every built-in solver's timing.
 pub(crate) fn clock_cost() -> u64 {
-    let mut samples: Vec<u64> = (0..1001).map(|_| Instant::now().elapsed().as_nanos() as u64).collect();
+    let mut samples: Vec<u64> = (0..1001)
+        .map(|_| Instant::now().elapsed().as_nanos() as u64)
+        .collect();
     *samples.select_nth_unstable(500).1
 }

@@ -29,15 +29,25 @@ pub(super) fn random_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
     if let Some(puzzles) = made.get(&bounds) {
         return Ok(Arc::clone(puzzles));
     }
-    let small = Bounds { max_side: bounds.max_side.min(SMALL_SIDE), ..bounds };
+    let small = Bounds {
+        max_side: bounds.max_side.min(SMALL_SIDE),
+        ..bounds
+    };
     let sizes = [small, bounds.small()].map(|bounds| bounds.options(SEED));
-    let kinds = sizes.clone().into_iter().chain(sizes.map(|options| options.shape(Shape::Zigzag)));
+    let kinds = sizes
+        .clone()
+        .into_iter()
+        .chain(sizes.map(|options| options.shape(Shape::Zigzag)));
     let mut generators = kinds.map(Generator::new).collect::<Result<Vec<_>, _>>()?;
     let draw = |case: u64| {
-        let generator = &mut generators[case as usize % 2 + 2 * usize::from(case.is_multiple_of(ZIGZAG_SHARE))];
+        let generator =
+            &mut generators[case as usize % 2 + 2 * usize::from(case.is_multiple_of(ZIGZAG_SHARE))];
         // The smallest puzzles are all run anyway, unless the bounds allow no others.
-        let is_new = |puzzle: &Puzzle| puzzle.cells() > ALL_UP_TO_CELLS || bounds.max_side.pow(2) <= ALL_UP_TO_CELLS;
-        let mut draws = (0..DRAWS_PER_PUZZLE).map(|nth| generator.case(case + nth * RANDOM).clone());
+        let is_new = |puzzle: &Puzzle| {
+            puzzle.cells() > ALL_UP_TO_CELLS || bounds.max_side.pow(2) <= ALL_UP_TO_CELLS
+        };
+        let mut draws =
+            (0..DRAWS_PER_PUZZLE).map(|nth| generator.case(case + nth * RANDOM).clone());
         draws.find(|puzzle| bounds.admits(puzzle) && is_new(puzzle))
     };
     let puzzles: Arc<[Puzzle]> = (0..RANDOM).filter_map(draw).collect();
@@ -50,14 +60,25 @@ pub(super) fn oblong_puzzles(bounds: Bounds) -> Vec<Puzzle> {
     if long <= JUDGE_SIDE {
         return Vec::new();
     }
-    let oblong = [1, 2, 3, long / 8, long / 3, long - 1].into_iter().flat_map(|short| [(short, long), (long, short)]);
+    let oblong = [1, 2, 3, long / 8, long / 3, long - 1]
+        .into_iter()
+        .flat_map(|short| [(short, long), (long, short)]);
     let longest_route = |(rows, cols): (usize, usize), shape: Shape| {
-        let options = Options::new(SEED).profile(bounds.profile).rows(rows..=rows).cols(cols..=cols).shape(shape);
+        let options = Options::new(SEED)
+            .profile(bounds.profile)
+            .rows(rows..=rows)
+            .cols(cols..=cols)
+            .shape(shape);
         let mut generator = Generator::new(options).ok()?;
-        (0..8).map(|case| generator.case(case).clone()).filter(|puzzle| bounds.admits(puzzle)).max_by_key(Puzzle::steps)
+        (0..8)
+            .map(|case| generator.case(case).clone())
+            .filter(|puzzle| bounds.admits(puzzle))
+            .max_by_key(Puzzle::steps)
     };
     let serpentines = oblong.filter_map(|size| longest_route(size, Shape::Serpentine));
-    serpentines.chain(longest_route((long, long), Shape::Zigzag)).collect()
+    serpentines
+        .chain(longest_route((long, long), Shape::Zigzag))
+        .collect()
 }
 
 #[cfg(test)]
@@ -70,23 +91,45 @@ mod tests {
     fn half_of_the_random_puzzles_are_small_and_some_turn_at_nearly_every_cell() {
         for &profile in Profile::ALL {
             let puzzles = random_puzzles(Bounds::of(profile)).unwrap();
-            let is_small = |puzzle: &&Puzzle| puzzle.grid().rows().max(puzzle.grid().cols()) <= SMALL_SIDE;
+            let is_small =
+                |puzzle: &&Puzzle| puzzle.grid().rows().max(puzzle.grid().cols()) <= SMALL_SIDE;
             assert!(puzzles.len() == 4000 && puzzles.iter().filter(is_small).count() >= 2000);
             let turns = |puzzle: &Puzzle| {
-                puzzle.grid().to_string().lines().skip(1).flat_map(|row| row.matches(char::is_numeric)).count()
+                puzzle
+                    .grid()
+                    .to_string()
+                    .lines()
+                    .skip(1)
+                    .flat_map(|row| row.matches(char::is_numeric))
+                    .count()
             };
-            assert!(puzzles.iter().any(|puzzle| turns(puzzle) > 550), "{profile}");
+            assert!(
+                puzzles.iter().any(|puzzle| turns(puzzle) > 550),
+                "{profile}"
+            );
         }
     }
 
     #[test]
     fn every_puzzle_is_within_any_bounds() {
         for (max_side, crossings) in [(3, true), (4, false), (25, false), (60, false)] {
-            let bounds = Bounds { profile: Profile::Statement, max_side, crossings };
+            let bounds = Bounds {
+                profile: Profile::Statement,
+                max_side,
+                crossings,
+            };
             let random = random_puzzles(bounds).unwrap();
             let oblong = oblong_puzzles(bounds);
-            assert!(random.iter().chain(&oblong).all(|puzzle| bounds.admits(puzzle)));
-            assert_eq!((random.len(), oblong.len()), (4000, if max_side > 25 { 13 } else { 0 }));
+            assert!(
+                random
+                    .iter()
+                    .chain(&oblong)
+                    .all(|puzzle| bounds.admits(puzzle))
+            );
+            assert_eq!(
+                (random.len(), oblong.len()),
+                (4000, if max_side > 25 { 13 } else { 0 })
+            );
         }
     }
 }

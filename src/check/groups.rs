@@ -23,15 +23,21 @@ pub(crate) struct Groups(Vec<Bond>);
 impl Groups {
     /// Gives each of its causes the number of a group, counted from 1.
     pub(crate) fn place(&mut self, result: &mut CheckResult) {
-        let Conclusion::Fails(finding) = &mut result.conclusion else { return };
+        let Conclusion::Fails(finding) = &mut result.conclusion else {
+            return;
+        };
         for cause in &mut finding.causes {
             // Which of two terms comes first can depend on the size of the sample.
             let when = cause.when.iter().cloned().collect();
             let bond = match cause.mistake {
                 Some(mistake) => Bond::Mistake(mistake),
                 None if cause.is_sharp() => Bond::Trigger(when, None),
-                None if cause.symptom == Symptom::Crash && cause.when.is_empty() => Bond::Alone(self.0.len()),
-                None if cause.symptom == Symptom::Crash => Bond::Trigger(when, cause.exception.clone()),
+                None if cause.symptom == Symptom::Crash && cause.when.is_empty() => {
+                    Bond::Alone(self.0.len())
+                }
+                None if cause.symptom == Symptom::Crash => {
+                    Bond::Trigger(when, cause.exception.clone())
+                }
                 None => Bond::Symptom(cause.symptom),
             };
             let known = self.0.iter().position(|other| *other == bond);
@@ -46,11 +52,20 @@ impl Groups {
 /// The programs of each group, each with its cause there. The largest group comes first.
 pub(crate) fn by_group(results: &[CheckResult]) -> Vec<Vec<(&CheckResult, &Cause)>> {
     let members = |number: usize| {
-        let member =
-            |result| Some((result, CheckResult::causes(result).iter().find(|cause| cause.group == Some(number))?));
+        let member = |result| {
+            Some((
+                result,
+                CheckResult::causes(result)
+                    .iter()
+                    .find(|cause| cause.group == Some(number))?,
+            ))
+        };
         results.iter().filter_map(member).collect::<Vec<_>>()
     };
-    let mut groups: Vec<_> = (1..).map(members).take_while(|members| !members.is_empty()).collect();
+    let mut groups: Vec<_> = (1..)
+        .map(members)
+        .take_while(|members| !members.is_empty())
+        .collect();
     groups.sort_by_key(|members| Reverse(members.len()));
     groups
 }

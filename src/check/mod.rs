@@ -48,7 +48,12 @@ pub(crate) struct Checker {
 
 impl Checker {
     pub(crate) fn new(seed: u64, bounds: Bounds, budget: Duration) -> Checker {
-        Checker { seed, bounds, budget, effort: Effort::FULL }
+        Checker {
+            seed,
+            bounds,
+            budget,
+            effort: Effort::FULL,
+        }
     }
 
     pub(crate) fn with_effort(self, effort: Effort) -> Checker {
@@ -60,20 +65,32 @@ impl Checker {
     }
 
     /// The first of the fixed puzzles within some narrower bounds that it fails. The budget has no part in this.
-    pub(crate) fn fixed_failure(&self, contestant: &Contestant, within: Bounds) -> Result<Option<Failure>> {
-        let failure = self.thorough_search(contestant)?.only_within(within).first_fixed_failure();
+    pub(crate) fn fixed_failure(
+        &self,
+        contestant: &Contestant,
+        within: Bounds,
+    ) -> Result<Option<Failure>> {
+        let failure = self
+            .thorough_search(contestant)?
+            .only_within(within)
+            .first_fixed_failure();
         contestant.stop_processes();
         failure
     }
 
     fn thorough_search<'a>(&self, contestant: &'a Contestant) -> Result<Search<'a>> {
         let search = Search::new(contestant, self.seed, self.bounds)?;
-        search.spawning_the_required().with_floor(FLOOR_CPU_TIME, self.effort)
+        search
+            .spawning_the_required()
+            .with_floor(FLOOR_CPU_TIME, self.effort)
     }
 
     /// The same checker with a share of the budget.
     pub(crate) fn with_share(self, share: f64) -> Checker {
-        Checker { budget: self.budget.mul_f64(share), ..self }
+        Checker {
+            budget: self.budget.mul_f64(share),
+            ..self
+        }
     }
 
     pub(crate) fn within(self, bounds: Bounds) -> Checker {
@@ -85,9 +102,12 @@ impl Checker {
         let mut search = Search::new(contestant, self.seed, self.bounds)?;
         let end = Instant::now() + self.budget;
         let found = match search.first_failure(end)? {
-            Some(failure) if failure.verdict != Verdict::TimeLimit => {
-                Some(shrink(&failure, contestant, |puzzle| self.bounds.admits(puzzle), end)?)
-            }
+            Some(failure) if failure.verdict != Verdict::TimeLimit => Some(shrink(
+                &failure,
+                contestant,
+                |puzzle| self.bounds.admits(puzzle),
+                end,
+            )?),
             other => other,
         };
         contestant.stop_processes();
@@ -99,7 +119,11 @@ impl Checker {
     }
 
     /// Runs some named puzzles first, which must be within the bounds.
-    pub(crate) fn check_after(&self, corpus: &[(String, Puzzle)], contestant: &Contestant) -> Result<CheckResult> {
+    pub(crate) fn check_after(
+        &self,
+        corpus: &[(String, Puzzle)],
+        contestant: &Contestant,
+    ) -> Result<CheckResult> {
         if let Some(program) = contestant.program() {
             program.follow_seed(self.seed);
         }
@@ -119,7 +143,11 @@ impl Checker {
             (_, Some(reason)) => Conclusion::NoProgram(reason.into()),
             _ => self
                 .conclude(corpus, contestant, &mut result)
-                .or_else(|error| error.downcast().map(|SetupFault(reason)| Conclusion::Skipped(reason)))?,
+                .or_else(|error| {
+                    error
+                        .downcast()
+                        .map(|SetupFault(reason)| Conclusion::Skipped(reason))
+                })?,
         };
         contestant.stop_processes();
         if let Some(program) = contestant.program()
@@ -131,9 +159,10 @@ impl Checker {
             result.warnings = program.warnings(!result.is_ok());
             result.fallback_note = program.fallback_note();
             if result.verdict() != Some(Verdict::CompileError) {
-                result
-                    .warnings
-                    .extend(sanitize::sanitizer_report(program, required::required_within(self.bounds.small()))?);
+                result.warnings.extend(sanitize::sanitizer_report(
+                    program,
+                    required::required_within(self.bounds.small()),
+                )?);
             }
         }
         Ok(result)
@@ -150,39 +179,71 @@ impl Checker {
         for (name, puzzle) in corpus {
             let outcome = contestant.spawn(puzzle)?;
             result.corpus.push((name.clone(), outcome.verdict));
-            known = known.into_iter().chain(Failure::new(puzzle, &outcome)).min_by_key(Failure::size);
+            known = known
+                .into_iter()
+                .chain(Failure::new(puzzle, &outcome))
+                .min_by_key(Failure::size);
         }
         let mut search = self.thorough_search(contestant)?;
         let began = Instant::now();
         let end = began + self.budget;
-        let deadlines = Deadlines { search: began + self.budget.mul_f64(SEARCH_SHARE), end };
-        let first = known.map_or_else(|| search.first_failure(deadlines.search), |known| Ok(Some(known)))?;
-        let found =
-            first.map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines)).transpose()?;
+        let deadlines = Deadlines {
+            search: began + self.budget.mul_f64(SEARCH_SHARE),
+            end,
+        };
+        let first = known.map_or_else(
+            || search.first_failure(deadlines.search),
+            |known| Ok(Some(known)),
+        )?;
+        let found = first
+            .map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines))
+            .transpose()?;
         result.covered = search.covered();
         let mut conclusion = Conclusion::Passes;
-        if let Some((mut failure, mut is_proved, cause::Explanation { causes, fails_when })) = found {
+        if let Some((mut failure, mut is_proved, cause::Explanation { causes, fails_when })) = found
+        {
             // One puzzle then serves as both the counterexample and the picture of a cause.
-            let smallest = causes.iter().map(|cause| &cause.example).min_by_key(|example| example.size());
+            let smallest = causes
+                .iter()
+                .map(|cause| &cause.example)
+                .min_by_key(|example| example.size());
             if let Some(example) = smallest.filter(|example| example.size() <= failure.size()) {
                 is_proved &= example.puzzle.cells() == failure.puzzle.cells();
                 failure = example.clone();
             }
             let reruns = Reruns::of(contestant, &failure)?;
-            let strict =
-                causes.iter().map(|cause| &cause.example).find(|example| example.puzzle.profile() == Profile::Strict);
-            let on_strict =
-                self.on_strict(contestant, &failure, strict.cloned().or(search.strict_failure.take()), end)?;
+            let strict = causes
+                .iter()
+                .map(|cause| &cause.example)
+                .find(|example| example.puzzle.profile() == Profile::Strict);
+            let on_strict = self.on_strict(
+                contestant,
+                &failure,
+                strict.cloned().or(search.strict_failure.take()),
+                end,
+            )?;
             result.hints.extend(causes.iter().filter_map(Cause::hint));
             result.hints.dedup();
             // A program that passes by chance may have passed the smaller puzzles by chance too.
             let is_proved = is_proved && reruns.passes == 0;
-            result.covered.all_up_to_cells.take_if(|&mut cells| reruns.passes > 0 || cells >= failure.puzzle.cells());
-            conclusion =
-                Conclusion::Fails(Finding { failure, is_proved, reruns, on_strict, causes, fails_when }.into());
+            result
+                .covered
+                .all_up_to_cells
+                .take_if(|&mut cells| reruns.passes > 0 || cells >= failure.puzzle.cells());
+            conclusion = Conclusion::Fails(
+                Finding {
+                    failure,
+                    is_proved,
+                    reruns,
+                    on_strict,
+                    causes,
+                    fails_when,
+                }
+                .into(),
+            );
         }
-        result.overrun =
-            Some((self.budget, began.elapsed())).filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
+        result.overrun = Some((self.budget, began.elapsed()))
+            .filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
         Ok(conclusion)
     }
 
@@ -199,7 +260,12 @@ impl Checker {
             thread::scope(|scope| {
                 let shrinking = scope.spawn(|| search.smallest_failure(first, deadlines));
                 let findings = Findings::of(contestant, self.bounds);
-                (shrinking.join().unwrap_or_else(|panic| resume_unwind(panic)), findings)
+                (
+                    shrinking
+                        .join()
+                        .unwrap_or_else(|panic| resume_unwind(panic)),
+                    findings,
+                )
             })
         } else {
             let smallest = search.smallest_failure(first, deadlines)?;
@@ -227,21 +293,34 @@ impl Checker {
         if failure.puzzle.profile() == Profile::Strict {
             return Ok(OnStrict::Same);
         }
-        let strict = Bounds { profile: Profile::Strict, ..self.bounds };
+        let strict = Bounds {
+            profile: Profile::Strict,
+            ..self.bounds
+        };
         if Generator::new(strict.options(0)).is_err() {
             return Ok(OnStrict::Passes(Covered::default()));
         }
-        let mut search = Search::new(contestant, self.seed, strict)?.with_floor(STRICT_FLOOR_TIME, self.effort)?;
+        let mut search = Search::new(contestant, self.seed, strict)?
+            .with_floor(STRICT_FLOOR_TIME, self.effort)?;
         let end = self.share_from_now(STRICT_SHARE, end);
-        Ok(match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
-            Some(found) => OnStrict::Fails(shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into()),
-            None => OnStrict::Passes(search.covered()),
-        })
+        Ok(
+            match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
+                Some(found) => OnStrict::Fails(
+                    shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into(),
+                ),
+                None => OnStrict::Passes(search.covered()),
+            },
+        )
     }
 
     /// Some puzzles that take a program longest.
     pub(crate) fn hardest(&self, count: usize) -> Vec<Puzzle> {
-        required::required_within(self.bounds).iter().rev().take(count).cloned().collect()
+        required::required_within(self.bounds)
+            .iter()
+            .rev()
+            .take(count)
+            .cloned()
+            .collect()
     }
 
     /// A small failure that shows each time that it is run, with no explanation. It is quick enough for a mutant.

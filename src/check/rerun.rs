@@ -32,30 +32,37 @@ impl Reruns {
         if failure.verdict == Verdict::TimeLimit {
             return Ok(Reruns::default());
         }
-        let affordable = CPU_TIME.as_nanos() as u64 / contestant.spawn(&failure.puzzle)?.nanos.max(1);
+        let affordable =
+            CPU_TIME.as_nanos() as u64 / contestant.spawn(&failure.puzzle)?.nanos.max(1);
         Reruns::counted(contestant, failure, affordable.clamp(FEWEST, MOST))
     }
 
-    pub(super) fn counted(contestant: &Contestant, failure: &Failure, count: u64) -> Result<Reruns> {
+    pub(super) fn counted(
+        contestant: &Contestant,
+        failure: &Failure,
+        count: u64,
+    ) -> Result<Reruns> {
         let cases = Cases::Listed((0..count).map(|_| failure.puzzle.clone()).collect());
         let mut reruns = Reruns::default();
-        Job { mode: RunMode::Repeated, ..Job::new(&cases, slice::from_ref(contestant)) }.run_until_slow(
-            |_, again| {
-                reruns.count += 1;
-                reruns.passes += u64::from(again.is_none());
-                let result = again.and_then(|again| match again.verdict {
-                    Verdict::WrongAnswer if again.evidence.got != failure.evidence.got => {
-                        Some(format!("`{}`", again.evidence.got))
-                    }
-                    verdict => (verdict != failure.verdict).then(|| verdict.to_string()),
-                });
-                let is_new = |result: &String| {
-                    reruns.other_results.len() < RESULTS_KEPT && !reruns.other_results.contains(result)
-                };
-                reruns.other_results.extend(result.filter(is_new));
-                ControlFlow::Continue(())
-            },
-        )?;
+        Job {
+            mode: RunMode::Repeated,
+            ..Job::new(&cases, slice::from_ref(contestant))
+        }
+        .run_until_slow(|_, again| {
+            reruns.count += 1;
+            reruns.passes += u64::from(again.is_none());
+            let result = again.and_then(|again| match again.verdict {
+                Verdict::WrongAnswer if again.evidence.got != failure.evidence.got => {
+                    Some(format!("`{}`", again.evidence.got))
+                }
+                verdict => (verdict != failure.verdict).then(|| verdict.to_string()),
+            });
+            let is_new = |result: &String| {
+                reruns.other_results.len() < RESULTS_KEPT && !reruns.other_results.contains(result)
+            };
+            reruns.other_results.extend(result.filter(is_new));
+            ControlFlow::Continue(())
+        })?;
         Ok(reruns)
     }
 

@@ -91,7 +91,11 @@ impl CheckResult {
     }
 
     pub(crate) fn finding(&self) -> Option<&Finding> {
-        if let Conclusion::Fails(finding) = &self.conclusion { Some(finding) } else { None }
+        if let Conclusion::Fails(finding) = &self.conclusion {
+            Some(finding)
+        } else {
+            None
+        }
     }
 
     /// The cases that it passed, and the one that it failed.
@@ -103,7 +107,11 @@ impl CheckResult {
 impl Finding {
     /// The narrowest profile in which it was seen to fail.
     pub(crate) fn narrowest_profile(&self) -> Profile {
-        if self.fails_strict() { Profile::Strict } else { self.failure.puzzle.profile() }
+        if self.fails_strict() {
+            Profile::Strict
+        } else {
+            self.failure.puzzle.profile()
+        }
     }
 
     pub(crate) fn fails_strict(&self) -> bool {

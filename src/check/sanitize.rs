@@ -12,13 +12,26 @@ use pipefuzz_runner::program::{Program, Warning, WarningKind};
 use crate::campaign::{Cases, Contestant, Failure, Job};
 
 /// What the sanitizers find on the first of these puzzles that gives them anything.
-pub(super) fn sanitizer_report(program: &Program, puzzles: Arc<[Puzzle]>) -> Result<Option<Warning>> {
-    let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else { return Ok(None) };
+pub(super) fn sanitizer_report(
+    program: &Program,
+    puzzles: Arc<[Puzzle]>,
+) -> Result<Option<Warning>> {
+    let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else {
+        return Ok(None);
+    };
     let mut warning = None;
-    let ran = Job::new(&Cases::Listed(puzzles), slice::from_ref(&sanitized)).run_until_slow(|_, failure| {
-        warning = failure.as_ref().and_then(|failure| reported(failure, &program.name));
-        if warning.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
+    let ran = Job::new(&Cases::Listed(puzzles), slice::from_ref(&sanitized)).run_until_slow(
+        |_, failure| {
+            warning = failure
+                .as_ref()
+                .and_then(|failure| reported(failure, &program.name));
+            if warning.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        },
+    );
     match ran {
         // Sanitizers that cannot run here have found nothing.
         Err(error) if !error.is::<SetupFault>() => Err(error),
@@ -29,16 +42,31 @@ pub(super) fn sanitizer_report(program: &Program, puzzles: Arc<[Puzzle]>) -> Res
 /// A report counts only if it names a line of the program, since a sanitizer can also fail by itself.
 fn reported(failure: &Failure, name: &str) -> Option<Warning> {
     let stderr = &failure.evidence.stderr;
-    let after = |mark: &str| stderr.lines().find_map(|line| Some(line.split_once(mark)?.1));
+    let after = |mark: &str| {
+        stderr
+            .lines()
+            .find_map(|line| Some(line.split_once(mark)?.1))
+    };
     let assertion = || {
         let is_the_librarys = after("Assertion '").is_some() && stderr.contains("/c++/");
         is_the_librarys.then_some("an index or an operation is out of a container's range")
     };
-    let address =
-        || after("AddressSanitizer: ")?.split(' ').next().filter(|&kind| !["ABRT", "stack-overflow"].contains(&kind));
-    let what = after("runtime error: ").or_else(assertion).or_else(address)?;
-    let line = after(&format!("{name}:"))?.split(|symbol: char| !symbol.is_ascii_digit()).next()?.parse().ok()?;
-    let message = format!("Undefined behavior: {what}. It may do no harm here, and still fail on a judge.");
+    let address = || {
+        after("AddressSanitizer: ")?
+            .split(' ')
+            .next()
+            .filter(|&kind| !["ABRT", "stack-overflow"].contains(&kind))
+    };
+    let what = after("runtime error: ")
+        .or_else(assertion)
+        .or_else(address)?;
+    let line = after(&format!("{name}:"))?
+        .split(|symbol: char| !symbol.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()?;
+    let message =
+        format!("Undefined behavior: {what}. It may do no harm here, and still fail on a judge.");
     Some(Warning {
         kind: WarningKind::UndefinedBehavior,
         message,

@@ -74,7 +74,11 @@ struct Cursor {
 
 impl Cursor {
     fn new(cases: Cases) -> Cursor {
-        Cursor { cases, next: 0, passed: 0 }
+        Cursor {
+            cases,
+            next: 0,
+            passed: 0,
+        }
     }
 }
 
@@ -127,9 +131,15 @@ impl<'a> Search<'a> {
         let small = floor::random_puzzles(self.bounds)?;
         puzzles.extend_from_slice(&small[..effort.share_of(small.len())]);
         self.streams[Stream::Floor as usize] = Cursor::new(Cases::Listed(puzzles.into()));
-        let smallest = self.count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX).unwrap_or(0);
+        let smallest = self
+            .count_below(floor::ALL_UP_TO_CELLS + 1, u64::MAX)
+            .unwrap_or(0);
         let floor_enumerated = effort.share_of(smallest as usize) as u64;
-        Ok(Search { floor_time, floor_enumerated, ..self })
+        Ok(Search {
+            floor_time,
+            floor_enumerated,
+            ..self
+        })
     }
 
     /// It runs only those of its puzzles that lie within narrower bounds.
@@ -139,33 +149,59 @@ impl<'a> Search<'a> {
 
     /// A spawn varies all that a judge's start varies, such as the addresses in memory, and a host does not.
     pub(super) fn spawning_the_required(self) -> Self {
-        Search { required_mode: RunMode::Spawned, ..self }
+        Search {
+            required_mode: RunMode::Spawned,
+            ..self
+        }
     }
 
     pub(super) fn covered(&mut self) -> Covered {
-        let [enumerated, required, fixed, random] = self.streams.each_ref().map(|cursor| cursor.passed);
+        let [enumerated, required, fixed, random] =
+            self.streams.each_ref().map(|cursor| cursor.passed);
         let next_cells = self.cells_of(self.reached(Stream::Enumerated));
         let all_up_to_cells = Some(next_cells.min(self.bounds.small().max_side.pow(2) + 1) - 1)
             .filter(|&cells| cells >= self.cells_of(0));
         let is_thorough = fixed > 0 && self.rest_of_floor().iter().all(|&(_, count)| count == 0);
-        Covered { enumerated, required, random: fixed + random, is_thorough, all_up_to_cells }
+        Covered {
+            enumerated,
+            required,
+            random: fixed + random,
+            is_thorough,
+            all_up_to_cells,
+        }
     }
 
     /// A failure made as small as time allows, and whether it is proved smallest.
-    pub(super) fn smallest_failure(&mut self, first: Failure, deadlines: Deadlines) -> Result<(Failure, bool)> {
+    pub(super) fn smallest_failure(
+        &mut self,
+        first: Failure,
+        deadlines: Deadlines,
+    ) -> Result<(Failure, bool)> {
         let mut failure = self.try_smallest(first, deadlines.end)?;
         // Shrinking may take half of what is left. A proof may then use what the search did not.
-        let shrink_deadline = Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;
+        let shrink_deadline =
+            Instant::now() + deadlines.end.saturating_duration_since(Instant::now()) / 2;
         if !self.is_proved(&failure) {
-            failure = shrink(&failure, self.contestant, |puzzle| self.bounds.admits(puzzle), shrink_deadline)?;
+            failure = shrink(
+                &failure,
+                self.contestant,
+                |puzzle| self.bounds.admits(puzzle),
+                shrink_deadline,
+            )?;
         }
         let failure = self.prove(failure, deadlines.search.max(shrink_deadline))?;
         if !self.is_proved(&failure) {
             return Ok((failure, false));
         }
         // The enumeration often has a plainer one of the same size just ahead.
-        let ahead = self.take(Stream::Enumerated, TRIED_AFTER_A_PROOF, Some(deadlines.search))?;
-        let failure = ahead.filter(|other| other.size() <= failure.size()).unwrap_or(failure);
+        let ahead = self.take(
+            Stream::Enumerated,
+            TRIED_AFTER_A_PROOF,
+            Some(deadlines.search),
+        )?;
+        let failure = ahead
+            .filter(|other| other.size() <= failure.size())
+            .unwrap_or(failure);
         let is_proved = self.is_proved(&failure);
         Ok((failure, is_proved))
     }
@@ -176,16 +212,22 @@ impl<'a> Search<'a> {
         }
         let untried = TRIED_BEFORE_SHRINKING.saturating_sub(self.reached(Stream::Enumerated));
         let small = self.take(Stream::Enumerated, untried, Some(deadline))?;
-        Ok(small.filter(|small| small.size() < failure.size()).unwrap_or(failure))
+        Ok(small
+            .filter(|small| small.size() < failure.size())
+            .unwrap_or(failure))
     }
 
     /// Goes on through the puzzles with fewer cells, and returns the first of them that fails, or else `failure`.
     fn prove(&mut self, mut failure: Failure, deadline: Instant) -> Result<Failure> {
         while !self.is_proved(&failure) {
-            let wanted = self.proof_length(&failure, deadline).saturating_sub(self.reached(Stream::Enumerated));
+            let wanted = self
+                .proof_length(&failure, deadline)
+                .saturating_sub(self.reached(Stream::Enumerated));
             let had_started_over = self.has_started_over;
             match self.take(Stream::Enumerated, wanted, Some(deadline))? {
-                Some(smaller) if smaller.puzzle.cells() < failure.puzzle.cells() => failure = smaller,
+                Some(smaller) if smaller.puzzle.cells() < failure.puzzle.cells() => {
+                    failure = smaller
+                }
                 _ if self.has_started_over != had_started_over => {}
                 _ => break,
             }
@@ -195,7 +237,13 @@ impl<'a> Search<'a> {
 
     /// Runs the required puzzles and the floor, however long that takes.
     pub(super) fn first_fixed_failure(&mut self) -> Result<Option<Failure>> {
-        match self.take_turns([(Stream::Enumerated, SMALLEST_FIRST), (Stream::Required, u64::MAX)], None)? {
+        match self.take_turns(
+            [
+                (Stream::Enumerated, SMALLEST_FIRST),
+                (Stream::Required, u64::MAX),
+            ],
+            None,
+        )? {
             Some(failure) => Ok(Some(failure)),
             None => self.take_floor(),
         }
@@ -209,11 +257,20 @@ impl<'a> Search<'a> {
         let mut random = FIRST_RANDOM_TURN / 2;
         while Instant::now() < deadline {
             let is_early = self.cells_of(self.reached(Stream::Enumerated)) <= SMALL_BOARDS;
-            random = if is_early { (2 * random).min(LONGEST_EARLY_TURN) } else { random.saturating_mul(2) };
-            let enumerated = if is_early { random * SMALL_CASES_PER_RANDOM_CASE } else { random / 2 };
-            if let Some(failure) =
-                self.take_turns([(Stream::Enumerated, enumerated), (Stream::Random, random)], Some(deadline))?
-            {
+            random = if is_early {
+                (2 * random).min(LONGEST_EARLY_TURN)
+            } else {
+                random.saturating_mul(2)
+            };
+            let enumerated = if is_early {
+                random * SMALL_CASES_PER_RANDOM_CASE
+            } else {
+                random / 2
+            };
+            if let Some(failure) = self.take_turns(
+                [(Stream::Enumerated, enumerated), (Stream::Random, random)],
+                Some(deadline),
+            )? {
                 return Ok(Some(failure));
             }
         }
@@ -222,9 +279,13 @@ impl<'a> Search<'a> {
     }
 
     fn take_floor(&mut self) -> Result<Option<Failure>> {
-        while self.cpu_time < self.floor_time && self.rest_of_floor().iter().any(|&(_, count)| count > 0) {
+        while self.cpu_time < self.floor_time
+            && self.rest_of_floor().iter().any(|&(_, count)| count > 0)
+        {
             // A program that is too slow to finish should still meet some of each part.
-            let turns = self.rest_of_floor().map(|(stream, count)| (stream, count.min(FLOOR_TURN)));
+            let turns = self
+                .rest_of_floor()
+                .map(|(stream, count)| (stream, count.min(FLOOR_TURN)));
             if let Some(failure) = self.take_turns(turns, None)? {
                 return Ok(Some(failure));
             }
@@ -232,15 +293,27 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn take_turns(&mut self, turns: [(Stream, u64); 2], deadline: Option<Instant>) -> Result<Option<Failure>> {
-        turns.into_iter().find_map(|(stream, count)| self.take(stream, count, deadline).transpose()).transpose()
+    fn take_turns(
+        &mut self,
+        turns: [(Stream, u64); 2],
+        deadline: Option<Instant>,
+    ) -> Result<Option<Failure>> {
+        turns
+            .into_iter()
+            .find_map(|(stream, count)| self.take(stream, count, deadline).transpose())
+            .transpose()
     }
 
     /// How many more cases of each stream the floor takes.
     fn rest_of_floor(&self) -> [(Stream, u64); 2] {
-        let fixed = self.streams[Stream::Floor as usize].cases.count_up_to(u64::MAX);
-        [(Stream::Enumerated, self.floor_enumerated), (Stream::Floor, fixed)]
-            .map(|(stream, count)| (stream, count.saturating_sub(self.reached(stream))))
+        let fixed = self.streams[Stream::Floor as usize]
+            .cases
+            .count_up_to(u64::MAX);
+        [
+            (Stream::Enumerated, self.floor_enumerated),
+            (Stream::Floor, fixed),
+        ]
+        .map(|(stream, count)| (stream, count.saturating_sub(self.reached(stream))))
     }
 
     /// How many puzzles have fewer cells than this, unless that is `limit` or more.
@@ -263,7 +336,8 @@ impl<'a> Search<'a> {
 
     fn is_proved(&self, failure: &Failure) -> bool {
         // A long thin board has few cells, and the enumeration stops at the judge's side.
-        let is_enumerated = self.bounds.max_side <= JUDGE_SIDE || failure.puzzle.cells() <= JUDGE_SIDE + 1;
+        let is_enumerated =
+            self.bounds.max_side <= JUDGE_SIDE || failure.puzzle.cells() <= JUDGE_SIDE + 1;
         is_enumerated
             && !self.must_start_over()
             && self.cells_of(self.reached(Stream::Enumerated)) >= failure.puzzle.cells()
@@ -279,18 +353,37 @@ impl<'a> Search<'a> {
         let passed: u64 = self.streams.iter().map(|cursor| cursor.next).sum();
         let rate = passed as f64 / self.began.elapsed().as_secs_f64();
         // The rate so far includes starting up and shrinking, so it is taken several times over.
-        let affordable = (8.0 * rate * end.saturating_duration_since(Instant::now()).as_secs_f64()) as u64;
-        let small = || self.count_below(failure.puzzle.cells().min(SMALL_BOARDS + 1), LARGEST_PROOF).unwrap_or(0);
-        self.count_below(failure.puzzle.cells(), affordable.min(LARGEST_PROOF)).unwrap_or_else(small)
+        let affordable =
+            (8.0 * rate * end.saturating_duration_since(Instant::now()).as_secs_f64()) as u64;
+        let small = || {
+            self.count_below(failure.puzzle.cells().min(SMALL_BOARDS + 1), LARGEST_PROOF)
+                .unwrap_or(0)
+        };
+        self.count_below(failure.puzzle.cells(), affordable.min(LARGEST_PROOF))
+            .unwrap_or_else(small)
     }
 
     /// Runs the next `count` cases of a stream, up to the first failure.
-    fn take(&mut self, stream: Stream, count: u64, deadline: Option<Instant>) -> Result<Option<Failure>> {
-        let Cursor { cases, next, passed } = &mut self.streams[stream as usize];
-        let mode = if matches!(stream, Stream::Required) { self.required_mode } else { RunMode::Confirmed };
+    fn take(
+        &mut self,
+        stream: Stream,
+        count: u64,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Failure>> {
+        let Cursor {
+            cases,
+            next,
+            passed,
+        } = &mut self.streams[stream as usize];
+        let mode = if matches!(stream, Stream::Required) {
+            self.required_mode
+        } else {
+            RunMode::Confirmed
+        };
         let slots = *next..next.saturating_add(count);
         let mut failure = None;
-        let is_floor = deadline.is_none() && !matches!(stream, Stream::Required) && !self.floor_time.is_zero();
+        let is_floor =
+            deadline.is_none() && !matches!(stream, Stream::Required) && !self.floor_time.is_zero();
         let admits = |puzzle: &Puzzle| self.only.admits(puzzle);
         // The generator and the enumeration cannot leave out crossings by themselves.
         let must_filter = self.only != self.bounds || !self.bounds.crossings;
@@ -317,7 +410,10 @@ impl<'a> Search<'a> {
                 }
             }))
         })?;
-        if failure.as_ref().is_some_and(|failure| failure.puzzle.profile() == Profile::Strict) {
+        if failure
+            .as_ref()
+            .is_some_and(|failure| failure.puzzle.profile() == Profile::Strict)
+        {
             self.strict_failure.clone_from(&failure);
         }
         if self.must_start_over() {

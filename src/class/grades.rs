@@ -21,13 +21,21 @@ pub(crate) struct Grade<'a> {
 
 impl Class {
     pub(crate) fn full_marks(&self) -> u32 {
-        if self.subtasks.is_empty() { FULL_MARKS } else { self.subtasks.iter().map(|(_, points)| points).sum() }
+        if self.subtasks.is_empty() {
+            FULL_MARKS
+        } else {
+            self.subtasks.iter().map(|(_, points)| points).sum()
+        }
     }
 
     /// What it earns in each subtask.
     pub(crate) fn points(&self, member: &Member) -> Vec<u32> {
         let has_passed = |at: usize| member.verdicts.get(at) == Some(&Verdict::Ok);
-        self.subtasks.iter().enumerate().map(|(at, &(_, points))| if has_passed(at) { points } else { 0 }).collect()
+        self.subtasks
+            .iter()
+            .enumerate()
+            .map(|(at, &(_, points))| if has_passed(at) { points } else { 0 })
+            .collect()
     }
 
     /// `None` if it was not judged.
@@ -45,34 +53,55 @@ impl Class {
         let mut places = HashMap::new();
         let mut students = Vec::<Vec<&Member>>::new();
         for member in &self.members {
-            let place = *places.entry(&member.submission.student.key).or_insert(students.len());
+            let place = *places
+                .entry(&member.submission.student.key)
+                .or_insert(students.len());
             students.resize_with(students.len().max(place + 1), Vec::new);
             students[place].push(member);
         }
-        students.iter().filter_map(|members| self.grade(members)).collect()
+        students
+            .iter()
+            .filter_map(|members| self.grade(members))
+            .collect()
     }
 
     fn grade<'a>(&'a self, members: &[&'a Member]) -> Option<Grade<'a>> {
         let is_program = |member: &Member| {
-            self.result(member).is_none_or(|result| !matches!(result.conclusion, Conclusion::NoProgram(_)))
+            self.result(member)
+                .is_none_or(|result| !matches!(result.conclusion, Conclusion::NoProgram(_)))
         };
         let is_ok = |member: &Member| self.result(member).is_some_and(|result| result.is_ok());
-        let best =
-            *members.iter().rev().max_by_key(|member| (is_program(member), self.total(member), is_ok(member)))?;
+        let best = *members
+            .iter()
+            .rev()
+            .max_by_key(|member| (is_program(member), self.total(member), is_ok(member)))?;
         let mut unjudged: Vec<String> = Vec::new();
         for member in members {
             let file = &member.submission.file;
             let student = &member.submission.student;
-            unjudged.extend(student.unread.iter().map(|why| format!("{NOT_ALL_READ}: {why}.")));
+            unjudged.extend(
+                student
+                    .unread
+                    .iter()
+                    .map(|why| format!("{NOT_ALL_READ}: {why}.")),
+            );
             match self.result(member).map(|result| &result.conclusion) {
-                None => unjudged.push(format!("{file} has not been checked yet. Go on with --resume.").trim().into()),
-                Some(Conclusion::Skipped(why)) => unjudged.push(format!("{file} could not be judged here: {why}")),
+                None => unjudged.push(
+                    format!("{file} has not been checked yet. Go on with --resume.")
+                        .trim()
+                        .into(),
+                ),
+                Some(Conclusion::Skipped(why)) => {
+                    unjudged.push(format!("{file} could not be judged here: {why}"))
+                }
                 _ => {}
             }
         }
         unjudged.sort();
         unjudged.dedup();
-        let total = self.total(best).filter(|&total| unjudged.is_empty() || total == self.full_marks());
+        let total = self
+            .total(best)
+            .filter(|&total| unjudged.is_empty() || total == self.full_marks());
         let programs = members.iter().filter(|member| is_program(member)).count();
         let mut notes = unjudged;
         if programs > 1 {
@@ -88,7 +117,10 @@ impl Class {
     /// What the points do not show.
     fn note(&self, member: &Member, total: u32) -> Option<String> {
         let result = self.result(member)?;
-        let has_odd_layout = result.warnings.iter().any(|warning| warning.kind == WarningKind::AnswerLayout);
+        let has_odd_layout = result
+            .warnings
+            .iter()
+            .any(|warning| warning.kind == WarningKind::AnswerLayout);
         Some(match &result.conclusion {
             Conclusion::NoProgram(why) => format!("There is nothing to run: {why}."),
             Conclusion::DoesNotCompile(_) => "It does not compile.".into(),

@@ -61,7 +61,11 @@ type Judged = (CheckResult, Vec<Verdict>);
 
 impl Class {
     pub(crate) fn new(roster: Roster, subtasks: Vec<(String, u32)>, conditions: String) -> Class {
-        let member = |submission| Member { submission, result: None, verdicts: Vec::new() };
+        let member = |submission| Member {
+            submission,
+            result: None,
+            verdicts: Vec::new(),
+        };
         Class {
             members: roster.submissions.into_iter().map(member).collect(),
             results: Vec::new(),
@@ -84,15 +88,25 @@ impl Class {
     ) -> Result<()> {
         let count = self.members.len();
         let tests = judge.tests_digest();
-        let keys = self.members.iter().map(|member| judge.key(&member.submission, &tests));
+        let keys = self
+            .members
+            .iter()
+            .map(|member| judge.key(&member.submission, &tests));
         let keys: Vec<Option<String>> = keys.collect::<Result<_>>()?;
         let mut known = match store {
             Some(store) => self.saved_results(judge, store, &keys)?,
             None => HashMap::new(),
         };
         if !known.is_empty() {
-            let rest = if known.len() == count { " Nothing is run." } else { "" };
-            progress.remark(&format!("Keeping the saved results of {} of {count} submissions.{rest}", known.len()));
+            let rest = if known.len() == count {
+                " Nothing is run."
+            } else {
+                ""
+            };
+            progress.remark(&format!(
+                "Keeping the saved results of {} of {count} submissions.{rest}",
+                known.len()
+            ));
         }
         let mut groups = Groups::default();
         let mut built = HashMap::new();
@@ -101,7 +115,10 @@ impl Class {
             if !known.contains_key(&at) && outcome.is_ok() && built.is_empty() {
                 progress.step("Compiling");
                 let next = (at..count).filter(|at| !known.contains_key(at));
-                match self.build(next.take(BUILDS_PER_THREAD * rayon::current_num_threads()), judge.options) {
+                match self.build(
+                    next.take(BUILDS_PER_THREAD * rayon::current_num_threads()),
+                    judge.options,
+                ) {
                     Ok(programs) => built = programs,
                     Err(error) => outcome = Err(error),
                 }
@@ -109,7 +126,11 @@ impl Class {
             if outcome.is_ok()
                 && let Some(program) = built.remove(&at)
             {
-                progress.step(&format!("Checking {} ({} of {count})", program.name(), at + 1));
+                progress.step(&format!(
+                    "Checking {} ({} of {count})",
+                    program.name(),
+                    at + 1
+                ));
                 match judge.judge(&program) {
                     Ok(judged) => {
                         if let Some((store, key)) = store.zip(key.as_ref()) {
@@ -120,7 +141,9 @@ impl Class {
                     Err(error) => outcome = Err(error),
                 }
             }
-            let Some((mut result, verdicts)) = known.remove(&at) else { continue };
+            let Some((mut result, verdicts)) = known.remove(&at) else {
+                continue;
+            };
             if count > 1 {
                 groups.place(&mut result);
             }
@@ -139,15 +162,23 @@ impl Class {
     }
 
     /// The saved results that still count, by the member's position.
-    fn saved_results(&self, judge: &Judge, store: &Store, keys: &[Option<String>]) -> Result<HashMap<usize, Judged>> {
+    fn saved_results(
+        &self,
+        judge: &Judge,
+        store: &Store,
+        keys: &[Option<String>],
+    ) -> Result<HashMap<usize, Judged>> {
         let mut results = HashMap::new();
         for (at, key) in keys.iter().enumerate() {
             let spec = &self.members[at].submission.spec;
             let Some(key) = key else { continue };
-            let Some((judged, saved_inputs)) = store.load(&spec.name(), key, judge.bounds)? else { continue };
+            let Some((judged, saved_inputs)) = store.load(&spec.name(), key, judge.bounds)? else {
+                continue;
+            };
             // Only a build tells which headers a program reads now.
             if let Some(digest) = saved_inputs
-                && *other_inputs(&submissions::prepare(&[spec], judge.options)?[0]) != OtherInputs::Known(digest)
+                && *other_inputs(&submissions::prepare(&[spec], judge.options)?[0])
+                    != OtherInputs::Known(digest)
             {
                 continue;
             }
@@ -161,24 +192,36 @@ impl Class {
         members: impl Iterator<Item = usize>,
         options: &BuildOptions,
     ) -> Result<HashMap<usize, Contestant>> {
-        let (places, specs): (Vec<usize>, Vec<_>) = members.map(|at| (at, &self.members[at].submission.spec)).unzip();
-        Ok(places.into_iter().zip(submissions::prepare(&specs, options)?).collect())
+        let (places, specs): (Vec<usize>, Vec<_>) = members
+            .map(|at| (at, &self.members[at].submission.spec))
+            .unzip();
+        Ok(places
+            .into_iter()
+            .zip(submissions::prepare(&specs, options)?)
+            .collect())
     }
 }
 
 fn other_inputs(contestant: &Contestant) -> &OtherInputs {
-    contestant.program().map_or(&OtherInputs::None, |program| &program.other_inputs)
+    contestant
+        .program()
+        .map_or(&OtherInputs::None, |program| &program.other_inputs)
 }
 
 impl Judge<'_> {
     fn tests_digest(&self) -> String {
-        let of_problem = |problem: &Problem| {
-            let inputs = problem.set.tests.iter().map(|test| test.puzzle().grid().to_string());
-            let groups = problem.groups.iter();
-            digest(
-                inputs.chain(groups.map(|group| format!("{:?} {:?} {:?}", group.tests, group.includes, group.bounds))),
-            )
-        };
+        let of_problem =
+            |problem: &Problem| {
+                let inputs = problem
+                    .set
+                    .tests
+                    .iter()
+                    .map(|test| test.puzzle().grid().to_string());
+                let groups = problem.groups.iter();
+                digest(inputs.chain(groups.map(|group| {
+                    format!("{:?} {:?} {:?}", group.tests, group.includes, group.bounds)
+                })))
+            };
         self.problem.map(of_problem).unwrap_or_default()
     }
 
@@ -187,7 +230,10 @@ impl Judge<'_> {
         let name = submission.spec.name();
         let mut parts = self.options.tools.changed();
         parts.retain(|flag| flag_applies_to(flag, [Path::new(&name)].into_iter()));
-        Ok(submission.spec.fingerprint(self.options)?.map(|program| digest([parts.join("\0"), tests.into(), program])))
+        Ok(submission
+            .spec
+            .fingerprint(self.options)?
+            .map(|program| digest([parts.join("\0"), tests.into(), program])))
     }
 
     fn judge(&self, program: &Contestant) -> Result<Judged> {
@@ -222,10 +268,15 @@ impl Judge<'_> {
     ) -> Result<Vec<Verdict>> {
         let trial = Trial::of(program, problem, false)?;
         // A test may catch what the search missed, and then the verdict cannot stay `ok`.
-        let mut failed = trial.groups.iter().filter_map(|group| Some(problem.set.tests[group.failed_test?].puzzle()));
+        let mut failed = trial
+            .groups
+            .iter()
+            .filter_map(|group| Some(problem.set.tests[group.failed_test?].puzzle()));
         if let Some(puzzle) = failed.find(|puzzle| result.is_ok() && self.bounds.admits(puzzle)) {
-            *result =
-                self.checker.check_after(&[self.corpus, &[(String::new(), puzzle.into_owned())]].concat(), program)?;
+            *result = self.checker.check_after(
+                &[self.corpus, &[(String::new(), puzzle.into_owned())]].concat(),
+                program,
+            )?;
             result.corpus.truncate(self.corpus.len());
         }
         let mut verdicts = Vec::new();

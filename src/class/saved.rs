@@ -137,7 +137,17 @@ impl SavedResult {
     /// `None` if the program was not run.
     pub(super) fn of(key: &str, (result, subtasks): &Judged) -> Option<SavedResult> {
         result.verdict()?;
-        let warning = |Warning { kind, message, line, input }| SavedWarning { kind: name(kind), message, line, input };
+        let warning = |Warning {
+                           kind,
+                           message,
+                           line,
+                           input,
+                       }| SavedWarning {
+            kind: name(kind),
+            message,
+            line,
+            input,
+        };
         Some(SavedResult {
             key: key.into(),
             conditions: None,
@@ -159,58 +169,149 @@ impl SavedResult {
     }
 
     pub(super) fn load(self, bounds: Bounds) -> Result<Judged> {
-        let SavedResult { solver: name, covered, hints, fallback_note, corpus, .. } = self;
-        let warning =
-            |SavedWarning { kind, message, line, input }| Ok(Warning { kind: kind.parse()?, message, line, input });
-        let warnings = self.warnings.into_iter().map(warning).collect::<Result<_>>()?;
+        let SavedResult {
+            solver: name,
+            covered,
+            hints,
+            fallback_note,
+            corpus,
+            ..
+        } = self;
+        let warning = |SavedWarning {
+                           kind,
+                           message,
+                           line,
+                           input,
+                       }| {
+            Ok(Warning {
+                kind: kind.parse()?,
+                message,
+                line,
+                input,
+            })
+        };
+        let warnings = self
+            .warnings
+            .into_iter()
+            .map(warning)
+            .collect::<Result<_>>()?;
         let conclusion = match (self.compile_error, self.finding) {
             (Some(message), _) => Conclusion::DoesNotCompile(message),
             (_, Some(finding)) => Conclusion::Fails(finding.load()?.into()),
             _ => Conclusion::Passes,
         };
-        let result =
-            CheckResult { name, bounds, conclusion, covered, hints, warnings, fallback_note, overrun: None, corpus };
+        let result = CheckResult {
+            name,
+            bounds,
+            conclusion,
+            covered,
+            hints,
+            warnings,
+            fallback_note,
+            overrun: None,
+            corpus,
+        };
         Ok((result, self.subtasks))
     }
 }
 
 impl SavedFailure {
-    fn of(Failure { puzzle, verdict, evidence }: Failure) -> SavedFailure {
-        SavedFailure { puzzle: puzzle.grid().to_string(), verdict, evidence }
+    fn of(
+        Failure {
+            puzzle,
+            verdict,
+            evidence,
+        }: Failure,
+    ) -> SavedFailure {
+        SavedFailure {
+            puzzle: puzzle.grid().to_string(),
+            verdict,
+            evidence,
+        }
     }
 
     fn load(self) -> Result<Failure> {
-        let SavedFailure { puzzle, verdict, evidence } = self;
-        Ok(Failure { puzzle: parse_puzzle(puzzle.as_bytes(), "its counterexample")?, verdict, evidence })
+        let SavedFailure {
+            puzzle,
+            verdict,
+            evidence,
+        } = self;
+        Ok(Failure {
+            puzzle: parse_puzzle(puzzle.as_bytes(), "its counterexample")?,
+            verdict,
+            evidence,
+        })
     }
 }
 
 impl SavedFinding {
-    fn of(Finding { failure, is_proved, reruns, on_strict, causes, fails_when }: Finding) -> SavedFinding {
+    fn of(
+        Finding {
+            failure,
+            is_proved,
+            reruns,
+            on_strict,
+            causes,
+            fails_when,
+        }: Finding,
+    ) -> SavedFinding {
         let on_strict = match on_strict {
             OnStrict::Same => SavedOnStrict::Same,
             OnStrict::Fails(failure) => SavedOnStrict::Fails(SavedFailure::of(*failure)),
             OnStrict::Passes(covered) => SavedOnStrict::Passes(covered),
         };
         let causes = causes.into_iter().map(SavedCause::of).collect();
-        SavedFinding { failure: SavedFailure::of(failure), is_proved, reruns, on_strict, causes, fails_when }
+        SavedFinding {
+            failure: SavedFailure::of(failure),
+            is_proved,
+            reruns,
+            on_strict,
+            causes,
+            fails_when,
+        }
     }
 
     fn load(self) -> Result<Finding> {
-        let SavedFinding { failure, is_proved, reruns, on_strict, causes, fails_when } = self;
+        let SavedFinding {
+            failure,
+            is_proved,
+            reruns,
+            on_strict,
+            causes,
+            fails_when,
+        } = self;
         let on_strict = match on_strict {
             SavedOnStrict::Same => OnStrict::Same,
             SavedOnStrict::Fails(failure) => OnStrict::Fails(failure.load()?.into()),
             SavedOnStrict::Passes(covered) => OnStrict::Passes(covered),
         };
-        let causes = causes.into_iter().map(SavedCause::load).collect::<Result<_>>()?;
-        Ok(Finding { failure: failure.load()?, is_proved, reruns, on_strict, causes, fails_when })
+        let causes = causes
+            .into_iter()
+            .map(SavedCause::load)
+            .collect::<Result<_>>()?;
+        Ok(Finding {
+            failure: failure.load()?,
+            is_proved,
+            reruns,
+            on_strict,
+            causes,
+            fails_when,
+        })
     }
 }
 
 impl SavedCause {
     fn of(cause: Cause) -> SavedCause {
-        let Cause { when, when_words, share, is_only, exception, line, suspicion, .. } = cause;
+        let Cause {
+            when,
+            when_words,
+            share,
+            is_only,
+            exception,
+            line,
+            suspicion,
+            ..
+        } = cause;
         SavedCause {
             symptom: name(cause.symptom),
             mistake: cause.mistake.map(name),
@@ -227,12 +328,24 @@ impl SavedCause {
     }
 
     fn load(self) -> Result<Cause> {
-        let SavedCause { when, when_words, share, is_only, exception, line, suspicion, .. } = self;
+        let SavedCause {
+            when,
+            when_words,
+            share,
+            is_only,
+            exception,
+            line,
+            suspicion,
+            ..
+        } = self;
         Ok(Cause {
             symptom: self.symptom.parse()?,
             mistake: self.mistake.map(|name| name.parse()).transpose()?,
             example: self.example.load()?,
-            nearest_pass: self.nearest_pass.map(|text| parse_puzzle(text.as_bytes(), "a puzzle")).transpose()?,
+            nearest_pass: self
+                .nearest_pass
+                .map(|text| parse_puzzle(text.as_bytes(), "a puzzle"))
+                .transpose()?,
             group: None,
             when,
             when_words,

@@ -64,16 +64,28 @@ impl Audit {
         self.out.as_deref().map_or(Ok(()), Package::ensure_room)?;
         let task = self.task.read(matches, &mut self.solvers.running)?;
         let max_side = self.max_side.map_or(task.bounds().max_side, usize::from);
-        let profile = self.task.task.as_ref().map(|_| task.profile).or(self.profile);
+        let profile = self
+            .task
+            .task
+            .as_ref()
+            .map(|_| task.profile)
+            .or(self.profile);
         let status = StatusLine::new();
         status.step("Grading the tests");
-        let mut audit =
-            audit::Audit::new(&self.dir, profile, max_side, task.bounds().crossings, task.seed, values::effort())?;
+        let mut audit = audit::Audit::new(
+            &self.dir,
+            profile,
+            max_side,
+            task.bounds().crossings,
+            task.seed,
+            values::effort(),
+        )?;
         drop(status);
         if !audit.has_valid_tests() {
             return print(for_person(&audit, self.all)).map(|()| Exit::Finding);
         }
-        let checker = Checker::new(task.seed, audit.bounds, self.time).with_effort(values::effort());
+        let checker =
+            Checker::new(task.seed, audit.bounds, self.time).with_effort(values::effort());
         for program in self.solvers.programs(matches, &task)? {
             let status = StatusLine::new();
             status.step(&format!("Running {}", program.name()));

@@ -39,8 +39,12 @@ impl CaseFlags {
     }
 
     pub(super) fn options(&self, seed: u64) -> Options {
-        let options = Options::new(seed).rows(self.rows.0..=self.rows.1).cols(self.cols.0..=self.cols.1);
-        self.shape.into_iter().fold(options.profile(self.profile), Options::shape)
+        let options = Options::new(seed)
+            .rows(self.rows.0..=self.rows.1)
+            .cols(self.cols.0..=self.cols.1);
+        self.shape
+            .into_iter()
+            .fold(options.profile(self.profile), Options::shape)
     }
 
     pub(super) fn cases(&self, seed: u64) -> Result<Cases> {

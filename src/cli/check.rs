@@ -74,7 +74,10 @@ impl Check {
         self.jobs.start()?;
         interrupt::listen()?;
         let task = self.task.read(matches, &mut self.solvers.running)?;
-        let bounds = Bounds { max_side: self.max_side.map_or(task.bounds().max_side, usize::from), ..task.bounds() };
+        let bounds = Bounds {
+            max_side: self.max_side.map_or(task.bounds().max_side, usize::from),
+            ..task.bounds()
+        };
         Generator::new(bounds.options(0))?;
         let corpus = distinct_puzzles(&self.corpus, bounds)?;
         let running = &self.solvers.running;
@@ -82,7 +85,10 @@ impl Check {
         rosters.iter_mut().for_each(Roster::sort);
         let roster = Roster::joined(rosters)?;
         let options = running.build_options()?;
-        ensure!(!roster.submissions.is_empty(), "name a program to check, or use --solver or --command");
+        ensure!(
+            !roster.submissions.is_empty(),
+            "name a program to check, or use --solver or --command"
+        );
         let conditions = Conditions {
             settings: self.settings(&task, bounds, &corpus, &options),
             is_cold: options.cold,
@@ -90,21 +96,40 @@ impl Check {
             confines_everything: options.confinement == Confinement::Everything,
         };
         running.introduce(&roster)?;
-        let mut store = self.out.as_ref().map(|out| Store::open(out, conditions, self.resume)).transpose()?;
+        let mut store = self
+            .out
+            .as_ref()
+            .map(|out| Store::open(out, conditions, self.resume))
+            .transpose()?;
         if store.is_some() && roster.system.is_none() && roster.submissions.len() > 1 {
             remark("These are plain files and folders, so each student is named after theirs.");
         }
 
-        let problem = (store.is_some() && !task.subtasks.is_empty()).then(|| exported(&task, running)).transpose()?;
-        let subtasks =
-            problem.iter().flat_map(|problem| &problem.groups).map(|group| (group.name.clone(), group.points));
-        let mut class = Class::new(roster, subtasks.collect(), class::conditions(bounds, &options, self.time));
+        let problem = (store.is_some() && !task.subtasks.is_empty())
+            .then(|| exported(&task, running))
+            .transpose()?;
+        let subtasks = problem
+            .iter()
+            .flat_map(|problem| &problem.groups)
+            .map(|group| (group.name.clone(), group.points));
+        let mut class = Class::new(
+            roster,
+            subtasks.collect(),
+            class::conditions(bounds, &options, self.time),
+        );
         let checker = Checker::new(task.seed, bounds, self.time).with_effort(values::effort());
-        let judge = Judge { checker, bounds, corpus: &corpus, problem: problem.as_ref(), options: &options };
+        let judge = Judge {
+            checker,
+            bounds,
+            corpus: &corpus,
+            problem: problem.as_ref(),
+            options: &options,
+        };
         let status = StatusLine::new();
         let is_many = class.members.len() > 1;
-        let checked =
-            class.check(&judge, store.as_ref(), &status, |result| status.pause(|| self.show(result, is_many)));
+        let checked = class.check(&judge, store.as_ref(), &status, |result| {
+            status.pause(|| self.show(result, is_many))
+        });
         drop(status);
         if checked.is_ok() && is_many && !self.json {
             print(overview(&class.results))?;
@@ -114,7 +139,11 @@ impl Check {
         {
             let _writing = Cleanup::begin();
             store.publish(&class::files(&class)?)?;
-            let rest = if checked.is_ok() { "" } else { ". Not all are checked yet, and --resume goes on" };
+            let rest = if checked.is_ok() {
+                ""
+            } else {
+                ". Not all are checked yet, and --resume goes on"
+            };
             remark(format!(
                 "Wrote grades.csv, results.csv, report.html and each program's feedback to {}{rest}",
                 out.display()
@@ -127,7 +156,11 @@ impl Check {
         if !self.json {
             return print(for_person(result) + if is_one_of_many { "\n" } else { "" });
         }
-        let message = if let Conclusion::DoesNotCompile(message) = &result.conclusion { Some(message) } else { None };
+        let message = if let Conclusion::DoesNotCompile(message) = &result.conclusion {
+            Some(message)
+        } else {
+            None
+        };
         for note in message.cloned().into_iter().chain(notes(result)) {
             remark(format!("{}: {note}", result.name));
         }
@@ -142,15 +175,21 @@ impl Check {
         corpus: &[(String, Puzzle)],
         options: &BuildOptions,
     ) -> BTreeMap<String, String> {
-        let corpus =
-            (!corpus.is_empty()).then(|| files::digest(corpus.iter().map(|(_, puzzle)| files::one_line(puzzle))));
+        let corpus = (!corpus.is_empty())
+            .then(|| files::digest(corpus.iter().map(|(_, puzzle)| files::one_line(puzzle))));
         let values = [
             ("--time", humantime::format_duration(self.time).to_string()),
             ("--profile", bounds.profile.to_string()),
             ("--seed", task.seed.to_string()),
             ("--max-side", bounds.max_side.to_string()),
-            ("--time-limit", humantime::format_duration(options.limits.time).to_string()),
-            ("--memory-limit", format!("{}K", options.limits.memory >> 10)),
+            (
+                "--time-limit",
+                humantime::format_duration(options.limits.time).to_string(),
+            ),
+            (
+                "--memory-limit",
+                format!("{}K", options.limits.memory >> 10),
+            ),
         ];
         let switches = [
             ("--task", self.task.task.is_some()),
@@ -158,17 +197,27 @@ impl Check {
             ("--exact-limits", options.exact_limits),
             ("--sanitize", options.sanitize),
         ];
-        let given = switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| (flag, "given".into()));
-        let all =
-            values.into_iter().chain(given).chain(corpus.map(|digest| ("--corpus", format!("puzzles {digest:.8}"))));
+        let given = switches
+            .into_iter()
+            .filter(|&(_, is_on)| is_on)
+            .map(|(flag, _)| (flag, "given".into()));
+        let all = values
+            .into_iter()
+            .chain(given)
+            .chain(corpus.map(|digest| ("--corpus", format!("puzzles {digest:.8}"))));
         all.map(|(flag, value)| (flag.into(), value)).collect()
     }
 }
 
 /// The tests that `export` gives for the task.
 fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
-    let programs = Programs { solutions: &running.solutions(task)?, to_kill: &[], mutants: &mut [] };
-    let checker = Checker::new(task.seed, task.bounds(), values::duration(SEARCH_TIME)?).with_effort(values::effort());
+    let programs = Programs {
+        solutions: &running.solutions(task)?,
+        to_kill: &[],
+        mutants: &mut [],
+    };
+    let checker = Checker::new(task.seed, task.bounds(), values::duration(SEARCH_TIME)?)
+        .with_effort(values::effort());
     let chosen = export::choose(task, 0, programs, &checker, &StatusLine::new())?;
     if chosen.surprises().next().is_some() {
         remark(report::export::solutions(&chosen).unwrap_or_default());

@@ -78,30 +78,56 @@ impl Export {
         );
         let count = usize::from(self.cases);
         Package::ensure_room(&self.out)?;
-        let out_name = &path::absolute(&self.out)?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut warnings = self.format.check(&Order { task: &task, tests: count, out_name })?;
+        let out_name = &path::absolute(&self.out)?
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let mut warnings = self.format.check(&Order {
+            task: &task,
+            tests: count,
+            out_name,
+        })?;
         if self.format.standards().is_some() {
             warnings.extend(export::check_statements(&task, self.format.takes_latex())?);
         }
 
-        let to_kill =
-            self.kill.iter().map(|path| ProgramSpec::Path(path.clone()).expanded()).collect::<Result<Vec<_>>>()?;
+        let to_kill = self
+            .kill
+            .iter()
+            .map(|path| ProgramSpec::Path(path.clone()).expanded())
+            .collect::<Result<Vec<_>>>()?;
         let to_kill = &self.running.programs(&Roster::joined(to_kill)?)?;
         let solutions = &self.running.solutions(&task)?;
-        let checker = Checker::new(task.seed, task.bounds(), self.time).with_effort(values::effort());
+        let checker =
+            Checker::new(task.seed, task.bounds(), self.time).with_effort(values::effort());
         let mutants = &mut self.mutate.mutants(&self.running, &checker)?;
-        let mut chosen =
-            export::choose(&task, count, Programs { solutions, to_kill, mutants }, &checker, &StatusLine::new())?;
+        let mut chosen = export::choose(
+            &task,
+            count,
+            Programs {
+                solutions,
+                to_kill,
+                mutants,
+            },
+            &checker,
+            &StatusLine::new(),
+        )?;
         if chosen.surprises().next().is_some() {
-            print(report::export::solutions(&chosen).unwrap_or_default() + "\nNothing was written.")?;
+            print(
+                report::export::solutions(&chosen).unwrap_or_default() + "\nNothing was written.",
+            )?;
             return Ok(Exit::Finding);
         }
-        let (sources, conversions) = export::convert(&task, self.format, &self.running.build_options()?)?;
+        let (sources, conversions) =
+            export::convert(&task, self.format, &self.running.build_options()?)?;
         chosen.problem.sources = sources;
         warnings.splice(..0, conversions);
         self.format.package(&chosen.problem)?.write(&self.out)?;
         print(report::export::for_person(&chosen, mutants, &self.out))?;
         warnings.into_iter().for_each(remark);
-        Ok(Exit::of_checks(&chosen.checks, |result| result.verdict() == Some(Verdict::CompileError)))
+        Ok(Exit::of_checks(&chosen.checks, |result| {
+            result.verdict() == Some(Verdict::CompileError)
+        }))
     }
 }

@@ -86,19 +86,33 @@ impl Fuzz {
             "--shard needs --seed, so that every shard is part of one campaign"
         );
         // A corpus may hold puzzles of any profile, unless one was asked for.
-        let is_bound = matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
-        let widest = if is_bound { self.choice.profile } else { Profile::Loose };
-        let corpus = self.corpus.as_deref().map(|path| fuzz::cases_of_corpus(path, widest)).transpose()?;
+        let is_bound =
+            matches.value_source("profile") == Some(clap::parser::ValueSource::CommandLine);
+        let widest = if is_bound {
+            self.choice.profile
+        } else {
+            Profile::Loose
+        };
+        let corpus = self
+            .corpus
+            .as_deref()
+            .map(|path| fuzz::cases_of_corpus(path, widest))
+            .transpose()?;
         let generated = |seed: u64| self.choice.cases(seed);
         // Options with no puzzle are refused before anything is compiled or created.
-        let mut cases = corpus.as_ref().map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
+        let mut cases = corpus
+            .as_ref()
+            .map_or_else(|| generated(0), |(cases, _)| Ok(cases.clone()))?;
         ensure_case_exists(&cases, self.choice.start)?;
 
         let mut contestants = self.solvers.programs(matches, &Task::default())?;
         if contestants.is_empty() {
             contestants.extend(solvers::FAST.map(Contestant::from_solver));
         }
-        let unrunnable = fuzz::leave_out_unrunnable(&mut contestants, cases.case(0).context("there is no case")?)?;
+        let unrunnable = fuzz::leave_out_unrunnable(
+            &mut contestants,
+            cases.case(0).context("there is no case")?,
+        )?;
         for reason in unrunnable.iter() {
             complain(&anyhow!("{reason}"));
         }
@@ -106,17 +120,31 @@ impl Fuzz {
             return Ok(Exit::Trouble);
         }
         contestants.sort_by(|one, other| one.name().cmp(other.name()));
-        let settings = self.settings(&contestants, corpus.as_ref().map(|(_, input)| input.clone()))?;
-        let seed = if lacks_seed { CaseFlags::draw_seed() } else { self.choice.seed.unwrap_or(0) };
+        let settings = self.settings(
+            &contestants,
+            corpus.as_ref().map(|(_, input)| input.clone()),
+        )?;
+        let seed = if lacks_seed {
+            CaseFlags::draw_seed()
+        } else {
+            self.choice.seed.unwrap_or(0)
+        };
         let mut fresh = State::new(seed, settings, Tally::new(&contestants));
         fresh.not_run = unrunnable;
-        let mut run = RunFolder::find_or_create(self.out.as_deref(), fresh, self.resume, lacks_seed)?;
+        let mut run =
+            RunFolder::find_or_create(self.out.as_deref(), fresh, self.resume, lacks_seed)?;
         if lacks_seed {
             remark(format!("seed {}", run.state.seed));
         }
 
         let cases = corpus.map_or_else(|| generated(run.state.seed), |(cases, _)| Ok(cases))?;
-        fuzz::run(&mut run, &cases, &contestants, self.time, &StatusLine::new())?;
+        fuzz::run(
+            &mut run,
+            &cases,
+            &contestants,
+            self.time,
+            &StatusLine::new(),
+        )?;
         print(summary(&run.state, &run.path))?;
         if !run.state.progress.finished {
             remark("Interrupted. The same command with --resume goes on from here.");
@@ -127,21 +155,32 @@ impl Fuzz {
 
     fn settings(&self, contestants: &[Contestant], corpus: Option<InputId>) -> Result<Settings> {
         let choice = &self.choice;
-        let has_programs = contestants.iter().any(|contestant| contestant.program().is_some());
-        let usual = if has_programs { DEFAULT_CASES_WITH_PROGRAMS } else { DEFAULT_CASES };
+        let has_programs = contestants
+            .iter()
+            .any(|contestant| contestant.program().is_some());
+        let usual = if has_programs {
+            DEFAULT_CASES_WITH_PROGRAMS
+        } else {
+            DEFAULT_CASES
+        };
         let has_no_end = self.time.is_none() && corpus.is_none() && !choice.exhaustive;
         let input = |contestant: &Contestant| InputId {
             name: contestant.name().into(),
             arguments: contestant.arguments(),
-            fingerprint: contestant.program().map(|program| program.fingerprint.clone()),
+            fingerprint: contestant
+                .program()
+                .map(|program| program.fingerprint.clone()),
             other_inputs: match contestant.program().map(|program| &program.other_inputs) {
                 Some(OtherInputs::Known(digest)) => Some(digest.clone()),
                 _ => None,
             },
         };
         Ok(Settings {
-            cases: self.cases.or(has_no_end.then(|| usual.min(DEFAULT_CELLS / (choice.rows.1 * choice.cols.1) as u64))),
-            time: self.time.map(|time| humantime::format_duration(time).to_string()),
+            cases: self.cases.or(has_no_end
+                .then(|| usual.min(DEFAULT_CELLS / (choice.rows.1 * choice.cols.1) as u64))),
+            time: self
+                .time
+                .map(|time| humantime::format_duration(time).to_string()),
             start: choice.start,
             rows: choice.rows.to_string(),
             cols: choice.cols.to_string(),
@@ -154,7 +193,11 @@ impl Fuzz {
             per_case: self.per_case,
             keep_going: self.keep_going,
             all_puzzles: self.all_puzzles,
-            program_flags: if has_programs { self.solvers.running.changed()? } else { Vec::new() },
+            program_flags: if has_programs {
+                self.solvers.running.changed()?
+            } else {
+                Vec::new()
+            },
             solvers: contestants.iter().map(input).collect(),
         })
     }

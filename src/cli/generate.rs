@@ -81,34 +81,61 @@ impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
         self.jobs.start()?;
         interrupt::listen()?;
-        ensure!(!self.details || matches!(self.format, FormatName::Jsonl), "--details needs --format jsonl");
+        ensure!(
+            !self.details || matches!(self.format, FormatName::Jsonl),
+            "--details needs --format jsonl"
+        );
         self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let choice = &self.choice;
         let seed = self.choice.seed.unwrap_or_else(CaseFlags::draw_seed);
-        let count = self.cases.unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
+        let count = self
+            .cases
+            .unwrap_or(if choice.exhaustive { u64::MAX } else { 1 });
         let cases = choice.cases(seed)?;
         ensure_case_exists(&cases, choice.start)?;
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
-        let filter = Filter { steps: self.steps, crossings: self.crossings, answers: self.answer.map(Vec::from) };
+        let filter = Filter {
+            steps: self.steps,
+            crossings: self.crossings,
+            answers: self.answer.map(Vec::from),
+        };
         filter.ensure_possible(choice.rows.1, choice.cols.1, choice.profile)?;
-        let distinct = if matches!(self.distinct, DistinctName::Plan) { Distinct::Plan } else { Distinct::Text };
+        let distinct = if matches!(self.distinct, DistinctName::Plan) {
+            Distinct::Plan
+        } else {
+            Distinct::Text
+        };
         // The enumeration never repeats an input.
         let is_unique = self.unique && (!choice.exhaustive || distinct == Distinct::Plan);
-        let unique_among = is_unique.then(|| Enumerator::new(choice.options(seed))).transpose()?;
+        let unique_among = is_unique
+            .then(|| Enumerator::new(choice.options(seed)))
+            .transpose()?;
         let start = choice.start;
         let part = self.part;
         let may_top_up = choice.shape.is_none();
         let is_picky = is_unique || !part.is_whole() || !filter.is_empty();
-        let pick = is_picky.then_some(Pick { start, count, part, distinct, filter, unique_among, may_top_up });
+        let pick = is_picky.then_some(Pick {
+            start,
+            count,
+            part,
+            distinct,
+            filter,
+            unique_among,
+            may_top_up,
+        });
         let selection = match pick {
             Some(pick) => pick.from(cases, &StatusLine::new())?,
             None => CaseSelection::consecutive(cases, start, count),
         };
         if let Some(out) = &self.out {
             let written = write_folder(&selection, out)?;
-            remark(format!("Wrote {} to {}", units::counted(written, "puzzle"), out.display()));
+            remark(format!(
+                "Wrote {} to {}",
+                units::counted(written, "puzzle"),
+                out.display()
+            ));
             return Ok(Exit::Clean);
         }
         let format = match self.format {
@@ -116,10 +143,16 @@ impl Generate {
             FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
             FormatName::Jsonl => StreamFormat::Jsonl,
         };
-        let print = |text: &[u8]| io::stdout().write_all(text).context("cannot write to standard output");
+        let print = |text: &[u8]| {
+            io::stdout()
+                .write_all(text)
+                .context("cannot write to standard output")
+        };
         match selection.write_stream(format, print) {
             Err(error)
-                if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+                if error
+                    .downcast_ref::<io::Error>()
+                    .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
             {
                 Ok(Exit::Clean)
             }
@@ -138,6 +171,8 @@ fn write_folder(selection: &CaseSelection, out: &Path) -> Result<u64> {
     );
     files::build_folder(out, |folder| {
         let path = |slot: u64| folder.join(files::test_stem(slot, count) + ".in");
-        selection.for_each(|slot, puzzle| files::write_test(&path(slot), puzzle)).map(|()| count)
+        selection
+            .for_each(|slot, puzzle| files::write_test(&path(slot), puzzle))
+            .map(|()| count)
     })
 }

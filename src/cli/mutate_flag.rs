@@ -23,12 +23,20 @@ impl MutateFlag {
         if !self.mutate.is_empty() {
             running.ensure_confined_or_waived("mutants")?;
         }
-        let mutated = Mutants::of_each(&self.mutate, &running.build_options()?, checker, &StatusLine::new())?;
+        let mutated = Mutants::of_each(
+            &self.mutate,
+            &running.build_options()?,
+            checker,
+            &StatusLine::new(),
+        )?;
         match mutated {
             Mutated::Ready(mutants) => Ok(mutants),
             Mutated::Refused(result) => {
                 print(for_person(&result))?;
-                bail!("--mutate needs a right program, and {} is not one", result.name)
+                bail!(
+                    "--mutate needs a right program, and {} is not one",
+                    result.name
+                )
             }
         }
     }

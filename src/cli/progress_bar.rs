@@ -29,7 +29,10 @@ struct RunStart {
 
 impl StatusLine {
     pub(super) fn new() -> StatusLine {
-        StatusLine { bar: ProgressBar::new(FULL).with_finish(ProgressFinish::AndClear), run: OnceLock::new() }
+        StatusLine {
+            bar: ProgressBar::new(FULL).with_finish(ProgressFinish::AndClear),
+            run: OnceLock::new(),
+        }
     }
 
     /// Clears the line while something else is printed.
@@ -39,8 +42,10 @@ impl StatusLine {
 
     fn show(&self, template: &str) {
         if !self.bar.is_hidden() {
-            self.bar
-                .set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner()));
+            self.bar.set_style(
+                ProgressStyle::with_template(template)
+                    .unwrap_or_else(|_| ProgressStyle::default_spinner()),
+            );
             self.bar.enable_steady_tick(Duration::from_millis(100));
         }
     }
@@ -58,7 +63,12 @@ impl Progress for StatusLine {
 }
 
 impl RunProgress for StatusLine {
-    fn start_cases(&self, state: &State, time_left: Option<Duration>, total: &dyn Fn() -> Option<u64>) {
+    fn start_cases(
+        &self,
+        state: &State,
+        time_left: Option<Duration>,
+        total: &dyn Fn() -> Option<u64>,
+    ) {
         if !self.bar.is_hidden() {
             self.run.get_or_init(|| RunStart {
                 total: total(),
@@ -75,14 +85,25 @@ impl RunProgress for StatusLine {
         let cases = state.tally.cases;
         let elapsed = run.began.elapsed().as_secs_f64();
         let rate = (cases - run.cases_before) as f64 / elapsed.max(1e-3);
-        let by_cases = run.total.map(|total| total.saturating_sub(cases) as f64 / rate.max(1e-3));
-        let by_time = run.time_left.map(|time| (time.as_secs_f64() - elapsed).max(0.0));
+        let by_cases = run
+            .total
+            .map(|total| total.saturating_sub(cases) as f64 / rate.max(1e-3));
+        let by_time = run
+            .time_left
+            .map(|time| (time.as_secs_f64() - elapsed).max(0.0));
         let left = by_cases.into_iter().chain(by_time).reduce(f64::min);
         let spent = cases as f64 / rate.max(1e-3);
-        self.bar.set_position(left.map_or(0, |left| (FULL as f64 * spent / (spent + left)) as u64));
-        let left = left.map(|left| format!(", {} left", humantime::format_duration(Duration::from_secs(left as u64))));
+        self.bar
+            .set_position(left.map_or(0, |left| (FULL as f64 * spent / (spent + left)) as u64));
+        let left = left.map(|left| {
+            format!(
+                ", {} left",
+                humantime::format_duration(Duration::from_secs(left as u64))
+            )
+        });
         let rate = units::count(rate as u64);
         let found = units::counted(state.tally.failures(), "disagreement");
-        self.bar.set_message(format!("{rate}/s{}, {found}", left.unwrap_or_default()));
+        self.bar
+            .set_message(format!("{rate}/s{}, {found}", left.unwrap_or_default()));
     }
 }

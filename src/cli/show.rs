@@ -27,6 +27,11 @@ pub(super) struct Show {
 impl Show {
     pub(super) fn run(self) -> Result<Exit> {
         let puzzle = files::read_puzzle(&self.file)?;
-        print(if self.svg { svg::document(&puzzle) } else { drawing::with_facts(&puzzle) }).map(|()| Exit::Clean)
+        print(if self.svg {
+            svg::document(&puzzle)
+        } else {
+            drawing::with_facts(&puzzle)
+        })
+        .map(|()| Exit::Clean)
     }
 }

@@ -32,7 +32,9 @@ impl Solve {
         match run_solver(&self.solver, &puzzle).evidence {
             None => print(puzzle.answer())?,
             Some(evidence) if !evidence.got.is_empty() => print(evidence.got)?,
-            Some(evidence) if evidence.ending.is_empty() => bail!("{solver} found no answer to {input}"),
+            Some(evidence) if evidence.ending.is_empty() => {
+                bail!("{solver} found no answer to {input}")
+            }
             Some(evidence) => bail!("on {input}, {solver} {}", evidence.ending),
         }
         Ok(Exit::Clean)

@@ -96,12 +96,19 @@ impl RunFlags {
             && specs.iter().any(|spec| spec.needs_the_sandbox())
             && let Err(cause) = exec::ensure_sandbox()
         {
-            SAID.call_once(|| remark(format!("Programs run unconfined, with your own rights: {cause:#}.")));
+            SAID.call_once(|| {
+                remark(format!(
+                    "Programs run unconfined, with your own rights: {cause:#}."
+                ))
+            });
         }
     }
 
     pub(super) fn build_options(&self) -> Result<BuildOptions> {
-        let limits = Limits { time: self.time_limit, memory: self.memory_limit };
+        let limits = Limits {
+            time: self.time_limit,
+            memory: self.memory_limit,
+        };
         Ok(BuildOptions {
             tools: self.tools.toolchains().into(),
             cache: None,
@@ -121,7 +128,9 @@ impl RunFlags {
         self.introduce(roster)?;
         let mut programs = self.build(&roster.specs())?;
         programs.retain(|each| {
-            each.why_no_program().inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name()))).is_none()
+            each.why_no_program()
+                .inspect(|reason| remark(format!("{} is skipped: {reason}.", each.name())))
+                .is_none()
         });
         Ok(programs)
     }
@@ -147,7 +156,10 @@ impl RunFlags {
     pub(super) fn changed(&self) -> Result<Vec<String>> {
         let mut words = Vec::new();
         if self.time_limit != values::duration(TIME_LIMIT)? {
-            words.push(format!("--time-limit={}", humantime::format_duration(self.time_limit)));
+            words.push(format!(
+                "--time-limit={}",
+                humantime::format_duration(self.time_limit)
+            ));
         }
         if self.memory_limit != values::memory(MEMORY_LIMIT)? {
             words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
@@ -159,7 +171,12 @@ impl RunFlags {
             (self.sandbox, "--sandbox"),
             (self.no_sandbox && !self.sandbox, "--no-sandbox"),
         ];
-        words.extend(switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.into()));
+        words.extend(
+            switches
+                .into_iter()
+                .filter(|&(is_on, _)| is_on)
+                .map(|(_, flag)| flag.into()),
+        );
         words.extend(self.tools.toolchains().changed());
         Ok(words)
     }
@@ -186,26 +203,37 @@ impl SolverFlags {
     pub(super) fn rosters(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Roster>> {
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
         let paths = positions("programs").zip(self.programs.iter().cloned().map(ProgramSpec::Path));
-        let commands = positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command));
+        let commands =
+            positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command));
         let solvers = positions("solver").zip(self.solver.iter().copied().map(ProgramSpec::Solver));
         let given: BTreeMap<usize, ProgramSpec> = paths.chain(commands).chain(solvers).collect();
-        let specs = if given.is_empty() { solution_specs(task) } else { given.into_values().collect() };
+        let specs = if given.is_empty() {
+            solution_specs(task)
+        } else {
+            given.into_values().collect()
+        };
         specs.into_iter().map(ProgramSpec::expanded).collect()
     }
 
     /// The same, built.
     pub(super) fn programs(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
-        self.running.programs(&Roster::joined(self.rosters(matches, task)?)?)
+        self.running
+            .programs(&Roster::joined(self.rosters(matches, task)?)?)
     }
 }
 
 fn cache_size() -> Result<u64> {
     match std::env::var("PIPEFUZZ_CACHE_SIZE") {
-        Ok(text) if !text.is_empty() => parse_size(&text).with_context(|| format!("PIPEFUZZ_CACHE_SIZE is `{text}`")),
+        Ok(text) if !text.is_empty() => {
+            parse_size(&text).with_context(|| format!("PIPEFUZZ_CACHE_SIZE is `{text}`"))
+        }
         _ => Ok(USUAL_CACHE_SIZE),
     }
 }
 
 fn solution_specs(task: &Task) -> Vec<ProgramSpec> {
-    task.solutions.iter().map(|solution| ProgramSpec::Path(solution.path.clone())).collect()
+    task.solutions
+        .iter()
+        .map(|solution| ProgramSpec::Path(solution.path.clone()))
+        .collect()
 }

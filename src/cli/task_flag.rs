@@ -26,7 +26,10 @@ pub(super) fn given<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: 
 impl TaskFlag {
     /// The task of the file, or else the original one. Programs then run under its limits.
     pub(super) fn read(&self, matches: &ArgMatches, running: &mut RunFlags) -> Result<Task> {
-        let mut task = self.task.as_deref().map_or_else(|| Ok(Task::default()), Task::read)?;
+        let mut task = self
+            .task
+            .as_deref()
+            .map_or_else(|| Ok(Task::default()), Task::read)?;
         task.set_profile(given(matches, "profile").unwrap_or(task.profile));
         task.seed = given(matches, "seed").unwrap_or(task.seed);
         task.limits.time = given(matches, "time_limit").unwrap_or(task.limits.time);

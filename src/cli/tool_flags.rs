@@ -6,7 +6,9 @@ use pipefuzz_runner::compile::{ToolOption, Toolchains, tool_specs};
 pub(super) struct ToolFlags(Vec<(&'static ToolOption, String)>);
 
 fn options() -> impl Iterator<Item = &'static ToolOption> {
-    tool_specs().map(|spec| &spec.command).chain(tool_specs().flat_map(|spec| &spec.extra_flags))
+    tool_specs()
+        .map(|spec| &spec.command)
+        .chain(tool_specs().flat_map(|spec| &spec.extra_flags))
 }
 
 impl ToolFlags {
@@ -22,7 +24,11 @@ impl ToolFlags {
 impl FromArgMatches for ToolFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         Ok(ToolFlags(
-            options().filter_map(|option| Some((option, matches.get_one::<String>(option.flag)?.clone()))).collect(),
+            options()
+                .filter_map(|option| {
+                    Some((option, matches.get_one::<String>(option.flag)?.clone()))
+                })
+                .collect(),
         ))
     }
 
@@ -37,7 +43,10 @@ impl Args for ToolFlags {
             let arg = Arg::new(option.flag).long(option.flag).help(option.help);
             // A variable may name a tool. Flags such as CXXFLAGS are set for other builds, and would change verdicts.
             match option.default {
-                Some(default) => arg.env(option.flag.to_uppercase()).default_value(default).value_name("CMD"),
+                Some(default) => arg
+                    .env(option.flag.to_uppercase())
+                    .default_value(default)
+                    .value_name("CMD"),
                 None => arg.value_name("FLAGS").allow_hyphen_values(true),
             }
             .help_heading("Toolchains")

@@ -37,11 +37,18 @@ impl Validate {
             let read = files::open_input(file).and_then(|source| {
                 let mut source = BufReader::new(source);
                 let name = files::input_name(file);
-                let mut take = |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
-                if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
+                let mut take =
+                    |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
+                if test_data::is_jsonl(file)
+                    || source.fill_buf().is_ok_and(|start| start.starts_with(b"{"))
+                {
                     return test_data::jsonl::read(source, &name, take);
                 }
-                take(TestFile { input: files::read_all(source, &name)?, name, answer: None })
+                take(TestFile {
+                    input: files::read_all(source, &name)?,
+                    name,
+                    answer: None,
+                })
             });
             if let Err(error) = read {
                 complain(&error);
@@ -54,16 +61,31 @@ impl Validate {
     fn report(&self, test: &TestFile) -> Result<Exit> {
         let puzzle = self.puzzle(test);
         match &puzzle {
-            Ok(puzzle) => print(format!("{}: {} ({})", test.name, paint(GOOD, "ok"), kind(puzzle)))?,
-            Err(reason) => print(format!("{}: {} {reason}", test.name, paint(BAD, "invalid:")))?,
+            Ok(puzzle) => print(format!(
+                "{}: {} ({})",
+                test.name,
+                paint(GOOD, "ok"),
+                kind(puzzle)
+            ))?,
+            Err(reason) => print(format!(
+                "{}: {} {reason}",
+                test.name,
+                paint(BAD, "invalid:")
+            ))?,
         }
         Ok(Exit::finding_if(puzzle.is_err()))
     }
 
     fn puzzle(&self, test: &TestFile) -> Result<Puzzle> {
         let puzzle = validate(read_exact(&test.input, self.max_side.into())?)?;
-        ensure!(puzzle.profile() <= self.profile, "not a {} puzzle ({})", self.profile, kind(&puzzle));
-        test.answer_fault(&puzzle).map_or(Ok(puzzle), |fault| Err(anyhow!(fault)))
+        ensure!(
+            puzzle.profile() <= self.profile,
+            "not a {} puzzle ({})",
+            self.profile,
+            kind(&puzzle)
+        );
+        test.answer_fault(&puzzle)
+            .map_or(Ok(puzzle), |fault| Err(anyhow!(fault)))
     }
 }
 

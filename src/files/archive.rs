@@ -34,7 +34,10 @@ pub(super) enum MemberKind {
 
 /// The end of a name that marks an archive which we read.
 pub(crate) fn archive_extension(name: &str) -> Option<&'static str> {
-    [".zip", ".tar"].into_iter().chain(COMPRESSED_TARS).find(|end| name.to_ascii_lowercase().ends_with(end))
+    [".zip", ".tar"]
+        .into_iter()
+        .chain(COMPRESSED_TARS)
+        .find(|end| name.to_ascii_lowercase().ends_with(end))
 }
 
 pub(crate) fn is_archive(name: &str) -> bool {
@@ -45,7 +48,11 @@ pub(crate) fn is_archive(name: &str) -> bool {
 pub(super) fn copy_of(source: impl Read, largest: u64) -> Result<(File, u64)> {
     let mut copy = tempfile::tempfile()?;
     let size = io::copy(&mut source.take(largest + 1), &mut copy)?;
-    ensure!(size <= largest, "it is over {}; unpack it first", units::bytes(largest));
+    ensure!(
+        size <= largest,
+        "it is over {}; unpack it first",
+        units::bytes(largest)
+    );
     copy.rewind()?;
     Ok((copy, size))
 }
@@ -55,7 +62,9 @@ impl Archive {
     pub(super) fn read(file: File, name: &str, largest: u64) -> Result<(Archive, Vec<Member>)> {
         match archive_extension(name) {
             Some(".tar") => Archive::tar(file),
-            Some(end) if COMPRESSED_TARS.contains(&end) => Archive::tar(copy_of(MultiGzDecoder::new(file), largest)?.0),
+            Some(end) if COMPRESSED_TARS.contains(&end) => {
+                Archive::tar(copy_of(MultiGzDecoder::new(file), largest)?.0)
+            }
             _ => Archive::zip(file),
         }
     }
@@ -69,10 +78,18 @@ impl Archive {
             let is_link = entry.is_symlink();
             let is_file = entry.is_file();
             drop(entry);
-            let mut kind = if is_file { MemberKind::File(index) } else { MemberKind::Folder };
+            let mut kind = if is_file {
+                MemberKind::File(index)
+            } else {
+                MemberKind::Folder
+            };
             if is_link {
                 let mut target = Vec::new();
-                drop(archive.by_index(index).map(|link| link.take(LONGEST_LINK).read_to_end(&mut target)));
+                drop(
+                    archive
+                        .by_index(index)
+                        .map(|link| link.take(LONGEST_LINK).read_to_end(&mut target)),
+                );
                 kind = MemberKind::Link(target);
             }
             members.push(Member { name, kind });
@@ -88,7 +105,9 @@ impl Archive {
             let kind = match entry.header().entry_type() {
                 tar::EntryType::Regular => MemberKind::File(spans.len()),
                 tar::EntryType::Directory => MemberKind::Folder,
-                tar::EntryType::Symlink => MemberKind::Link(entry.link_name_bytes().unwrap_or_default().into()),
+                tar::EntryType::Symlink => {
+                    MemberKind::Link(entry.link_name_bytes().unwrap_or_default().into())
+                }
                 // A hard link names its target from the archive's top.
                 tar::EntryType::Link => {
                     MemberKind::Link([b"/", &*entry.link_name_bytes().unwrap_or_default()].concat())
@@ -96,16 +115,28 @@ impl Archive {
                 _ => continue,
             };
             spans.push((entry.raw_file_position(), entry.size()));
-            members.push(Member { name: entry.path_bytes().into(), kind });
+            members.push(Member {
+                name: entry.path_bytes().into(),
+                kind,
+            });
         }
         let mut later = HashSet::new();
-        for member in members.iter_mut().rev().filter(|member| matches!(member.kind, MemberKind::File(_))) {
+        for member in members
+            .iter_mut()
+            .rev()
+            .filter(|member| matches!(member.kind, MemberKind::File(_)))
+        {
             if !later.insert(member.name.clone()) {
                 member.kind = MemberKind::Hidden;
             }
         }
         let length = file.metadata()?.len();
-        ensure!(spans.last().is_none_or(|&(start, size)| start.saturating_add(size) <= length), "its end is missing");
+        ensure!(
+            spans
+                .last()
+                .is_none_or(|&(start, size)| start.saturating_add(size) <= length),
+            "its end is missing"
+        );
         Ok((Archive::Tar(file, spans), members))
     }
 
@@ -136,12 +167,16 @@ fn hidden_in_zip(file: &File, directory: u64) -> Result<Vec<Member>> {
     let mut hidden = Vec::new();
     reader.seek(SeekFrom::Start(directory))?;
     while reader.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
-        let [name, extra, comment] = [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
         let mut name = vec![0; name.into()];
         reader.read_exact(&mut name)?;
         reader.seek_relative(i64::from(extra) + i64::from(comment))?;
         if !name.ends_with(b"/") && !seen.insert(name.clone()) {
-            hidden.push(Member { name, kind: MemberKind::Hidden });
+            hidden.push(Member {
+                name,
+                kind: MemberKind::Hidden,
+            });
         }
     }
     Ok(hidden)

@@ -45,13 +45,18 @@ fn shown(name: &[u8]) -> String {
 /// The name up to its first hidden part, if it has one.
 fn hidden_start(name: &str) -> Option<String> {
     let parts: Vec<&str> = name.split('/').collect();
-    let is_hidden = |part: &&str| (part.starts_with('.') && ![".", ".."].contains(part)) || *part == "__MACOSX";
+    let is_hidden =
+        |part: &&str| (part.starts_with('.') && ![".", ".."].contains(part)) || *part == "__MACOSX";
     Some(parts[..=parts.iter().position(is_hidden)?].join("/"))
 }
 
 /// Where a link in an archive leads. A target that starts with a slash is taken from the archive's top.
 fn resolved(link: &str, target: &str) -> Option<String> {
-    let start = if target.starts_with('/') { String::new() } else { format!("{link}/..") };
+    let start = if target.starts_with('/') {
+        String::new()
+    } else {
+        format!("{link}/..")
+    };
     let mut parts = Vec::new();
     for part in start.split('/').chain(target.split('/')) {
         match part {
@@ -70,21 +75,41 @@ impl Listing {
             let file = File::open(path).with_context(|| cannot("read", path))?;
             listing
                 .add_archive(file, &path.to_string_lossy(), "", LARGEST_INNER_ARCHIVE)
-                .with_context(|| format!("{} is not a folder, a zip archive or a .jsonl file", path.display()))?;
+                .with_context(|| {
+                    format!(
+                        "{} is not a folder, a zip archive or a .jsonl file",
+                        path.display()
+                    )
+                })?;
             return Ok(listing);
         }
-        let name = |file: &Path| shown(file.strip_prefix(path).unwrap_or(file).as_os_str().as_encoded_bytes());
+        let name = |file: &Path| {
+            shown(
+                file.strip_prefix(path)
+                    .unwrap_or(file)
+                    .as_os_str()
+                    .as_encoded_bytes(),
+            )
+        };
         let mut hidden = Vec::new();
         let root = fs::canonicalize(path).with_context(|| cannot("read", path))?;
-        let is_shown =
-            |entry: &walkdir::DirEntry| hidden_start(&name(entry.path())).map(|it| hidden.push(it)).is_none();
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let is_shown = |entry: &walkdir::DirEntry| {
+            hidden_start(&name(entry.path()))
+                .map(|it| hidden.push(it))
+                .is_none()
+        };
+        for entry in WalkDir::new(path)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_shown)
+        {
             let entry = entry.with_context(|| cannot("read", path))?;
             if entry.path().is_file() {
                 listing.names.push(name(entry.path()));
                 listing.places.push(Location::File(entry.into_path()));
             } else if entry.depth() > 0 && entry.path_is_symlink() {
-                let is_inside = fs::canonicalize(entry.path()).is_ok_and(|target| target.starts_with(&root));
+                let is_inside =
+                    fs::canonicalize(entry.path()).is_ok_and(|target| target.starts_with(&root));
                 listing.links.push((name(entry.path()), is_inside));
             } else if entry.file_type().is_dir() {
                 listing.folders.push(name(entry.path()));
@@ -95,30 +120,47 @@ impl Listing {
 
     fn add_archive(&mut self, file: File, name: &str, prefix: &str, largest: u64) -> Result<()> {
         let (archive, members) = Archive::read(file, name, largest)?;
-        let members: Vec<(String, MemberKind)> = members.into_iter().map(|it| (shown(&it.name), it.kind)).collect();
-        let by_name: HashMap<&str, &MemberKind> =
-            members.iter().map(|(name, kind)| (name.trim_start_matches("./"), kind)).collect();
+        let members: Vec<(String, MemberKind)> = members
+            .into_iter()
+            .map(|it| (shown(&it.name), it.kind))
+            .collect();
+        let by_name: HashMap<&str, &MemberKind> = members
+            .iter()
+            .map(|(name, kind)| (name.trim_start_matches("./"), kind))
+            .collect();
         for (name, kind) in &members {
             let mut end = name.clone();
             let mut kind = Some(kind);
             for _ in 0..MOST_LINKS_FOLLOWED {
-                let Some(MemberKind::Link(target)) = kind else { break };
+                let Some(MemberKind::Link(target)) = kind else {
+                    break;
+                };
                 end = resolved(&end, &shown(target)).unwrap_or("..".into());
                 kind = by_name.get(&*end).copied();
             }
             let whole = format!("{prefix}{name}");
             match (hidden_start(name), kind) {
                 (Some(start), _) => {
-                    self.folders.extend(start.rsplit_once('/').map(|(folder, _)| format!("{prefix}{folder}")));
+                    self.folders.extend(
+                        start
+                            .rsplit_once('/')
+                            .map(|(folder, _)| format!("{prefix}{folder}")),
+                    );
                     self.hidden.push(format!("{prefix}{start}"));
                 }
                 (_, Some(&MemberKind::File(member))) => {
                     self.names.push(whole);
-                    self.places.push(Location::Archived(self.archives.len(), member));
+                    self.places
+                        .push(Location::Archived(self.archives.len(), member));
                 }
                 (_, Some(MemberKind::Hidden)) => self.repeated.push(whole),
                 (_, Some(MemberKind::Folder)) if end == *name => self.folders.push(whole),
-                _ => self.links.push((whole, by_name.keys().any(|name| name.starts_with(&format!("{end}/"))))),
+                _ => self.links.push((
+                    whole,
+                    by_name
+                        .keys()
+                        .any(|name| name.starts_with(&format!("{end}/"))),
+                )),
             }
         }
         self.hidden.dedup();
@@ -130,8 +172,10 @@ impl Listing {
     pub(crate) fn unpack(&mut self, index: usize) -> Result<()> {
         let name = self.names[index].clone();
         let copy = copy_of(self.open(index)?, LARGEST_INNER_ARCHIVE);
-        copy.and_then(|(copy, _)| self.add_archive(copy, &name, &format!("{name}/"), LARGEST_INNER_ARCHIVE))
-            .with_context(|| format!("cannot read {name}"))
+        copy.and_then(|(copy, _)| {
+            self.add_archive(copy, &name, &format!("{name}/"), LARGEST_INNER_ARCHIVE)
+        })
+        .with_context(|| format!("cannot read {name}"))
     }
 
     /// What a listed archive holds, and the archive's size.
@@ -146,17 +190,25 @@ impl Listing {
 
     /// The files that are in no archive.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        (0..self.places.len()).filter_map(|index| self.path(index).map(PathBuf::from)).collect()
+        (0..self.places.len())
+            .filter_map(|index| self.path(index).map(PathBuf::from))
+            .collect()
     }
 
     /// `None` for a file in an archive.
     pub(crate) fn path(&self, index: usize) -> Option<&Path> {
-        if let Location::File(path) = &self.places[index] { Some(path) } else { None }
+        if let Location::File(path) = &self.places[index] {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     /// Where its bytes are. A link and its target have the same place.
     pub(crate) fn real_place(&self, index: usize) -> Location {
-        let real = self.path(index).and_then(|path| fs::canonicalize(path).ok());
+        let real = self
+            .path(index)
+            .and_then(|path| fs::canonicalize(path).ok());
         real.map_or_else(|| self.places[index].clone(), Location::File)
     }
 
@@ -164,7 +216,9 @@ impl Listing {
         let failed = || format!("cannot read {}", self.names[index]);
         Ok(match self.places[index] {
             Location::File(ref path) => Box::new(File::open(path).with_context(failed)?),
-            Location::Archived(archive, member) => self.archives[archive].open(member).with_context(failed)?,
+            Location::Archived(archive, member) => {
+                self.archives[archive].open(member).with_context(failed)?
+            }
         })
     }
 
@@ -179,7 +233,10 @@ impl Listing {
     /// The first bytes of a file, or none if it cannot be read.
     pub(crate) fn start_of(&mut self, index: usize, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
-        drop(self.open(index).map(|file| file.take(length).read_to_end(&mut bytes)));
+        drop(
+            self.open(index)
+                .map(|file| file.take(length).read_to_end(&mut bytes)),
+        );
         bytes
     }
 }

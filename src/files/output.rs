@@ -26,9 +26,16 @@ pub(crate) fn partial_name(name: &str) -> String {
 pub(crate) fn replace(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
     let partial = folder.join(partial_name(name));
     let path = folder.join(name);
-    let write = |mut file: File| file.write_all(contents.as_ref()).and_then(|()| file.sync_data());
-    let written = File::create(&partial).and_then(write).and_then(|()| rename_over(&partial, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&partial))).with_context(|| cannot("write", &path))
+    let write = |mut file: File| {
+        file.write_all(contents.as_ref())
+            .and_then(|()| file.sync_data())
+    };
+    let written = File::create(&partial)
+        .and_then(write)
+        .and_then(|()| rename_over(&partial, &path));
+    written
+        .inspect_err(|_| drop(fs::remove_file(&partial)))
+        .with_context(|| cannot("write", &path))
 }
 
 /// Windows refuses while another program has the file open. A virus scanner soon lets go, and a spreadsheet does not.
@@ -36,7 +43,8 @@ pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
     const SHARING_VIOLATION: i32 = 32;
     let is_held = |error: &io::Error| {
         cfg!(windows)
-            && (error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION))
+            && (error.kind() == io::ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(SHARING_VIOLATION))
     };
     for _ in 0..RENAME_TRIES {
         match fs::rename(from, to) {
@@ -44,7 +52,9 @@ pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
             settled => return settled,
         }
     }
-    Err(io::Error::other("another program seems to have it open; close that, and try again"))
+    Err(io::Error::other(
+        "another program seems to have it open; close that, and try again",
+    ))
 }
 
 /// Fails unless the path is free, or is a folder with nothing in it.
@@ -52,7 +62,10 @@ pub(crate) fn ensure_vacant(path: &Path) -> Result<()> {
     remove_abandoned_staging(path);
     match fs::read_dir(path).map(|mut entries| entries.next().is_none()) {
         Ok(true) => Ok(()),
-        Ok(false) => bail!("{} is not empty, and pipefuzz overwrites nothing; choose another --out", path.display()),
+        Ok(false) => bail!(
+            "{} is not empty, and pipefuzz overwrites nothing; choose another --out",
+            path.display()
+        ),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         Err(_) if path.is_file() => ensure_absent(path),
         Err(error) => Err(error).with_context(|| cannot("use the folder", path)),
@@ -65,7 +78,10 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
     let is_filled = out.is_dir();
     let mut _out_lock = None;
     if is_filled {
-        _out_lock = Some(lock_folder(out).with_context(|| format!("another run is writing to {}", out.display()))?);
+        _out_lock = Some(
+            lock_folder(out)
+                .with_context(|| format!("another run is writing to {}", out.display()))?,
+        );
     }
     ensure_vacant(out)?;
     let _staged = Cleanup::begin();
@@ -80,7 +96,8 @@ pub(crate) fn build_folder<T>(out: &Path, build: impl FnOnce(&Path) -> Result<T>
             ensure_absent(&out.join(entry.file_name()))?;
         }
         for entry in &entries {
-            fs::rename(entry.path(), out.join(entry.file_name())).with_context(|| cannot("write", out))?;
+            fs::rename(entry.path(), out.join(entry.file_name()))
+                .with_context(|| cannot("write", out))?;
         }
     } else if let Err(error) = rename_over(&inner, out) {
         // The system refuses to put a folder in the place of one that holds something.
@@ -104,16 +121,27 @@ pub(crate) fn create_file(out: &Path, fill: impl FnOnce(File) -> Result<()>) -> 
 }
 
 pub(crate) fn ensure_absent(path: &Path) -> Result<()> {
-    ensure!(!path.exists(), "{} exists, and pipefuzz overwrites nothing; choose another --out", path.display());
+    ensure!(
+        !path.exists(),
+        "{} exists, and pipefuzz overwrites nothing; choose another --out",
+        path.display()
+    );
     Ok(())
 }
 
-fn staging_in(parent: Option<&Path>, out: &Path) -> Result<(tempfile::TempDir, Option<FolderLock>)> {
-    let parent = parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+fn staging_in(
+    parent: Option<&Path>,
+    out: &Path,
+) -> Result<(tempfile::TempDir, Option<FolderLock>)> {
+    let parent = parent
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     create_folder(parent)?;
     remove_abandoned_staging(parent);
-    let staging =
-        tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent).with_context(|| cannot("write", out))?;
+    let staging = tempfile::Builder::new()
+        .prefix(STAGING_PREFIX)
+        .tempdir_in(parent)
+        .with_context(|| cannot("write", out))?;
     let lock = lock_folder(staging.path());
     Ok((staging, lock))
 }
@@ -121,7 +149,10 @@ fn staging_in(parent: Option<&Path>, out: &Path) -> Result<(tempfile::TempDir, O
 /// A run that is killed outright leaves its staging folder, with its work in it and no lock on it.
 fn remove_abandoned_staging(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_staging = entry.file_name().to_str().is_some_and(|name| name.starts_with(STAGING_PREFIX));
+        let is_staging = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(STAGING_PREFIX));
         if is_staging
             && STAGED.iter().any(|work| entry.path().join(work).exists())
             && lock_folder(&entry.path()).is_some()
@@ -139,7 +170,9 @@ pub(crate) struct FolderLock {
 /// `None` if another process holds the lock. Where folders cannot be locked, the work goes on without.
 pub(crate) fn lock_folder(path: &Path) -> Option<FolderLock> {
     let handle = lock_handle(path).ok();
-    let is_taken = handle.as_ref().is_some_and(|handle| matches!(handle.try_lock(), Err(TryLockError::WouldBlock)));
+    let is_taken = handle
+        .as_ref()
+        .is_some_and(|handle| matches!(handle.try_lock(), Err(TryLockError::WouldBlock)));
     (!is_taken).then_some(FolderLock { _handle: handle })
 }
 
@@ -155,6 +188,10 @@ fn lock_handle(folder: &Path) -> io::Result<File> {
     const DELETE_ON_CLOSE: u32 = 0x0400_0000;
     let name = super::digest([fs::canonicalize(folder)?.as_os_str().as_encoded_bytes()]);
     let mut options = File::options();
-    options.write(true).create(true).truncate(false).custom_flags(DELETE_ON_CLOSE);
+    options
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .custom_flags(DELETE_ON_CLOSE);
     options.open(std::env::temp_dir().join(format!("pipefuzz-{name}.lock")))
 }

@@ -24,19 +24,38 @@ impl Filter {
     pub(super) fn admits(&self, puzzle: &Puzzle) -> bool {
         let answer = puzzle.answer().block;
         let crossings = || {
-            Layout::of(puzzle.grid()).cells.iter().filter(|&&cell| cell == code::CROSS).count()
+            Layout::of(puzzle.grid())
+                .cells
+                .iter()
+                .filter(|&&cell| cell == code::CROSS)
+                .count()
                 + usize::from(answer == Block::Cross)
         };
-        self.steps.as_ref().is_none_or(|steps| steps.contains(&puzzle.steps()))
-            && self.answers.as_ref().is_none_or(|answers| answers.contains(&answer))
-            && self.crossings.as_ref().is_none_or(|range| range.contains(&crossings()))
+        self.steps
+            .as_ref()
+            .is_none_or(|steps| steps.contains(&puzzle.steps()))
+            && self
+                .answers
+                .as_ref()
+                .is_none_or(|answers| answers.contains(&answer))
+            && self
+                .crossings
+                .as_ref()
+                .is_none_or(|range| range.contains(&crossings()))
     }
 
     /// Fails where counting shows that no puzzle on a board of at most this size can pass.
     pub(crate) fn ensure_possible(&self, rows: usize, cols: usize, profile: Profile) -> Result<()> {
-        let [steps, crossings] = [&self.steps, &self.crossings].map(|range| range.clone().unwrap_or(0..=usize::MAX));
-        let is_plus = self.answers.as_ref().is_some_and(|answers| answers.iter().all(|&block| block == Block::Cross));
-        ensure!(!is_plus || *crossings.end() > 0, "--answer + is a crossing, and --crossings allows none");
+        let [steps, crossings] =
+            [&self.steps, &self.crossings].map(|range| range.clone().unwrap_or(0..=usize::MAX));
+        let is_plus = self
+            .answers
+            .as_ref()
+            .is_some_and(|answers| answers.iter().all(|&block| block == Block::Cross));
+        ensure!(
+            !is_plus || *crossings.end() > 0,
+            "--answer + is a crossing, and --crossings allows none"
+        );
         let inner = rows.saturating_sub(2) * cols.saturating_sub(2);
         let fewest = (*crossings.start()).max(is_plus.into());
         ensure!(

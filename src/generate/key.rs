@@ -30,21 +30,28 @@ impl Distinct {
 
 /// For each block from M on, the quarter turns to the left that the gas makes in it.
 fn push_turns(puzzle: &Puzzle, turns: &mut Vec<u8>) {
-    let Layout { cells, stride, m, .. } = Layout::of(puzzle.grid());
+    let Layout {
+        cells, stride, m, ..
+    } = Layout::of(puzzle.grid());
     let answer = puzzle.answer();
     let gap = answer.row * stride + answer.col;
     let erased = code::of(answer.block);
     let block = |at: usize| if at == gap { erased } else { cells[at] };
     // Sides count clockwise from up, as the bits of a block do.
     let steps = [stride.wrapping_neg(), 1, stride, usize::MAX];
-    let opens_back = |side: &usize| block(m.wrapping_add(steps[*side])) & code::CROSS & (1 << (side ^ 2)) != 0;
+    let opens_back =
+        |side: &usize| block(m.wrapping_add(steps[*side])) & code::CROSS & (1 << (side ^ 2)) != 0;
     let mut at = m;
     let mut heading = (0..4).find(opens_back).unwrap_or(0);
     turns.resize(puzzle.steps(), 0);
     for turn in turns {
         at = at.wrapping_add(steps[heading]);
         let ways_out = block(at) & !(1 << (heading ^ 2));
-        let out = if ways_out & (1 << heading) != 0 { heading } else { ways_out.trailing_zeros() as usize & 3 };
+        let out = if ways_out & (1 << heading) != 0 {
+            heading
+        } else {
+            ways_out.trailing_zeros() as usize & 3
+        };
         (*turn, heading) = ((heading + 4 - out) as u8 & 3, out);
     }
 }

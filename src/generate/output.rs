@@ -42,17 +42,35 @@ pub(super) struct Made {
 impl Made {
     /// `None` past the last case.
     pub(super) fn case(cases: &mut Cases, case: u64) -> Result<Option<Made>> {
-        let Some(puzzle) = cases.case(case).map(confirm).transpose()? else { return Ok(None) };
-        let shape = if let Cases::Random(generator) = cases { Some(last_shape(generator)) } else { None };
-        Ok(Some(Made { case, puzzle, shape }))
+        let Some(puzzle) = cases.case(case).map(confirm).transpose()? else {
+            return Ok(None);
+        };
+        let shape = if let Cases::Random(generator) = cases {
+            Some(last_shape(generator))
+        } else {
+            None
+        };
+        Ok(Some(Made {
+            case,
+            puzzle,
+            shape,
+        }))
     }
 
     pub(super) fn without_shape(case: u64, puzzle: &Puzzle) -> Result<Made> {
-        Ok(Made { case, puzzle: confirm(puzzle)?, shape: None })
+        Ok(Made {
+            case,
+            puzzle: confirm(puzzle)?,
+            shape: None,
+        })
     }
 
     pub(super) fn write(&self, format: StreamFormat, text: &mut Vec<u8>) -> Result<()> {
-        let Made { case, ref puzzle, shape } = *self;
+        let Made {
+            case,
+            ref puzzle,
+            shape,
+        } = *self;
         if matches!(format, StreamFormat::Text) {
             write_text(puzzle.grid(), text);
             return Ok(());
@@ -67,7 +85,15 @@ impl Made {
         });
         let input = puzzle.grid().to_string();
         let answer = puzzle.answer().to_string();
-        json_line(&JsonCase { case, input, answer, details }, text)?;
+        json_line(
+            &JsonCase {
+                case,
+                input,
+                answer,
+                details,
+            },
+            text,
+        )?;
         text.push(b'\n');
         Ok(())
     }

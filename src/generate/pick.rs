@@ -104,10 +104,22 @@ impl Pick {
     pub(crate) fn from(self, cases: Cases, progress: &dyn Progress) -> Result<CaseSelection> {
         self.ensure_possible(&cases)?;
         let is_random = matches!(cases, Cases::Random(_));
-        let room = if is_random { self.count.min(MOST_RESERVED) as usize } else { 0 };
-        let mut seen = Seen(self.unique_among.is_some().then(|| HashSet::with_capacity(room)));
+        let room = if is_random {
+            self.count.min(MOST_RESERVED) as usize
+        } else {
+            0
+        };
+        let mut seen = Seen(
+            self.unique_among
+                .is_some()
+                .then(|| HashSet::with_capacity(room)),
+        );
         let (picked, gave_up) = self.draw(&cases, &mut seen)?;
-        let missing = if is_random || gave_up { self.count - picked.count } else { 0 };
+        let missing = if is_random || gave_up {
+            self.count - picked.count
+        } else {
+            0
+        };
         let mut rest = Vec::new();
         if missing > 0 {
             if is_random {
@@ -136,8 +148,12 @@ impl Pick {
 
     fn ensure_possible(&self, cases: &Cases) -> Result<()> {
         if !matches!(cases, Cases::Random(_)) {
-            let is_endless = self.count > MOST_ENUMERATED && cases.count_up_to(MOST_ENUMERATED) == MOST_ENUMERATED;
-            ensure!(!is_endless, "these sizes have too many puzzles to go through all of them; give --cases");
+            let is_endless = self.count > MOST_ENUMERATED
+                && cases.count_up_to(MOST_ENUMERATED) == MOST_ENUMERATED;
+            ensure!(
+                !is_endless,
+                "these sizes have too many puzzles to go through all of them; give --cases"
+            );
         } else if let Some(all) = &self.unique_among {
             let existing = all.clone().count_up_to(self.count);
             ensure!(
@@ -158,14 +174,20 @@ impl Pick {
             move |numbers: Range<u64>, draws: &mut Vec<Draw>| {
                 draws.clear();
                 for number in numbers {
-                    let Some(puzzle) = cases.case(number) else { return Ok(Filled::RanOut) };
-                    draws.push(Draw { key: self.key(puzzle, &mut scratch), cells: puzzle.cells() });
+                    let Some(puzzle) = cases.case(number) else {
+                        return Ok(Filled::RanOut);
+                    };
+                    draws.push(Draw {
+                        key: self.key(puzzle, &mut scratch),
+                        cells: puzzle.cells(),
+                    });
                 }
                 Ok(Filled::All)
             }
         };
         let has_rounds = matches!(cases, Cases::Random(_)) && self.filter.is_empty();
-        let round = DRAWS_PER_ROUND.saturating_mul(self.part.of.div_ceil(self.part.last - self.part.first + 1));
+        let round = DRAWS_PER_ROUND
+            .saturating_mul(self.part.of.div_ceil(self.part.last - self.part.first + 1));
         let may_give_up = self.may_find_nothing() && self.count < u64::MAX;
         let mut picked = Picked::default();
         let mut before_round = 0;
@@ -187,16 +209,27 @@ impl Pick {
             }
             Ok(ControlFlow::Continue(()))
         };
-        let slots = self.start..if self.count == 0 { self.start } else { u64::MAX };
-        Scheduler { slots, deadline: None, pace: Pace::Solvers, cancel: &AtomicBool::new(false) }
-            .run(new_worker, take)?;
+        let slots = self.start..if self.count == 0 {
+            self.start
+        } else {
+            u64::MAX
+        };
+        Scheduler {
+            slots,
+            deadline: None,
+            pace: Pace::Solvers,
+            cancel: &AtomicBool::new(false),
+        }
+        .run(new_worker, take)?;
         Ok((picked, gave_up))
     }
 
     /// What the draws lack, from the enumeration, numbered on from the last draw.
     fn top_up(&self, picked: &Picked, seen: &mut Seen) -> Result<Vec<(u64, Puzzle)>> {
         let mut rest = Vec::new();
-        let Some(mut all) = self.unique_among.clone() else { return Ok(rest) };
+        let Some(mut all) = self.unique_among.clone() else {
+            return Ok(rest);
+        };
         ensure!(
             self.may_top_up,
             "--unique asks for {} puzzles, and this shape ran dry after {}",
@@ -210,7 +243,10 @@ impl Pick {
             let Some(puzzle) = all.case(case) else { break };
             let is_new = seen.takes(self.key(puzzle, &mut scratch));
             if is_new {
-                rest.push((self.start.saturating_add(picked.cases + rest.len() as u64), puzzle.clone()));
+                rest.push((
+                    self.start.saturating_add(picked.cases + rest.len() as u64),
+                    puzzle.clone(),
+                ));
             }
             let gives_up = self.may_find_nothing() && !fruitless.goes_on(is_new, puzzle.cells());
             if gives_up || picked.count + rest.len() as u64 == self.count {
@@ -228,14 +264,24 @@ impl Pick {
         let total = units::count(total);
         if self.may_find_nothing() {
             let counts_plans = self.unique_among.is_some() && self.distinct == Distinct::Plan;
-            let kind = if counts_plans { "different plans" } else { "puzzles" };
+            let kind = if counts_plans {
+                "different plans"
+            } else {
+                "puzzles"
+            };
             bail!(
                 "--cases asks for {wanted} {kind}, and a long search found only {total} that meet these options. There \
                  are no more, or they are very rare; other --rows, --cols or --shape may give them"
             );
         }
         let Part { first, last, of } = self.part;
-        let parts = if first == last { first.to_string() } else { format!("{first}..{last}") };
-        bail!("--cases asks for {wanted} puzzles, and part {parts}/{of} of these options has only {total}")
+        let parts = if first == last {
+            first.to_string()
+        } else {
+            format!("{first}..{last}")
+        };
+        bail!(
+            "--cases asks for {wanted} puzzles, and part {parts}/{of} of these options has only {total}"
+        )
     }
 }

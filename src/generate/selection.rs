@@ -28,14 +28,27 @@ enum Numbers {
 
 impl CaseSelection {
     pub(crate) fn consecutive(cases: Cases, start: u64, count: u64) -> CaseSelection {
-        CaseSelection { cases, count, numbers: Numbers::From(start) }
+        CaseSelection {
+            cases,
+            count,
+            numbers: Numbers::From(start),
+        }
     }
 
-    pub(super) fn picked(cases: Cases, start: u64, picked: Picked, rest: Vec<(u64, Puzzle)>) -> CaseSelection {
+    pub(super) fn picked(
+        cases: Cases,
+        start: u64,
+        picked: Picked,
+        rest: Vec<(u64, Puzzle)>,
+    ) -> CaseSelection {
         CaseSelection {
             cases,
             count: picked.count + rest.len() as u64,
-            numbers: Numbers::Picked { start, picked, rest },
+            numbers: Numbers::Picked {
+                start,
+                picked,
+                rest,
+            },
         }
     }
 
@@ -51,7 +64,10 @@ impl CaseSelection {
     pub(crate) fn count_up_to(&self, limit: u64) -> u64 {
         let wanted = self.count.min(limit);
         match self.numbers {
-            Numbers::From(start) => self.cases.count_up_to(start.saturating_add(wanted)).saturating_sub(start),
+            Numbers::From(start) => self
+                .cases
+                .count_up_to(start.saturating_add(wanted))
+                .saturating_sub(start),
             Numbers::Picked { .. } => wanted,
         }
     }
@@ -73,21 +89,31 @@ impl CaseSelection {
             move |slots: Range<u64>, text: &mut Vec<u8>| {
                 text.clear();
                 for slot in slots {
-                    let Some(made) = self.make(&mut cases, slot)? else { return Ok(Filled::RanOut) };
+                    let Some(made) = self.make(&mut cases, slot)? else {
+                        return Ok(Filled::RanOut);
+                    };
                     render(slot, &made, text)?;
                 }
                 Ok(Filled::All)
             }
         };
-        let scheduler =
-            Scheduler { slots: 0..self.count, deadline: None, pace: Pace::Solvers, cancel: &AtomicBool::new(false) };
-        scheduler.run(new_worker, |text| take(text).map(ControlFlow::Continue)).map(drop)
+        let scheduler = Scheduler {
+            slots: 0..self.count,
+            deadline: None,
+            pace: Pace::Solvers,
+            cancel: &AtomicBool::new(false),
+        };
+        scheduler
+            .run(new_worker, |text| take(text).map(ControlFlow::Continue))
+            .map(drop)
     }
 
     fn make(&self, cases: &mut Cases, slot: u64) -> Result<Option<Made>> {
         let case = match &self.numbers {
             Numbers::From(start) => start.checked_add(slot),
-            Numbers::Picked { start, picked, .. } if slot < picked.count => Some(start + picked.position(slot)),
+            Numbers::Picked { start, picked, .. } if slot < picked.count => {
+                Some(start + picked.position(slot))
+            }
             Numbers::Picked { picked, rest, .. } => {
                 let (case, puzzle) = &rest[(slot - picked.count) as usize];
                 return Made::without_shape(*case, puzzle).map(Some);

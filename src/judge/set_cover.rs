@@ -14,9 +14,14 @@ pub(crate) trait Gains {
 }
 
 /// The candidates that gain anything, each the best addition to those before it. Ties go to the smaller size.
-pub(crate) fn best_first<S: Ord>(sizes: impl Iterator<Item = S>, mut gains: impl Gains) -> impl Iterator<Item = usize> {
-    let mut queue: BinaryHeap<_> =
-        sizes.enumerate().map(|(index, size)| (gains.gain(index), Reverse((size, index)))).collect();
+pub(crate) fn best_first<S: Ord>(
+    sizes: impl Iterator<Item = S>,
+    mut gains: impl Gains,
+) -> impl Iterator<Item = usize> {
+    let mut queue: BinaryHeap<_> = sizes
+        .enumerate()
+        .map(|(index, size)| (gains.gain(index), Reverse((size, index))))
+        .collect();
     std::iter::from_fn(move || {
         loop {
             let (_, Reverse((size, index))) = queue.pop()?;
@@ -35,13 +40,21 @@ pub(crate) fn fewest(pool: &[(&Puzzle, &[usize])]) -> Vec<Puzzle> {
     struct Unmet<'a>(&'a [(&'a Puzzle, &'a [usize])], HashSet<usize>);
     impl Gains for Unmet<'_> {
         fn gain(&self, candidate: usize) -> u64 {
-            self.0[candidate].1.iter().filter(|goal| !self.1.contains(goal)).count() as u64
+            self.0[candidate]
+                .1
+                .iter()
+                .filter(|goal| !self.1.contains(goal))
+                .count() as u64
         }
 
         fn add(&mut self, candidate: usize) {
             self.1.extend(self.0[candidate].1);
         }
     }
-    let sizes = pool.iter().map(|(puzzle, _)| (puzzle.cells(), puzzle.steps()));
-    best_first(sizes, Unmet(pool, HashSet::new())).map(|index| pool[index].0.clone()).collect()
+    let sizes = pool
+        .iter()
+        .map(|(puzzle, _)| (puzzle.cells(), puzzle.steps()));
+    best_first(sizes, Unmet(pool, HashSet::new()))
+        .map(|index| pool[index].0.clone())
+        .collect()
 }

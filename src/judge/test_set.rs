@@ -76,7 +76,9 @@ impl Test {
     pub(crate) fn puzzle(&self) -> Cow<'_, Puzzle> {
         match &self.board {
             Board::Kept(puzzle) => Cow::Borrowed(puzzle),
-            Board::Remade(recipe) => Cow::Owned(recipe.make().expect("this recipe has made a puzzle before")),
+            Board::Remade(recipe) => {
+                Cow::Owned(recipe.make().expect("this recipe has made a puzzle before"))
+            }
         }
     }
 
@@ -95,7 +97,14 @@ impl Test {
     /// A test of the puzzle that a recipe has made.
     pub(crate) fn remade(puzzle: Puzzle, recipe: Recipe, origin: &str, profile: Profile) -> Test {
         let test = Test::new(puzzle, origin, profile);
-        if test.is_small() { test } else { Test { board: Board::Remade(recipe), ..test } }
+        if test.is_small() {
+            test
+        } else {
+            Test {
+                board: Board::Remade(recipe),
+                ..test
+            }
+        }
     }
 
     pub(crate) fn new(puzzle: Puzzle, origin: &str, profile: Profile) -> Test {
@@ -110,7 +119,12 @@ impl Test {
                 }
             }
         }
-        Test { board: Board::Kept(puzzle), outline, origin: origin.into(), goals }
+        Test {
+            board: Board::Kept(puzzle),
+            outline,
+            origin: origin.into(),
+            goals,
+        }
     }
 }
 
@@ -119,7 +133,12 @@ pub(crate) fn counterexamples(results: &[CheckResult], profile: Profile) -> Vec<
     let mut tests = Vec::new();
     for result in results {
         if let Some(finding) = result.finding() {
-            Test::add_new(&mut tests, &finding.failure.puzzle, &format!("fails {}", result.name), profile);
+            Test::add_new(
+                &mut tests,
+                &finding.failure.puzzle,
+                &format!("fails {}", result.name),
+                profile,
+            );
         }
     }
     tests
@@ -149,7 +168,13 @@ impl GoalCounts {
     }
 
     pub(crate) fn features(&self) -> Vec<Feature> {
-        let feature = |goal: &Goal| if let Goal::Cover(feature) = goal { Some(*feature) } else { None };
+        let feature = |goal: &Goal| {
+            if let Goal::Cover(feature) = goal {
+                Some(*feature)
+            } else {
+                None
+            }
+        };
         let mut features: Vec<Feature> = self.0.keys().filter_map(feature).collect();
         features.sort();
         features
@@ -169,15 +194,22 @@ impl TestSet {
     pub(crate) fn new(profile: Profile, mut tests: Vec<Test>) -> Result<TestSet> {
         for test in &tests {
             let puzzle = &*test.puzzle();
-            let agreed = solvers::FAST.iter().all(|solver| run_solver(solver, puzzle).verdict == Verdict::Ok);
-            let is_valid = validate(puzzle.grid().clone()).is_ok_and(|confirmed| confirmed == *puzzle);
+            let agreed = solvers::FAST
+                .iter()
+                .all(|solver| run_solver(solver, puzzle).verdict == Verdict::Ok);
+            let is_valid =
+                validate(puzzle.grid().clone()).is_ok_and(|confirmed| confirmed == *puzzle);
             ensure!(
                 agreed && is_valid && puzzle.profile() <= profile,
                 "a bug in pipefuzz: it cannot confirm {puzzle:?}"
             );
         }
         tests.sort_by_key(|test| (test.outline.rows * test.outline.cols, test.outline.steps));
-        Ok(TestSet { profile, tests, caught_programs: Vec::new() })
+        Ok(TestSet {
+            profile,
+            tests,
+            caught_programs: Vec::new(),
+        })
     }
 
     pub(crate) fn features_covered(&self) -> usize {
@@ -188,7 +220,11 @@ impl TestSet {
     pub(crate) fn catches(&self, solver: &str) -> usize {
         self.tests
             .iter()
-            .filter(|test| test.goals.iter().any(|goal| matches!(goal, Goal::Catch(name) if *name == solver)))
+            .filter(|test| {
+                test.goals
+                    .iter()
+                    .any(|goal| matches!(goal, Goal::Catch(name) if *name == solver))
+            })
             .count()
     }
 }

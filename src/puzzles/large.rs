@@ -22,7 +22,9 @@ impl Recipe {
     pub(crate) fn make(&self) -> Option<Puzzle> {
         match self {
             Recipe::Built { bounds, number } => built(*bounds, *number),
-            Recipe::Generated { options, case } => Some(Generator::new(options.clone()).ok()?.case(*case).clone()),
+            Recipe::Generated { options, case } => {
+                Some(Generator::new(options.clone()).ok()?.case(*case).clone())
+            }
         }
     }
 }
@@ -31,13 +33,20 @@ impl Recipe {
 fn built(bounds: Bounds, number: usize) -> Option<Puzzle> {
     match number {
         1 => half_empty(bounds.max_side).into_iter().next(),
-        _ => longest(bounds.max_side, bounds.crossings).into_iter().nth(number / 2),
+        _ => longest(bounds.max_side, bounds.crossings)
+            .into_iter()
+            .nth(number / 2),
     }
 }
 
 /// Offers puzzles to `take` until it has accepted `count`, the worst cases first: the longest route, for the depth of a
 /// recursion and for reading; a board half empty, for slow solutions; and then random ones of each shape.
-pub(crate) fn largest(seed: u64, bounds: Bounds, count: usize, mut take: impl FnMut(Puzzle, Recipe) -> bool) {
+pub(crate) fn largest(
+    seed: u64,
+    bounds: Bounds,
+    count: usize,
+    mut take: impl FnMut(Puzzle, Recipe) -> bool,
+) {
     use Shape::{Border, Serpentine, Spiral, Tangle, Walk, Weave, Winding};
     let mut taken = 0;
     for number in 0..BUILT_COUNT {
@@ -60,7 +69,11 @@ pub(crate) fn largest(seed: u64, bounds: Bounds, count: usize, mut take: impl Fn
         if taken == count || misses == MOST_MISSES {
             break;
         }
-        let options = bounds.options(seed).rows(side..=side).cols(side..=side).shape(shape);
+        let options = bounds
+            .options(seed)
+            .rows(side..=side)
+            .cols(side..=side)
+            .shape(shape);
         let recipe = Recipe::Generated { options, case };
         let Some(puzzle) = recipe.make() else { break };
         if bounds.admits(&puzzle) && take(puzzle, recipe) {

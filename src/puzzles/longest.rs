@@ -12,7 +12,14 @@ pub(crate) fn longest(side: usize, crossings: bool) -> Vec<Puzzle> {
     if side < 5 {
         return Vec::new();
     }
-    from_corners((side, side), &if crossings { weave(side - 1 + side % 2) } else { serpentine(side, side) })
+    from_corners(
+        (side, side),
+        &if crossings {
+            weave(side - 1 + side % 2)
+        } else {
+            serpentine(side, side)
+        },
+    )
 }
 
 /// As `longest`, with the upper half of the board empty. That is worst for a solution that tries every empty cell.
@@ -20,8 +27,10 @@ pub(crate) fn half_empty(side: usize) -> Vec<Puzzle> {
     if side < 10 {
         return Vec::new();
     }
-    let corners: Vec<Place> =
-        serpentine(side / 2, side).into_iter().map(|(row, col)| (row + side - side / 2, col)).collect();
+    let corners: Vec<Place> = serpentine(side / 2, side)
+        .into_iter()
+        .map(|(row, col)| (row + side - side / 2, col))
+        .collect();
     from_corners((side, side), &corners)
 }
 
@@ -45,8 +54,10 @@ fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> 
             recent[0] = next;
         }
     }
-    let mut cells: Vec<u8> =
-        openings.into_iter().map(|sides| code::block(sides).map_or(b'.', |block| block.symbol() as u8)).collect();
+    let mut cells: Vec<u8> = openings
+        .into_iter()
+        .map(|sides| code::block(sides).map_or(b'.', |block| block.symbol() as u8))
+        .collect();
     for end in cells.iter_mut().skip(cols).step_by(cols + 1) {
         *end = b'\n';
     }
@@ -56,7 +67,10 @@ fn from_corners((rows, cols): (usize, usize), corners: &[Place]) -> Vec<Puzzle> 
         cells[index(recent[0])] = last;
         validate(Grid::read(&[format!("{rows} {cols}\n").as_bytes(), &cells].concat()).ok()?).ok()
     };
-    [*b"MZ", *b"ZM"].into_iter().filter_map(with_cities).collect()
+    [*b"MZ", *b"ZM"]
+        .into_iter()
+        .filter_map(with_cities)
+        .collect()
 }
 
 /// Down and up every inner column, and then left and right along the rows from the bottom. The side is odd.
@@ -65,12 +79,20 @@ fn weave(side: usize) -> Vec<Place> {
     for col in 2..side {
         // The last turn at the top stays a row lower, so that nothing lies beside the city in that corner.
         let ends = [(if col + 2 >= side { 2 } else { 1 }, col), (side, col)];
-        corners.extend(if col % 2 == 0 { ends } else { [ends[1], ends[0]] });
+        corners.extend(if col % 2 == 0 {
+            ends
+        } else {
+            [ends[1], ends[0]]
+        });
     }
     corners.push((side, side));
-    corners.extend(
-        (3..side).rev().flat_map(|row| if row % 2 == 0 { [(row, side), (row, 1)] } else { [(row, 1), (row, side)] }),
-    );
+    corners.extend((3..side).rev().flat_map(|row| {
+        if row % 2 == 0 {
+            [(row, side), (row, 1)]
+        } else {
+            [(row, 1), (row, side)]
+        }
+    }));
     corners.push((1, side));
     corners
 }
@@ -84,7 +106,11 @@ fn serpentine(rows: usize, side: usize) -> Vec<Place> {
             (row, if row == 2 || row == 3 { 2 } else { 1 }),
             (row, side - usize::from(row + 1 == rows || row + 2 == rows)),
         ];
-        corners.extend(if row % 2 == 1 { ends } else { [ends[1], ends[0]] });
+        corners.extend(if row % 2 == 1 {
+            ends
+        } else {
+            [ends[1], ends[0]]
+        });
     }
     corners
 }

@@ -11,7 +11,8 @@ use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
 use crate::campaign::Failure;
 use crate::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, PlacedAnswer, Reruns, by_group,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, PlacedAnswer,
+    Reruns, by_group,
 };
 use crate::class::NOT_ALL_READ;
 use crate::puzzles::Bounds;
@@ -19,7 +20,11 @@ use crate::puzzles::Bounds;
 const SKIPPED: &str = "skipped";
 
 pub(crate) fn for_person(result: &CheckResult) -> String {
-    let mut lines = vec![format!("{}: {}", paint(STRONG, &result.name), painted_verdict(result))];
+    let mut lines = vec![format!(
+        "{}: {}",
+        paint(STRONG, &result.name),
+        painted_verdict(result)
+    )];
     lines.extend(result.corpus.iter().map(|(name, verdict)| match verdict {
         Verdict::Ok => format!("{name}: passes now"),
         _ => format!("{name}: fails ({verdict})"),
@@ -29,32 +34,67 @@ pub(crate) fn for_person(result: &CheckResult) -> String {
         Conclusion::DoesNotCompile(message) => lines.push(indented(message)),
         _ => lines.push(summary(result)),
     }
-    lines.extend(new_hints(result).cloned().chain(result.warnings.iter().map(warnings::sentence)).chain(notes(result)));
+    lines.extend(
+        new_hints(result)
+            .cloned()
+            .chain(result.warnings.iter().map(warnings::sentence))
+            .chain(notes(result)),
+    );
     lines.join("\n")
 }
 
 /// The hints that no cause has given already.
 pub(super) fn new_hints(result: &CheckResult) -> impl Iterator<Item = &String> {
-    result.hints.iter().filter(|hint| !result.causes().iter().any(|cause| cause.message().contains(*hint)))
+    result.hints.iter().filter(|hint| {
+        !result
+            .causes()
+            .iter()
+            .any(|cause| cause.message().contains(*hint))
+    })
 }
 
 /// The conclusion in one sentence or a few.
 pub(super) fn summary(result: &CheckResult) -> String {
     match &result.conclusion {
         Conclusion::Passes => {
-            let passed = format!("No counterexample in {}.", coverage(&result.covered, result.bounds));
-            [passed].into_iter().chain(cut_short(result)).collect::<Vec<_>>().join(" ")
+            let passed = format!(
+                "No counterexample in {}.",
+                coverage(&result.covered, result.bounds)
+            );
+            [passed]
+                .into_iter()
+                .chain(cut_short(result))
+                .collect::<Vec<_>>()
+                .join(" ")
         }
         Conclusion::Fails(finding) => {
-            let told = |cause: &Cause| format!("{} {}", cause.symptom_sentence(), cause.trigger_sentence());
+            let told = |cause: &Cause| {
+                format!("{} {}", cause.symptom_sentence(), cause.trigger_sentence())
+            };
             let of_source = new_hints(result).take(1).cloned();
-            finding.causes.iter().take(1).map(told).chain(of_source).collect::<Vec<_>>().join(" ")
+            finding
+                .causes
+                .iter()
+                .take(1)
+                .map(told)
+                .chain(of_source)
+                .collect::<Vec<_>>()
+                .join(" ")
         }
         Conclusion::DoesNotCompile(message) => {
-            let error = message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next());
-            result.hints.first().map_or(error.unwrap_or_default(), String::as_str).into()
+            let error = message
+                .lines()
+                .find(|line| line.to_lowercase().contains("error"))
+                .or(message.lines().next());
+            result
+                .hints
+                .first()
+                .map_or(error.unwrap_or_default(), String::as_str)
+                .into()
         }
-        Conclusion::Skipped(reason) => format!("It could not be run here, so it has no verdict: {reason}"),
+        Conclusion::Skipped(reason) => {
+            format!("It could not be run here, so it has no verdict: {reason}")
+        }
         Conclusion::NoProgram(reason) => format!("There is nothing to run: {reason}."),
     }
 }
@@ -70,9 +110,19 @@ fn cut_short(result: &CheckResult) -> Option<String> {
 
 /// Why it did not pass, or why its pass says less than usual.
 pub(super) fn reason(result: &CheckResult) -> String {
-    let reason = if result.is_ok() { cut_short(result).unwrap_or_default() } else { summary(result) };
-    let unread = result.hints.iter().filter(|hint| hint.starts_with(NOT_ALL_READ) && !reason.contains(*hint));
-    unread.fold(reason.clone(), |reason, hint| format!("{reason} {hint}")).trim().into()
+    let reason = if result.is_ok() {
+        cut_short(result).unwrap_or_default()
+    } else {
+        summary(result)
+    };
+    let unread = result
+        .hints
+        .iter()
+        .filter(|hint| hint.starts_with(NOT_ALL_READ) && !reason.contains(*hint));
+    unread
+        .fold(reason.clone(), |reason, hint| format!("{reason} {hint}"))
+        .trim()
+        .into()
 }
 
 pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
@@ -83,7 +133,12 @@ pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
 pub(super) fn plainest<'a>(members: &[(&CheckResult, &'a Cause)]) -> &'a Cause {
     let causes = members.iter().map(|&(_, cause)| cause);
     causes
-        .min_by_key(|cause| (PlacedAnswer::of(&cause.example).is_none(), cause.example.size()))
+        .min_by_key(|cause| {
+            (
+                PlacedAnswer::of(&cause.example).is_none(),
+                cause.example.size(),
+            )
+        })
         .unwrap_or(members[0].1)
 }
 
@@ -98,20 +153,37 @@ pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
         }
         None => format!("when {}.", cause.when_words),
     };
-    format!("Group {}: {count} {verb} {how}", cause.group.unwrap_or_default())
+    format!(
+        "Group {}: {count} {verb} {how}",
+        cause.group.unwrap_or_default()
+    )
 }
 
 pub(super) fn passed(results: &[CheckResult]) -> String {
     let passed = results.iter().filter(|result| result.is_ok()).count();
-    match results.iter().filter(|result| result.verdict().is_none()).count() {
+    match results
+        .iter()
+        .filter(|result| result.verdict().is_none())
+        .count()
+    {
         0 => format!("{passed} of {} passed", results.len()),
-        skipped => format!("{passed} of {} passed, and {skipped} could not be run", results.len()),
+        skipped => format!(
+            "{passed} of {} passed, and {skipped} could not be run",
+            results.len()
+        ),
     }
 }
 
 fn painted_verdict(result: &CheckResult) -> String {
-    let caveat = if result.thorough() == Some(false) { " (not thorough)" } else { "" };
-    result.verdict().map_or_else(|| paint(STRONG, SKIPPED), painted) + caveat
+    let caveat = if result.thorough() == Some(false) {
+        " (not thorough)"
+    } else {
+        ""
+    };
+    result
+        .verdict()
+        .map_or_else(|| paint(STRONG, SKIPPED), painted)
+        + caveat
 }
 
 /// What is said about the check itself, and has no field in JSON.
@@ -141,28 +213,43 @@ pub(super) fn smallness(finding: &Finding, result: &CheckResult) -> String {
 
 /// Whether a cause shows this puzzle already.
 pub(super) fn is_shown(finding: &Finding, failure: &Failure) -> bool {
-    finding.causes.iter().any(|cause| cause.example.puzzle == failure.puzzle)
+    finding
+        .causes
+        .iter()
+        .any(|cause| cause.example.puzzle == failure.puzzle)
 }
 
 fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     let mut lines = Vec::new();
     for (number, cause) in (1..).zip(&finding.causes) {
         if finding.causes.len() > 1 {
-            lines.push(paint(STRONG, format!("\nCause {number} of {}", finding.causes.len())));
+            lines.push(paint(
+                STRONG,
+                format!("\nCause {number} of {}", finding.causes.len()),
+            ));
         }
         lines.extend(
-            [cause.symptom_sentence(), cause.trigger_sentence()].into_iter().chain(cause.advice().map(String::from)),
+            [cause.symptom_sentence(), cause.trigger_sentence()]
+                .into_iter()
+                .chain(cause.advice().map(String::from)),
         );
         lines.push(format!("\n{}", shown(&cause.example)));
         lines.extend(cause.nearest_pass.as_ref().map(|near| {
-            format!("\nIt passes this puzzle, which is nearly the same:\n\n{}", near.grid().to_string().trim_end())
+            format!(
+                "\nIt passes this puzzle, which is nearly the same:\n\n{}",
+                near.grid().to_string().trim_end()
+            )
         }));
     }
     lines.push(format!("\n{}", smallness(finding, result)));
     if !is_shown(finding, &finding.failure) {
         lines.push(format!("\n{}", shown(&finding.failure)));
     }
-    let Reruns { count, passes, other_results } = &finding.reruns;
+    let Reruns {
+        count,
+        passes,
+        other_results,
+    } = &finding.reruns;
     if !finding.reruns.are_alike() {
         let others = if other_results.is_empty() {
             String::new()
@@ -175,9 +262,11 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     }
     match &finding.on_strict {
         OnStrict::Passes(_) => lines.push(words::passes_strict(&finding.failure.puzzle).into()),
-        OnStrict::Fails(failure) if !is_shown(finding, failure) => {
-            lines.push(format!("\nIt also fails this one. {}\n\n{}", words::WRONG_ON_STRICT, shown(failure)))
-        }
+        OnStrict::Fails(failure) if !is_shown(finding, failure) => lines.push(format!(
+            "\nIt also fails this one. {}\n\n{}",
+            words::WRONG_ON_STRICT,
+            shown(failure)
+        )),
         OnStrict::Fails(_) => lines.push(words::ALSO_ON_STRICT.into()),
         OnStrict::Same => lines.push(words::WRONG_ON_STRICT.into()),
     }
@@ -186,30 +275,55 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
 
 /// What a claim about all puzzles must add, if the bounds leave out some that the task has.
 pub(super) fn within(bounds: Bounds) -> String {
-    let side = (bounds.max_side < JUDGE_SIDE).then(|| format!(" and no side over {}", bounds.max_side));
-    side.unwrap_or_default() + if bounds.crossings { "" } else { " and no crossing" }
+    let side =
+        (bounds.max_side < JUDGE_SIDE).then(|| format!(" and no side over {}", bounds.max_side));
+    side.unwrap_or_default()
+        + if bounds.crossings {
+            ""
+        } else {
+            " and no crossing"
+        }
 }
 
 pub(crate) fn coverage(covered: &Covered, bounds: Bounds) -> String {
     let profile = bounds.profile;
     let within = within(bounds);
     let small = match covered.all_up_to_cells {
-        Some(cells) => format!("{} smallest (all with up to {cells} cells{within})", units::count(covered.enumerated)),
+        Some(cells) => format!(
+            "{} smallest (all with up to {cells} cells{within})",
+            units::count(covered.enumerated)
+        ),
         None => format!("{} smallest", units::count(covered.enumerated)),
     };
     let total = units::counted(covered.cases(), &format!("{profile} puzzle"));
     let random = units::count(covered.random);
-    format!("{total}: the {small}, {} required, and {random} random", covered.required)
+    format!(
+        "{total}: the {small}, {} required, and {random} random",
+        covered.required
+    )
 }
 
 pub(crate) fn overview(results: &[CheckResult]) -> String {
     let mut rows = vec![
-        ["program", "verdict", "cases", "board", "smallest", "fails strict", "group", "traits"]
-            .map(String::from)
-            .to_vec(),
+        [
+            "program",
+            "verdict",
+            "cases",
+            "board",
+            "smallest",
+            "fails strict",
+            "group",
+            "traits",
+        ]
+        .map(String::from)
+        .to_vec(),
     ];
     for result in results {
-        let mut row = vec![result.name.clone(), painted_verdict(result), units::count(result.cases())];
+        let mut row = vec![
+            result.name.clone(),
+            painted_verdict(result),
+            units::count(result.cases()),
+        ];
         row.extend(result.finding().map_or_else(Default::default, |finding| {
             let puzzle = &finding.failure.puzzle;
             let strict = if finding.fails_strict() { "yes" } else { "no" };
@@ -217,19 +331,34 @@ pub(crate) fn overview(results: &[CheckResult]) -> String {
                 words::board(puzzle),
                 smallest(finding).into(),
                 strict.into(),
-                result.group().map(|group| group.to_string()).unwrap_or_default(),
+                result
+                    .group()
+                    .map(|group| group.to_string())
+                    .unwrap_or_default(),
                 puzzle.traits().to_string(),
             ]
         }));
         rows.push(row);
     }
-    let shared = by_group(results).into_iter().filter(|members| members.len() > 1);
-    let groups: String = shared.map(|members| group_headline(&members) + "\n").collect();
-    format!("{}\n\n{groups}{}.", table(&rows, |column| column == 2), passed(results))
+    let shared = by_group(results)
+        .into_iter()
+        .filter(|members| members.len() > 1);
+    let groups: String = shared
+        .map(|members| group_headline(&members) + "\n")
+        .collect();
+    format!(
+        "{}\n\n{groups}{}.",
+        table(&rows, |column| column == 2),
+        passed(results)
+    )
 }
 
 pub(super) fn smallest(finding: &Finding) -> &'static str {
-    if finding.is_proved { "proved" } else { "shrunk" }
+    if finding.is_proved {
+        "proved"
+    } else {
+        "shrunk"
+    }
 }
 
 /// The fields are in their promised order, and new ones go last.
@@ -311,7 +440,11 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
         smallest: finding.map(smallest),
         fails_strict: finding.map(Finding::fails_strict),
         deterministic: finding.map(|finding| finding.reruns.are_alike()),
-        hints: if result.verdict().is_none() { vec![summary(result)] } else { result.hints.clone() },
+        hints: if result.verdict().is_none() {
+            vec![summary(result)]
+        } else {
+            result.hints.clone()
+        },
         warnings: result
             .warnings
             .iter()
@@ -326,7 +459,14 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
         group: result.group(),
         thorough: result.thorough(),
         causes: result.causes().iter().map(json_cause).collect(),
-        corpus: result.corpus.iter().map(|(name, verdict)| JsonTest { name, verdict: *verdict }).collect(),
+        corpus: result
+            .corpus
+            .iter()
+            .map(|(name, verdict)| JsonTest {
+                name,
+                verdict: *verdict,
+            })
+            .collect(),
     };
     let mut line = Vec::new();
     pipefuzz_common::json::json_line(&fields, &mut line)?;

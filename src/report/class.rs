@@ -24,8 +24,14 @@ const OWN_FILES: [&str; 3] = ["results.csv", "grades.csv", "report.html"];
 pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duration) -> String {
     let time = units::duration(options.limits.time);
     let memory = units::bytes(options.limits.memory);
-    let allowance = if options.exact_limits { "in every language" } else { "and more in slower languages" };
-    let Bounds { profile, max_side, .. } = bounds;
+    let allowance = if options.exact_limits {
+        "in every language"
+    } else {
+        "and more in slower languages"
+    };
+    let Bounds {
+        profile, max_side, ..
+    } = bounds;
     let search = units::duration(search);
     format!(
         "The puzzles are of the profile {profile}, on boards of up to {max_side}×{max_side}. A program has {time} and {memory} for \
@@ -35,23 +41,63 @@ pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duratio
 
 /// By their paths in the folder.
 pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
-    let row = |(member, folder)| Some(Row { member, result: class.result(member)?, folder });
-    let rows: Vec<Row> = class.members.iter().zip(folder_names(class)).filter_map(row).collect();
-    let contents = [table(&rows)?, gradebook(class)?, html::class::report(class, &rows).into()];
-    let mut files: BTreeMap<String, Vec<u8>> = OWN_FILES.map(String::from).into_iter().zip(contents).collect();
-    for Row { member, result, folder } in &rows {
-        let page = html::feedback::page(class, member, &private::without_paths(result, &member.submission.file));
+    let row = |(member, folder)| {
+        Some(Row {
+            member,
+            result: class.result(member)?,
+            folder,
+        })
+    };
+    let rows: Vec<Row> = class
+        .members
+        .iter()
+        .zip(folder_names(class))
+        .filter_map(row)
+        .collect();
+    let contents = [
+        table(&rows)?,
+        gradebook(class)?,
+        html::class::report(class, &rows).into(),
+    ];
+    let mut files: BTreeMap<String, Vec<u8>> = OWN_FILES
+        .map(String::from)
+        .into_iter()
+        .zip(contents)
+        .collect();
+    for Row {
+        member,
+        result,
+        folder,
+    } in &rows
+    {
+        let page = html::feedback::page(
+            class,
+            member,
+            &private::without_paths(result, &member.submission.file),
+        );
         files.insert(format!("{folder}/feedback.html"), page.into());
-        let Some(finding) = result.finding() else { continue };
-        let causes = (1..).zip(&finding.causes).map(|(number, cause)| (format!("cause-{number}"), &cause.example));
-        let mut examples: Vec<_> = causes.filter(|(_, example)| example.puzzle != finding.failure.puzzle).collect();
+        let Some(finding) = result.finding() else {
+            continue;
+        };
+        let causes = (1..)
+            .zip(&finding.causes)
+            .map(|(number, cause)| (format!("cause-{number}"), &cause.example));
+        let mut examples: Vec<_> = causes
+            .filter(|(_, example)| example.puzzle != finding.failure.puzzle)
+            .collect();
         examples.push(("counterexample".into(), &finding.failure));
         if let OnStrict::Fails(failure) = &finding.on_strict {
             examples.push(("strict".into(), failure));
         }
         for (stem, failure) in examples {
-            files.insert(format!("{folder}/{stem}.in"), failure.puzzle.grid().to_string().into());
-            files.insert(format!("{folder}/{stem}.out"), format!("{}\n", failure.puzzle.answer()).into());
+            files.insert(
+                format!("{folder}/{stem}.in"),
+                failure.puzzle.grid().to_string().into(),
+            );
+            files.insert(
+                format!("{folder}/{stem}.out"),
+                format!("{}\n", failure.puzzle.answer()).into(),
+            );
         }
     }
     Ok(files)
@@ -60,52 +106,123 @@ pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
 fn gradebook(class: &Class) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     let subtasks = class.subtasks.iter().map(|(name, _)| name.as_str());
-    table.write_record(["student", "id", "total"].into_iter().chain(subtasks).chain(["solver", "note"]))?;
+    table.write_record(
+        ["student", "id", "total"]
+            .into_iter()
+            .chain(subtasks)
+            .chain(["solver", "note"]),
+    )?;
     for Grade { best, total, notes } in class.grades() {
         let student = &best.submission.student;
         let cell = |points: Option<u32>| points.map(|it| it.to_string());
-        let points = class.points(best).into_iter().map(|points| total.and(Some(points)));
-        let points = [total].into_iter().chain(points).map(|points| cell(points).unwrap_or_default());
-        let fields = [student.name.clone(), student.id.clone()].into_iter().chain(points);
-        table
-            .write_record(fields.chain([best.submission.spec.name(), notes.join(" ")]).map(|field| csv_text(&field)))?;
+        let points = class
+            .points(best)
+            .into_iter()
+            .map(|points| total.and(Some(points)));
+        let points = [total]
+            .into_iter()
+            .chain(points)
+            .map(|points| cell(points).unwrap_or_default());
+        let fields = [student.name.clone(), student.id.clone()]
+            .into_iter()
+            .chain(points);
+        table.write_record(
+            fields
+                .chain([best.submission.spec.name(), notes.join(" ")])
+                .map(|field| csv_text(&field)),
+        )?;
     }
     Ok(table.into_inner()?)
 }
 
 /// They differ even where case does not count.
 fn folder_names(class: &Class) -> Vec<String> {
-    let names: Vec<String> = class.members.iter().map(|member| member.submission.spec.name()).collect();
+    let names: Vec<String> = class
+        .members
+        .iter()
+        .map(|member| member.submission.spec.name())
+        .collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut taken = HashSet::from(OWN_FILES.map(String::from));
     let unique = |stem: String| {
         let numbered = (1..).map(|nth| format!("{stem}+{nth}"));
-        [stem.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.to_lowercase())).unwrap_or(stem)
+        [stem.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| taken.insert(name.to_lowercase()))
+            .unwrap_or(stem)
     };
-    file_names::stems(&names, 0).into_iter().map(unique).collect()
+    file_names::stems(&names, 0)
+        .into_iter()
+        .map(unique)
+        .collect()
 }
 
 fn table(rows: &[Row]) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     table.write_record(COLUMNS.split(','))?;
-    for Row { member, result, folder } in rows {
-        let fails_when = result.finding().and_then(|finding| finding.fails_when.clone());
-        let group = result.group().map(|number| number.to_string()).unwrap_or_default();
-        let thorough = result.thorough().map(|thorough| thorough.to_string()).unwrap_or_default();
-        let cause = result.causes().first().map(Cause::message).unwrap_or_default();
-        let outcome = [result.name.clone(), verdict_name(result).into(), group, reason(result)];
+    for Row {
+        member,
+        result,
+        folder,
+    } in rows
+    {
+        let fails_when = result
+            .finding()
+            .and_then(|finding| finding.fails_when.clone());
+        let group = result
+            .group()
+            .map(|number| number.to_string())
+            .unwrap_or_default();
+        let thorough = result
+            .thorough()
+            .map(|thorough| thorough.to_string())
+            .unwrap_or_default();
+        let cause = result
+            .causes()
+            .first()
+            .map(Cause::message)
+            .unwrap_or_default();
+        let outcome = [
+            result.name.clone(),
+            verdict_name(result).into(),
+            group,
+            reason(result),
+        ];
         let counterexample = result.finding().map_or_else(Default::default, |finding| {
             let puzzle = &finding.failure.puzzle;
             let got = finding.failure.evidence.got.clone();
-            let input = if puzzle.cells() <= MOST_CELLS_LISTED { one_line(puzzle) } else { String::new() };
-            let [profile, traits, answer] = [&puzzle.profile() as &dyn ToString, &puzzle.traits(), &puzzle.answer()];
-            [profile.to_string(), traits.to_string(), smallest(finding).into(), answer.to_string(), got, input]
+            let input = if puzzle.cells() <= MOST_CELLS_LISTED {
+                one_line(puzzle)
+            } else {
+                String::new()
+            };
+            let [profile, traits, answer] = [
+                &puzzle.profile() as &dyn ToString,
+                &puzzle.traits(),
+                &puzzle.answer(),
+            ];
+            [
+                profile.to_string(),
+                traits.to_string(),
+                smallest(finding).into(),
+                answer.to_string(),
+                got,
+                input,
+            ]
         });
-        let fields = outcome.into_iter().chain([fails_when.unwrap_or_default(), result.cases().to_string()]);
+        let fields = outcome
+            .into_iter()
+            .chain([fails_when.unwrap_or_default(), result.cases().to_string()]);
         table.write_record(
             fields
                 .chain(counterexample)
-                .chain([folder.clone(), member.submission.student.name.clone(), thorough, cause])
+                .chain([
+                    folder.clone(),
+                    member.submission.student.name.clone(),
+                    thorough,
+                    cause,
+                ])
                 .map(|field| csv_text(&field)),
         )?;
     }

@@ -9,9 +9,16 @@ use crate::campaign::Failure;
 pub(super) fn shown(failure: &Failure) -> String {
     let puzzle = &failure.puzzle;
     let evidence = &failure.evidence;
-    let input =
-        if is_drawn_whole(puzzle) { puzzle.grid().to_string() } else { "(a large board, drawn in part)\n".into() };
-    let got = if evidence.got.is_empty() { "(nothing)" } else { &evidence.got };
+    let input = if is_drawn_whole(puzzle) {
+        puzzle.grid().to_string()
+    } else {
+        "(a large board, drawn in part)\n".into()
+    };
+    let got = if evidence.got.is_empty() {
+        "(nothing)"
+    } else {
+        &evidence.got
+    };
     let mut lines = vec![
         input,
         indented(&compare(failure)),
@@ -23,7 +30,10 @@ pub(super) fn shown(failure: &Failure) -> String {
         lines.push(format!("It {}.", evidence.ending));
     }
     if !evidence.stderr.is_empty() {
-        lines.push(format!("From its standard error:\n{}", indented(&evidence.stderr)));
+        lines.push(format!(
+            "From its standard error:\n{}",
+            indented(&evidence.stderr)
+        ));
     }
     lines.join("\n")
 }

@@ -8,7 +8,13 @@ use crate::judge::KindScore;
 use crate::judge::mutation::{Fate, Mutants};
 
 pub(super) fn of_program(mutants: &Mutants) -> String {
-    let count = |is_fate: fn(&Fate) -> bool| mutants.all.iter().filter(|mutant| is_fate(&mutant.fate)).count() as u64;
+    let count = |is_fate: fn(&Fate) -> bool| {
+        mutants
+            .all
+            .iter()
+            .filter(|mutant| is_fate(&mutant.fate))
+            .count() as u64
+    };
     let mut lines = vec![format!(
         "{}: the tests catch {} of {}; {} survive, and {} seem to be right.",
         paint(STRONG, &mutants.name),
@@ -21,19 +27,34 @@ pub(super) fn of_program(mutants: &Mutants) -> String {
         let input = one_line(&failure.puzzle);
         let expected = failure.puzzle.answer();
         let shown_by = format!("{} on {input} (the answer is {expected})", failure.verdict);
-        lines.push(indented(&format!("{}\n{}", mutant.change.in_file(&mutants.name), indented(&shown_by))));
+        lines.push(indented(&format!(
+            "{}\n{}",
+            mutant.change.in_file(&mutants.name),
+            indented(&shown_by)
+        )));
     }
     lines.join("\n")
 }
 
 /// The wrong built-in mutants that a set catches, and how many there are.
 pub(super) fn totals(scores: &[KindScore]) -> (u64, u64) {
-    scores.iter().fold((0, 0), |(failed, wrong), score| (failed + score.failed, wrong + score.wrong))
+    scores.iter().fold((0, 0), |(failed, wrong), score| {
+        (failed + score.failed, wrong + score.wrong)
+    })
 }
 
 pub(super) fn built_in(scores: &[KindScore]) -> String {
-    let mut rows = vec![["change", "caught", "of", "share"].map(String::from).to_vec()];
-    for &KindScore { kind, failed, wrong } in scores {
+    let mut rows = vec![
+        ["change", "caught", "of", "share"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for &KindScore {
+        kind,
+        failed,
+        wrong,
+    } in scores
+    {
         rows.push(vec![
             kind.to_string(),
             units::count(failed),
@@ -48,5 +69,9 @@ pub(super) fn built_in(scores: &[KindScore]) -> String {
         units::count(wrong),
         units::fine_percent(failed, wrong)
     );
-    format!("{}\n{}", paint(STRONG, title), indented(&table(&rows, |column| column > 0)))
+    format!(
+        "{}\n{}",
+        paint(STRONG, title),
+        indented(&table(&rows, |column| column > 0))
+    )
 }

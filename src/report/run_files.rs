@@ -27,7 +27,11 @@ pub(crate) fn write(folder: &Path, destination: &Path, state: &State) -> Result<
 
 fn summary(state: &State) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(["solver", "cases"].into_iter().chain(Verdict::ALL.map(Verdict::name)))?;
+    table.write_record(
+        ["solver", "cases"]
+            .into_iter()
+            .chain(Verdict::ALL.map(Verdict::name)),
+    )?;
     for stats in &state.tally.solvers {
         table.serialize((csv_text(&stats.name), stats.cases(), stats.verdicts))?;
     }
@@ -52,10 +56,21 @@ fn timings(state: &State) -> Result<Vec<u8>> {
             let p50 = timing.quantile_ns(0.5);
             let p99 = timing.quantile_ns(0.99);
             let slowest = (timing.cases() > 0).then_some(timing.slowest_case);
-            let figures = [timing.cases(), timing.total_ns, timing.mean_ns(), p50, p99, timing.max_ns];
+            let figures = [
+                timing.cases(),
+                timing.total_ns,
+                timing.mean_ns(),
+                p50,
+                p99,
+                timing.max_ns,
+            ];
             table.serialize((csv_text(&stats.name), size, figures, slowest))
         };
-        for (most, timing) in SIZE_CLASSES.iter().zip(&stats.timings).filter(|(_, timing)| timing.cases() > 0) {
+        for (most, timing) in SIZE_CLASSES
+            .iter()
+            .zip(&stats.timings)
+            .filter(|(_, timing)| timing.cases() > 0)
+        {
             row(&format!("cells<={most}"), timing)?;
         }
         row("all", &stats.overall_timing())?;

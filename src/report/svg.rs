@@ -13,17 +13,36 @@ const HALF: usize = CELL / 2;
 
 /// A file of its own, with the whole board.
 pub(crate) fn document(puzzle: &Puzzle) -> String {
-    picture(puzzle, None, usize::MAX, html! { style { (PreEscaped(STYLE)) } }).into_string()
+    picture(
+        puzzle,
+        None,
+        usize::MAX,
+        html! { style { (PreEscaped(STYLE)) } },
+    )
+    .into_string()
 }
 
 /// Up to `side` rows and columns, with the right block in the gap, or else with what a program put there.
-pub(super) fn picture(puzzle: &Puzzle, got: Option<&PlacedAnswer>, side: usize, head: Markup) -> Markup {
+pub(super) fn picture(
+    puzzle: &Puzzle,
+    got: Option<&PlacedAnswer>,
+    side: usize,
+    head: Markup,
+) -> Markup {
     let window = Window::around_gap(puzzle, side);
     let answer = puzzle.answer();
-    let canvas = Canvas { top: *window.rows.start(), left: *window.cols.start() };
+    let canvas = Canvas {
+        top: *window.rows.start(),
+        left: *window.cols.start(),
+    };
     let width = window.cols.clone().count() * CELL;
     let height = window.rows.clone().count() * CELL;
-    let cells = || window.rows.clone().flat_map(|row| window.cols.clone().map(move |col| (row, col)));
+    let cells = || {
+        window
+            .rows
+            .clone()
+            .flat_map(|row| window.cols.clone().map(move |col| (row, col)))
+    };
     let mut pipes = String::new();
     let mut bridges = String::new();
     let mut unused = String::new();
@@ -39,9 +58,16 @@ pub(super) fn picture(puzzle: &Puzzle, got: Option<&PlacedAnswer>, side: usize, 
             }
         }
     }
-    let across = (CELL..=height + CELL).step_by(CELL).map(|y| format!("M{CELL} {y}h{width}"));
-    let rules: String =
-        across.chain((CELL..=width + CELL).step_by(CELL).map(|x| format!("M{x} {CELL}v{height}"))).collect();
+    let across = (CELL..=height + CELL)
+        .step_by(CELL)
+        .map(|y| format!("M{CELL} {y}h{width}"));
+    let rules: String = across
+        .chain(
+            (CELL..=width + CELL)
+                .step_by(CELL)
+                .map(|x| format!("M{x} {CELL}v{height}")),
+        )
+        .collect();
     let wrong = got.map(|plan| plan.answer).filter(|&got| window.shows(got));
     let outer_width = width + CELL + 2;
     let outer_height = height + CELL + 2;
@@ -85,7 +111,10 @@ struct Canvas {
 
 impl Canvas {
     fn center(&self, row: usize, col: usize) -> (usize, usize) {
-        ((col - self.left + 1) * CELL + HALF, (row - self.top + 1) * CELL + HALF)
+        (
+            (col - self.left + 1) * CELL + HALF,
+            (row - self.top + 1) * CELL + HALF,
+        )
     }
 
     fn square(&self, class: &str, at: Answer, inset: usize) -> Markup {
@@ -102,8 +131,17 @@ impl Canvas {
     /// A curve between each pair of openings, through the center.
     fn pipe(&self, at: Answer) -> String {
         let (x, y) = self.center(at.row, at.col);
-        let sides = [Side::Up, Side::Down, Side::Left, Side::Right].into_iter().filter(|&side| at.block.opens(side));
+        let sides = [Side::Up, Side::Down, Side::Left, Side::Right]
+            .into_iter()
+            .filter(|&side| at.block.opens(side));
         let open: Vec<_> = sides.map(|side| self.mouth(at, side)).collect();
-        open.chunks(2).map(|pair| format!("M{} {}Q{x} {y} {} {}", pair[0].0, pair[0].1, pair[1].0, pair[1].1)).collect()
+        open.chunks(2)
+            .map(|pair| {
+                format!(
+                    "M{} {}Q{x} {y} {} {}",
+                    pair[0].0, pair[0].1, pair[1].0, pair[1].1
+                )
+            })
+            .collect()
     }
 }

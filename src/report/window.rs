@@ -20,7 +20,10 @@ impl Window {
         };
         let grid = puzzle.grid();
         let gap = puzzle.answer();
-        Window { rows: around(gap.row, grid.rows()), cols: around(gap.col, grid.cols()) }
+        Window {
+            rows: around(gap.row, grid.rows()),
+            cols: around(gap.col, grid.cols()),
+        }
     }
 
     pub(super) fn shows(&self, answer: Answer) -> bool {

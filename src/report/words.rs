@@ -12,8 +12,7 @@ use crate::campaign::{SIZE_CLASSES, SolverStats};
 pub(super) const WRONG_ON_STRICT: &str =
     "Any judge may give such a puzzle, so the program is wrong under every reading of the task.";
 
-pub(super) const ALSO_ON_STRICT: &str =
-    "Any judge may give one of these puzzles, so the program is wrong under every reading of the task.";
+pub(super) const ALSO_ON_STRICT: &str = "Any judge may give one of these puzzles, so the program is wrong under every reading of the task.";
 
 /// What it means for a student that a program fails only outside `strict`.
 pub(super) fn passes_strict(puzzle: &Puzzle) -> &'static str {
@@ -27,8 +26,12 @@ pub(super) fn passes_strict(puzzle: &Puzzle) -> &'static str {
 pub(super) fn meaning(member: Trait) -> &'static str {
     match member {
         Trait::CitiesTouch => "M is right beside Z, with no pipe between them.",
-        Trait::GapBesideCity => "The gap is beside a city, but the missing block does not connect to that city.",
-        Trait::GapFeedsCity => "The missing block connects to a city, so the input shows that city with no pipe.",
+        Trait::GapBesideCity => {
+            "The gap is beside a city, but the missing block does not connect to that city."
+        }
+        Trait::GapFeedsCity => {
+            "The missing block connects to a city, so the input shows that city with no pipe."
+        }
         _ => "A block lies beside a city without connecting to it.",
     }
 }
@@ -47,40 +50,65 @@ pub(super) fn measures(puzzle: &Puzzle) -> String {
 pub(super) fn run_headline(state: &State) -> String {
     let options = &state.options;
     let cases = units::counted(state.tally.cases, "case");
-    let sizes = format!("{} rows, {} columns, {}", options.rows, options.cols, options.profile);
+    let sizes = format!(
+        "{} rows, {} columns, {}",
+        options.rows, options.cols, options.profile
+    );
     let source = match (&options.corpus, &options.shape) {
         (Some(corpus), _) => format!("from {}", corpus.name),
         _ if options.exhaustive => format!("exhaustive, {sizes}"),
         (None, Some(shape)) => format!("seed {}, {sizes}, {shape}", state.seed),
         (None, None) => format!("seed {}, {sizes}", state.seed),
     };
-    let shard = if options.shard == Shard::WHOLE { String::new() } else { format!(", shard {}", options.shard) };
+    let shard = if options.shard == Shard::WHOLE {
+        String::new()
+    } else {
+        format!(", shard {}", options.shard)
+    };
     let time = units::duration(Duration::from_millis(state.progress.elapsed_ms.max(1)));
-    format!("{cases} in {time} ({source}{shard}){}", if state.progress.finished { "" } else { ", unfinished" })
+    format!(
+        "{cases} in {time} ({source}{shard}){}",
+        if state.progress.finished {
+            ""
+        } else {
+            ", unfinished"
+        }
+    )
 }
 
 pub(super) fn run_conclusion(state: &State) -> String {
     let solvers = &state.tally.solvers;
     match solvers.iter().filter(|stats| stats.has_failed()).count() {
         0 if state.unfinished_programs() > 0 => {
-            format!("{} could not be run to the end", units::counted(state.unfinished_programs() as u64, "program"))
+            format!(
+                "{} could not be run to the end",
+                units::counted(state.unfinished_programs() as u64, "program")
+            )
         }
         0 if state.tally.cases == 0 => "Nothing was tested".into(),
         0 if !state.progress.finished => "Stopped early, so nothing is settled".into(),
         0 => "No disagreement".into(),
-        wrong => format!("{wrong} of {} failed", units::counted(solvers.len() as u64, "solver")),
+        wrong => format!(
+            "{wrong} of {} failed",
+            units::counted(solvers.len() as u64, "solver")
+        ),
     }
 }
 
 /// Only a run that tested something, to its end, and found nothing may look like a pass.
 pub(super) fn is_pass(state: &State) -> bool {
-    state.tally.cases > 0 && state.progress.finished && !state.tally.has_findings() && state.unfinished_programs() == 0
+    state.tally.cases > 0
+        && state.progress.finished
+        && !state.tally.has_findings()
+        && state.unfinished_programs() == 0
 }
 
 /// How to get a case back, if rows of `disagreements.csv` may lack their puzzle.
 pub(super) fn unlisted_puzzles(state: &State) -> Option<String> {
-    let has_large =
-        SIZE_CLASSES.iter().zip(state.tally.sizes).any(|(&most, count)| most > MOST_CELLS_LISTED && count > 0);
+    let has_large = SIZE_CLASSES
+        .iter()
+        .zip(state.tally.sizes)
+        .any(|(&most, count)| most > MOST_CELLS_LISTED && count > 0);
     let way_back = state.options.generate_command(state.seed).map_or_else(
         || "Its case is its place among the tests, from 0.".into(),
         |command| format!("This prints one: {command}"),
@@ -92,14 +120,32 @@ pub(super) fn unlisted_puzzles(state: &State) -> Option<String> {
 }
 
 pub(super) fn clock_note(state: &State) -> Option<String> {
-    let has_builtin = state.options.solvers.iter().any(|input| input.fingerprint.is_none());
-    has_builtin.then(|| format!("A built-in solver's times include {} ns for reading the clock.", state.clock_ns))
+    let has_builtin = state
+        .options
+        .solvers
+        .iter()
+        .any(|input| input.fingerprint.is_none());
+    has_builtin.then(|| {
+        format!(
+            "A built-in solver's times include {} ns for reading the clock.",
+            state.clock_ns
+        )
+    })
 }
 
 /// `ok`, and each other verdict that someone got.
 pub(super) fn verdicts_seen(state: &State) -> Vec<Verdict> {
-    let is_seen = |verdict: Verdict| state.tally.solvers.iter().any(|stats| stats.count(verdict) > 0);
-    Verdict::ALL.into_iter().filter(|&verdict| verdict == Verdict::Ok || is_seen(verdict)).collect()
+    let is_seen = |verdict: Verdict| {
+        state
+            .tally
+            .solvers
+            .iter()
+            .any(|stats| stats.count(verdict) > 0)
+    };
+    Verdict::ALL
+        .into_iter()
+        .filter(|&verdict| verdict == Verdict::Ok || is_seen(verdict))
+        .collect()
 }
 
 pub(super) fn notes(stats: &SolverStats) -> impl Iterator<Item = String> {

@@ -9,17 +9,34 @@ pub(super) fn solve(grid: &Grid) -> Option<Answer> {
     let places = || (1..=grid.rows()).flat_map(|row| (1..=grid.cols()).map(move |col| (row, col)));
     let holds = |(row, col): Place, cell: Cell| grid.cell(row, col) == Some(cell);
     let m = places().find(|&place| holds(place, Cell::M))?;
-    let openings = places().map(|(row, col)| openings(grid.cell(row, col))).sum();
+    let openings = places()
+        .map(|(row, col)| openings(grid.cell(row, col)))
+        .sum();
     let mut completions = places()
         .filter(|&place| holds(place, Cell::Empty))
         .flat_map(|(row, col)| Block::ALL.map(|block| Answer { row, col, block }))
-        .filter(|&added| Completion { grid, added, m, openings }.is_complete());
+        .filter(|&added| {
+            Completion {
+                grid,
+                added,
+                m,
+                openings,
+            }
+            .is_complete()
+        });
     let first = completions.next();
-    if completions.next().is_none() { first } else { None }
+    if completions.next().is_none() {
+        first
+    } else {
+        None
+    }
 }
 
 fn openings(cell: Option<Cell>) -> usize {
-    Side::ALL.into_iter().filter(|&side| opens(cell, side)).count()
+    Side::ALL
+        .into_iter()
+        .filter(|&side| opens(cell, side))
+        .count()
 }
 
 fn opens(cell: Option<Cell>, side: Side) -> bool {
@@ -46,7 +63,11 @@ struct Completion<'a> {
 impl Completion<'_> {
     fn cell(&self, (row, col): Place) -> Option<Cell> {
         let is_added = (row, col) == (self.added.row, self.added.col);
-        if is_added { Some(Cell::Block(self.added.block)) } else { self.grid.cell(row, col) }
+        if is_added {
+            Some(Cell::Block(self.added.block))
+        } else {
+            self.grid.cell(row, col)
+        }
     }
 
     fn is_complete(&self) -> bool {
@@ -55,22 +76,30 @@ impl Completion<'_> {
 
     /// Gas cannot pass an opening that faces nothing. Asking this first keeps large boards affordable.
     fn added_block_leaks(&self) -> bool {
-        Side::ALL.into_iter().filter(|&side| self.added.block.opens(side)).any(|side| {
-            let faced = self.cell(next_to((self.added.row, self.added.col), side));
-            !matches!(faced, Some(Cell::M | Cell::Z)) && !opens(faced, side.opposite())
-        })
+        Side::ALL
+            .into_iter()
+            .filter(|&side| self.added.block.opens(side))
+            .any(|side| {
+                let faced = self.cell(next_to((self.added.row, self.added.col), side));
+                !matches!(faced, Some(Cell::M | Cell::Z)) && !opens(faced, side.opposite())
+            })
     }
 
     fn gas_passes_every_opening(&self) -> bool {
-        let enters = |from: Place, side: Side| opens(self.cell(next_to(from, side)), side.opposite());
+        let enters =
+            |from: Place, side: Side| opens(self.cell(next_to(from, side)), side.opposite());
         let mut exits = Side::ALL.into_iter().filter(|&side| enters(self.m, side));
-        let (Some(mut heading), None) = (exits.next(), exits.next()) else { return false };
+        let (Some(mut heading), None) = (exits.next(), exits.next()) else {
+            return false;
+        };
         let mut place = self.m;
         let mut passed = 0;
         while enters(place, heading) {
             place = next_to(place, heading);
             let cell = self.cell(place);
-            let turn = Side::ALL.into_iter().find(|&side| side != heading.opposite() && opens(cell, side));
+            let turn = Side::ALL
+                .into_iter()
+                .find(|&side| side != heading.opposite() && opens(cell, side));
             if !opens(cell, heading) {
                 heading = turn.unwrap_or(heading);
             }

@@ -61,7 +61,9 @@ const BRUTE_FORCE: Builtin = Builtin {
 };
 
 pub(crate) fn all() -> impl Iterator<Item = Builtin> {
-    FAST.into_iter().chain([BRUTE_FORCE]).chain(faulty::ALL.iter().copied())
+    FAST.into_iter()
+        .chain([BRUTE_FORCE])
+        .chain(faulty::ALL.iter().copied())
 }
 
 /// The built-in solver with that name, as `pipefuzz solvers` lists it.
@@ -70,11 +72,17 @@ pub fn builtin(name: &str) -> Option<impl Solver + use<>> {
 }
 
 pub(crate) fn wrong_on(profile: Profile) -> impl Iterator<Item = Builtin> {
-    all().filter(move |solver| solver.wrong_from.is_some_and(|narrowest| narrowest <= profile))
+    all().filter(move |solver| {
+        solver
+            .wrong_from
+            .is_some_and(|narrowest| narrowest <= profile)
+    })
 }
 
 pub(crate) fn named(name: &str) -> Result<Builtin> {
-    all().find(|solver| solver.name == name).context("no built-in solver has this name; `pipefuzz solvers` lists them")
+    all()
+        .find(|solver| solver.name == name)
+        .context("no built-in solver has this name; `pipefuzz solvers` lists them")
 }
 
 #[cfg(test)]

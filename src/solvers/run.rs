@@ -24,13 +24,29 @@ pub(crate) fn run_solver(solver: &dyn Solver, puzzle: &Puzzle) -> Outcome {
         Ok(answer) if answer == Some(puzzle.answer()) => Outcome::passed(nanos),
         Ok(answer) => {
             let got = answer.map(|answer| answer.to_string()).unwrap_or_default();
-            Outcome::failed(Verdict::WrongAnswer, nanos, Evidence { got, ..Evidence::default() })
+            Outcome::failed(
+                Verdict::WrongAnswer,
+                nanos,
+                Evidence {
+                    got,
+                    ..Evidence::default()
+                },
+            )
         }
         Err(payload) => {
-            let message =
-                payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+            let message = payload
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(payload.downcast_ref::<&str>().copied());
             let ending = format!("panicked: {}", message.unwrap_or("no message"));
-            Outcome::failed(Verdict::RuntimeError, nanos, Evidence { ending, ..Evidence::default() })
+            Outcome::failed(
+                Verdict::RuntimeError,
+                nanos,
+                Evidence {
+                    ending,
+                    ..Evidence::default()
+                },
+            )
         }
     }
 }

@@ -7,10 +7,17 @@ use crate::workspace::{SOLVE, Workspace};
 fn our_own_exports_have_no_fault_and_no_survivor_in_any_layout() {
     let workspace = Workspace::new();
     // An audit takes seconds, and a corpus is read by the same code.
-    for (format, out) in
-        [("kattis", "a.zip"), ("dmoj", "b"), ("dmoj", "c.zip"), ("cms", "d"), ("polygon", "e"), ("hydro", "f.zip")]
-    {
-        workspace.run(&format!("export --format {format} --out {out}")).exits(0);
+    for (format, out) in [
+        ("kattis", "a.zip"),
+        ("dmoj", "b"),
+        ("dmoj", "c.zip"),
+        ("cms", "d"),
+        ("polygon", "e"),
+        ("hydro", "f.zip"),
+    ] {
+        workspace
+            .run(&format!("export --format {format} --out {out}"))
+            .exits(0);
         if ["b", "d", "e"].contains(&out) || format == "hydro" {
             let output = workspace
                 .run(&format!("audit {out}"))
@@ -18,7 +25,10 @@ fn our_own_exports_have_no_fault_and_no_survivor_in_any_layout() {
                 .says("50 tests, graded as statement: 0 faults, 0 survivors");
             assert!(!output.out.contains("Not read"), "{}", output.out);
         } else {
-            workspace.run(&format!("fuzz --corpus {out}")).exits(0).says("50 cases");
+            workspace
+                .run(&format!("fuzz --corpus {out}"))
+                .exits(0)
+                .says("50 cases");
         }
     }
 }
@@ -41,19 +51,28 @@ fn what_is_not_read_is_named_and_tests_are_listed_by_number() {
         workspace.write(&format!("data/{name}"), text);
     }
     workspace.shell("ln -s ../cases data/linked; truncate -s 1G data/video.csv; n=$(printf '\\xb0\\xa1'); cp data/9.in data/$n.in").exits(0);
-    let output =
-        workspace.run("audit data").exits(1).says("10.IN: wrong answer").says("10.OUT: 10.ANS is taken as the answer");
+    let output = workspace
+        .run("audit data")
+        .exits(1)
+        .says("10.IN: wrong answer")
+        .says("10.OUT: 10.ANS is taken as the answer");
     let output = output
         .says("7.out: an answer with no input")
         .says("extra.txt: it looks like an input")
         .says("linked: a link to a folder");
-    let listed = output.says("가.in: duplicate of 9.in").says("4 tests, graded as statement").out;
+    let listed = output
+        .says("가.in: duplicate of 9.in")
+        .says("4 tests, graded as statement")
+        .out;
     assert!(listed.find("9.in") < listed.find("10.IN"));
 }
 
 #[test]
 fn with_no_valid_test_nothing_is_graded() {
-    let output = Workspace::new().run("audit cases/invalid --solver trace-simulate").exits(1).says("No test is valid");
+    let output = Workspace::new()
+        .run("audit cases/invalid --solver trace-simulate")
+        .exits(1)
+        .says("No test is valid");
     assert!(!output.out.contains("every test"));
 }
 
@@ -82,16 +101,37 @@ fn each_fault_is_named_with_its_file() {
         .says("cijevi.in.6: invalid input: not statement, since it has gap-feeds-city")
         .says("cijevi.in.7: missing answer")
         .says("6 faults");
-    workspace.run("audit examples").exits(2).says("examples holds no test");
+    workspace
+        .run("audit examples")
+        .exits(2)
+        .says("examples holds no test");
 }
 
 #[test]
 fn holes_are_named_and_the_tests_written_close_them() {
     let workspace = Workspace::new();
-    workspace.shell("mkdir data && cp cases/valid/{one-row,u-turn}.* data").exits(0);
-    workspace.write_script("sly.sh", &format!("tee input | {SOLVE}; grep -q '^Z-.-M$' input && echo more; true"));
-    let output = workspace.run("audit data sly.sh --command 'echo 1 3 -' --out data/more").exits(1);
-    let output = output.says("answer and direction: 1 of 16").says("faulty/never-plus: ");
-    output.says("sly.sh passes every test, and is wrong").says("echo 1 3 - fails u-turn.in");
-    assert!(!workspace.run("audit data sly.sh").exits(0).says("0 faults, 0 survivors").out.contains("Missing"));
+    workspace
+        .shell("mkdir data && cp cases/valid/{one-row,u-turn}.* data")
+        .exits(0);
+    workspace.write_script(
+        "sly.sh",
+        &format!("tee input | {SOLVE}; grep -q '^Z-.-M$' input && echo more; true"),
+    );
+    let output = workspace
+        .run("audit data sly.sh --command 'echo 1 3 -' --out data/more")
+        .exits(1);
+    let output = output
+        .says("answer and direction: 1 of 16")
+        .says("faulty/never-plus: ");
+    output
+        .says("sly.sh passes every test, and is wrong")
+        .says("echo 1 3 - fails u-turn.in");
+    assert!(
+        !workspace
+            .run("audit data sly.sh")
+            .exits(0)
+            .says("0 faults, 0 survivors")
+            .out
+            .contains("Missing")
+    );
 }

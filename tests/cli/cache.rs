@@ -3,7 +3,8 @@
 use crate::workspace::{Workspace, signal, wait_until};
 
 const ONE_CASE: &str = "--corpus cases/valid/one-row.in";
-const USES_A_HEADER: &str = "#include <stdio.h>\n#include <gap.h>\nint main() { printf(\"1 %d -\", GAP); }";
+const USES_A_HEADER: &str =
+    "#include <stdio.h>\n#include <gap.h>\nint main() { printf(\"1 %d -\", GAP); }";
 
 #[test]
 #[ignore = "needs gcc"]
@@ -14,11 +15,18 @@ fn a_header_counts_by_its_place_and_its_contents() {
         workspace.write(&format!("{student}/gap.h"), format!("#define GAP {gap}"));
     }
     let fuzz = "pipefuzz fuzz main.c --cflags=-I. --corpus ../cases/valid/one-row.in";
-    workspace.shell(&format!("cd ann && {fuzz} --out run")).exits(0);
+    workspace
+        .shell(&format!("cd ann && {fuzz} --out run"))
+        .exits(0);
     workspace.shell(&format!("cd bob && {fuzz}")).exits(1);
-    workspace.shell("touch -r ann/gap.h bob/gap.h && cp -p bob/gap.h ann/gap.h").exits(0);
+    workspace
+        .shell("touch -r ann/gap.h bob/gap.h && cp -p bob/gap.h ann/gap.h")
+        .exits(0);
     workspace.shell(&format!("cd ann && {fuzz}")).exits(1);
-    workspace.shell(&format!("cd ann && {fuzz} --out run --resume")).exits(2).says("main.c has changed");
+    workspace
+        .shell(&format!("cd ann && {fuzz} --out run --resume"))
+        .exits(2)
+        .says("main.c has changed");
 }
 
 #[test]
@@ -39,14 +47,28 @@ fn a_saved_result_is_kept_until_a_header_changes() {
 fn a_file_that_rust_or_pascal_includes_is_read_again() {
     let workspace = Workspace::unconfined();
     let part = workspace.path("part").display().to_string();
-    workspace
-        .write("a.rs", format!("#[path = \"{part}.rs\"] mod part; fn main() {{ println!(\"1 {{}} -\", part::GAP); }}"));
-    workspace.write("a.pas", format!("{{$I {part}.inc}}\nbegin writeln('1 ', Gap, ' -') end."));
+    workspace.write(
+        "a.rs",
+        format!(
+            "#[path = \"{part}.rs\"] mod part; fn main() {{ println!(\"1 {{}} -\", part::GAP); }}"
+        ),
+    );
+    workspace.write(
+        "a.pas",
+        format!("{{$I {part}.inc}}\nbegin writeln('1 ', Gap, ' -') end."),
+    );
     for (gap, passes) in [(3, "1"), (4, "0")] {
         workspace.write("part.rs", format!("pub const GAP: u8 = {gap};"));
         workspace.write("part.inc", format!("const Gap = {gap};"));
-        workspace.run(&format!("fuzz a.rs a.pas {ONE_CASE} --out run{gap}")).exits(gap - 3);
-        assert!(workspace.rows(&format!("run{gap}/summary.csv")).iter().all(|row| row["ok"] == passes));
+        workspace
+            .run(&format!("fuzz a.rs a.pas {ONE_CASE} --out run{gap}"))
+            .exits(gap - 3);
+        assert!(
+            workspace
+                .rows(&format!("run{gap}/summary.csv"))
+                .iter()
+                .all(|row| row["ok"] == passes)
+        );
     }
 }
 
@@ -54,8 +76,14 @@ fn a_file_that_rust_or_pascal_includes_is_read_again() {
 #[ignore = "needs gcc and python3"]
 fn an_entry_that_was_filled_with_zeros_is_built_again() {
     let workspace = Workspace::new();
-    let fuzz = format!("PIPEFUZZ_CACHE=cache pipefuzz fuzz examples/programs/right/neighbors.{{c,py}} {ONE_CASE}");
-    workspace.shell(&format!("{fuzz} && shred --exact -n 0 -z cache/*/main cache/*/main.py && {fuzz}")).exits(0);
+    let fuzz = format!(
+        "PIPEFUZZ_CACHE=cache pipefuzz fuzz examples/programs/right/neighbors.{{c,py}} {ONE_CASE}"
+    );
+    workspace
+        .shell(&format!(
+            "{fuzz} && shred --exact -n 0 -z cache/*/main cache/*/main.py && {fuzz}"
+        ))
+        .exits(0);
 }
 
 #[test]
@@ -63,11 +91,16 @@ fn an_entry_that_was_filled_with_zeros_is_built_again() {
 fn the_cache_drops_what_was_used_longest_ago_and_nothing_in_use() {
     let workspace = Workspace::new();
     for number in 0..12 {
-        workspace.write(&format!("class/{number}.py"), format!("print('1 3 -') # {number}\n"));
+        workspace.write(
+            &format!("class/{number}.py"),
+            format!("print('1 3 -') # {number}\n"),
+        );
     }
     workspace.write("cache/0123456789abcdef0123456789abcdef/mine", "");
     let fuzz = |programs: &str, size: &str| {
-        workspace.shell(&format!("PIPEFUZZ_CACHE=cache PIPEFUZZ_CACHE_SIZE={size} pipefuzz fuzz {programs} {ONE_CASE}"))
+        workspace.shell(&format!(
+            "PIPEFUZZ_CACHE=cache PIPEFUZZ_CACHE_SIZE={size} pipefuzz fuzz {programs} {ONE_CASE}"
+        ))
     };
     fuzz("class", "1K").exits(0);
     assert_eq!(workspace.shell("cat cache/*/main.py").out, "");
@@ -75,9 +108,18 @@ fn the_cache_drops_what_was_used_longest_ago_and_nothing_in_use() {
         fuzz(&format!("class/{number}.py"), "100K").exits(0);
     }
     let kept = workspace.shell("cat cache/*/main.py").out;
-    assert!(kept.contains("# 0") && kept.contains("# 3") && !kept.contains("# 1"), "{kept}");
-    assert!(workspace.path("cache/0123456789abcdef0123456789abcdef/mine").exists());
-    fuzz("class", "lots").exits(2).says("PIPEFUZZ_CACHE_SIZE is `lots`");
+    assert!(
+        kept.contains("# 0") && kept.contains("# 3") && !kept.contains("# 1"),
+        "{kept}"
+    );
+    assert!(
+        workspace
+            .path("cache/0123456789abcdef0123456789abcdef/mine")
+            .exists()
+    );
+    fuzz("class", "lots")
+        .exits(2)
+        .says("PIPEFUZZ_CACHE_SIZE is `lots`");
 }
 
 #[test]
@@ -86,11 +128,17 @@ fn the_next_run_clears_away_a_build_that_was_killed() {
     workspace.write_script("cc", r#"[ "$1" = --version ] || exec sleep 604"#);
     workspace.write("a.c", "");
     let mut command = workspace.command(crate::workspace::PIPEFUZZ);
-    let child = command.args(["check", "a.c", "--cc", "./cc"]).env("PIPEFUZZ_CACHE", "cache").spawn().unwrap();
+    let child = command
+        .args(["check", "a.c", "--cc", "./cc"])
+        .env("PIPEFUZZ_CACHE", "cache")
+        .spawn()
+        .unwrap();
     let leftovers = || workspace.shell("find cache -name 'building-*'").out;
     wait_until(|| !leftovers().is_empty());
     signal(child, "KILL");
     assert_ne!(leftovers(), "");
-    workspace.shell("PIPEFUZZ_CACHE=cache pipefuzz check a.c --cc true").exits(2);
+    workspace
+        .shell("PIPEFUZZ_CACHE=cache pipefuzz check a.c --cc true")
+        .exits(2);
     assert_eq!(leftovers(), "");
 }

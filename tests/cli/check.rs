@@ -13,7 +13,10 @@ fn puzzle(line: &Value) -> Puzzle {
 }
 
 fn fails(name: &str, puzzle: &Puzzle) -> bool {
-    std::panic::catch_unwind(|| builtin(name).unwrap().solve(puzzle.grid())).ok().flatten() != Some(puzzle.answer())
+    std::panic::catch_unwind(|| builtin(name).unwrap().solve(puzzle.grid()))
+        .ok()
+        .flatten()
+        != Some(puzzle.answer())
 }
 
 #[test]
@@ -22,23 +25,45 @@ fn every_faulty_solver_is_found_and_small_counterexamples_have_the_fewest_cells(
     let listing = workspace.run("solvers").out;
     let mut names = Vec::new();
     for profile in ["strict", "statement", "loose"] {
-        let wrong = listing.lines().filter(|line| line.contains(&format!("wrong from {profile}")));
+        let wrong = listing
+            .lines()
+            .filter(|line| line.contains(&format!("wrong from {profile}")));
         names.extend(wrong.map(|line| line.split(' ').next().unwrap()));
         let listed = workspace
-            .run(&format!("generate --exhaustive --profile {profile} --cases 200000 --format jsonl"))
+            .run(&format!(
+                "generate --exhaustive --profile {profile} --cases 200000 --format jsonl"
+            ))
             .json_lines();
-        let small: Vec<Puzzle> = listed.iter().map(puzzle).filter(|puzzle| puzzle.cells() <= 12).collect();
+        let small: Vec<Puzzle> = listed
+            .iter()
+            .map(puzzle)
+            .filter(|puzzle| puzzle.cells() <= 12)
+            .collect();
         assert!(small.len() < listed.len());
 
-        let solvers: String = names.iter().map(|name| format!(" --solver {name}")).collect();
-        let lines =
-            workspace.run(&format!("check --json --time 3s --profile {profile}{solvers}")).exits(1).json_lines();
-        assert_eq!(lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(), names.iter().collect::<Vec<_>>());
+        let solvers: String = names
+            .iter()
+            .map(|name| format!(" --solver {name}"))
+            .collect();
+        let lines = workspace
+            .run(&format!(
+                "check --json --time 3s --profile {profile}{solvers}"
+            ))
+            .exits(1)
+            .json_lines();
+        assert_eq!(
+            lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(),
+            names.iter().collect::<Vec<_>>()
+        );
         for (line, name) in lines.iter().zip(&names) {
             let found = puzzle(line);
             assert!(fails(name, &found), "{line}");
             if let Some(smallest) = small.iter().find(|puzzle| fails(name, puzzle)) {
-                assert_eq!((found.cells(), &line["smallest"]), (smallest.cells(), &json!("proved")), "{line}");
+                assert_eq!(
+                    (found.cells(), &line["smallest"]),
+                    (smallest.cells(), &json!("proved")),
+                    "{line}"
+                );
             }
         }
     }
@@ -48,9 +73,14 @@ fn every_faulty_solver_is_found_and_small_counterexamples_have_the_fewest_cells(
 fn json_has_the_promised_fields_in_the_order_given() {
     let workspace = Workspace::new();
     workspace.write_script("z.sh", "echo 7");
-    let output = workspace.run("check --json --time 500ms --command 'echo 8' --solver trace-simulate z.sh").exits(1);
+    let output = workspace
+        .run("check --json --time 500ms --command 'echo 8' --solver trace-simulate z.sh")
+        .exits(1);
     let lines = output.json_lines();
-    assert_eq!(lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(), ["echo 8", "trace-simulate", "z.sh"]);
+    assert_eq!(
+        lines.iter().map(|line| &line["solver"]).collect::<Vec<_>>(),
+        ["echo 8", "trace-simulate", "z.sh"]
+    );
     assert!(
         ["input", "expected", "got", "profile", "traits", "smallest"]
             .iter()
@@ -64,15 +94,24 @@ fn json_has_the_promised_fields_in_the_order_given() {
 #[test]
 fn it_says_whether_a_strict_puzzle_fails_too() {
     let workspace = Workspace::new();
-    workspace.run("check --solver faulty/counts-cities --time 1s").exits(1).says("so the program should be fixed");
-    workspace.run(&format!("check --solver faulty/any-block-opens {AMPLE}")).exits(1).says("wrong under every reading");
+    workspace
+        .run("check --solver faulty/counts-cities --time 1s")
+        .exits(1)
+        .says("so the program should be fixed");
+    workspace
+        .run(&format!("check --solver faulty/any-block-opens {AMPLE}"))
+        .exits(1)
+        .says("wrong under every reading");
 }
 
 #[test]
 fn a_program_that_changes_its_answer_is_reported_as_such() {
     let workspace = Workspace::new();
     workspace.write_script("pid.sh", "echo 1 $$ -");
-    workspace.run(&format!("check pid.sh {AMPLE}")).exits(1).says("It gives different answers on this one input");
+    workspace
+        .run(&format!("check pid.sh {AMPLE}"))
+        .exits(1)
+        .says("It gives different answers on this one input");
 }
 
 #[test]
@@ -84,28 +123,59 @@ fn what_cannot_be_run_is_named_with_a_remedy() {
         .exits(2)
         .says("no-such-g++ was not found")
         .says("apt install g++");
-    workspace.run("check nowhere.py").exits(2).says("cannot read nowhere.py");
-    workspace.run("check notes.txt").exits(2).says("--command runs anything else");
-    workspace.run("check --command 'no-such-tool x'").exits(2).says("no-such-tool was not found");
+    workspace
+        .run("check nowhere.py")
+        .exits(2)
+        .says("cannot read nowhere.py");
+    workspace
+        .run("check notes.txt")
+        .exits(2)
+        .says("--command runs anything else");
+    workspace
+        .run("check --command 'no-such-tool x'")
+        .exits(2)
+        .says("no-such-tool was not found");
     workspace.run("check").exits(2).says("name a program");
 }
 
 #[test]
 #[ignore = "needs g++, python3 and a JDK"]
 fn faults_that_only_large_boards_show_are_caught() {
-    let lines = Workspace::new().run("check --json examples/programs/wrong").exits(1).json_lines();
-    let found: Vec<_> =
-        lines.iter().map(|line| (line["verdict"].as_str().unwrap(), line["smallest"].as_str().unwrap())).collect();
+    let lines = Workspace::new()
+        .run("check --json examples/programs/wrong")
+        .exits(1)
+        .json_lines();
+    let found: Vec<_> = lines
+        .iter()
+        .map(|line| {
+            (
+                line["verdict"].as_str().unwrap(),
+                line["smallest"].as_str().unwrap(),
+            )
+        })
+        .collect();
     let wrong = "wrong-answer";
     let crash = "runtime-error";
-    assert_eq!(found, [(wrong, "proved"), (crash, "shrunk"), (wrong, "proved"), (wrong, "shrunk")]);
+    assert_eq!(
+        found,
+        [
+            (wrong, "proved"),
+            (crash, "shrunk"),
+            (wrong, "proved"),
+            (wrong, "shrunk")
+        ]
+    );
 }
 
 #[test]
 #[ignore = "needs gcc, g++, python3, a JDK, node and rustc"]
 fn a_compile_error_shows_the_message_and_stops_nobody_else() {
-    let output = Workspace::new().run("check --time 1s programs/compile-error programs/runtime-error/reopens_input.py");
-    let output = output.exits(1).says("programs/compile-error/typo.cpp:1:").says("programs/compile-error/Typo.java:1:");
+    let output = Workspace::new()
+        .run("check --time 1s programs/compile-error programs/runtime-error/reopens_input.py");
+    let output = output
+        .exits(1)
+        .says("programs/compile-error/typo.cpp:1:")
+        .says("programs/compile-error/Typo.java:1:");
     output
         .says("File \"programs/runtime-error/reopens_input.py\"")
         .says("It opens the file input.txt")

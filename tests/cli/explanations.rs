@@ -8,13 +8,25 @@ use crate::workspace::{SOLVE, Workspace};
 fn the_usual_slips_are_named() {
     let workspace = Workspace::new();
     for (filter, hint) in [
-        ("{ print $1 - 1, $2 - 1, $3 }", "It counts rows and columns from 0"),
+        (
+            "{ print $1 - 1, $2 - 1, $3 }",
+            "It counts rows and columns from 0",
+        ),
         ("{ print $2, $1, $3 }", "It prints the column first"),
-        ("{ for (i = 0; i < 99; i++) print \"debug\"; print }", "It prints something before the right answer"),
-        ("{ print \"(\" $1 \",\", $2 \",\", $3 \")\" }", "It prints a tuple"),
+        (
+            "{ for (i = 0; i < 99; i++) print \"debug\"; print }",
+            "It prints something before the right answer",
+        ),
+        (
+            "{ print \"(\" $1 \",\", $2 \",\", $3 \")\" }",
+            "It prints a tuple",
+        ),
     ] {
         workspace.write_script("a.sh", &format!("{SOLVE} | awk '{filter}'"));
-        let hints = &workspace.run("check a.sh --json --time 500ms").exits(1).json_lines()[0]["hints"];
+        let hints = &workspace
+            .run("check a.sh --json --time 500ms")
+            .exits(1)
+            .json_lines()[0]["hints"];
         assert!(hints[0].as_str().unwrap().starts_with(hint), "{hints}");
     }
 }
@@ -22,21 +34,34 @@ fn the_usual_slips_are_named() {
 #[test]
 fn a_cause_is_drawn_with_a_puzzle_that_passes_and_a_right_solver_has_none() {
     let workspace = Workspace::new();
-    let output = workspace.run("check --solver faulty/first-to-reach-z --time 1ms").exits(1);
+    let output = workspace
+        .run("check --solver faulty/first-to-reach-z --time 1ms")
+        .exits(1);
     output
         .says("sends the gas straight into Z")
         .says("It fails only when the gap is beside Z")
         .says("double lines: never used")
         .says("It passes this puzzle");
     let causes = |flags: &str| {
-        workspace.run(&format!("check --solver faulty/counts-cities --json {flags}")).json_lines()[0]["causes"].clone()
+        workspace
+            .run(&format!(
+                "check --solver faulty/counts-cities --json {flags}"
+            ))
+            .json_lines()[0]["causes"]
+            .clone()
     };
     assert!(
         causes("--time 1ms --jobs 1") == causes("--time 2s --jobs 3 --seed 9")
             && causes("")[0]["when"][0] == "gap-beside-city"
     );
-    let line = &workspace.run("check --solver brute-force --json --time 1ms").exits(0).json_lines()[0];
-    assert_eq!([&line["hints"], &line["causes"], &line["fails_when"]], [&json!([]), &json!([]), &json!(null)]);
+    let line = &workspace
+        .run("check --solver brute-force --json --time 1ms")
+        .exits(0)
+        .json_lines()[0];
+    assert_eq!(
+        [&line["hints"], &line["causes"], &line["fails_when"]],
+        [&json!([]), &json!([]), &json!(null)]
+    );
     assert_eq!(line["warnings"], json!([]));
 }
 
@@ -44,7 +69,10 @@ fn a_cause_is_drawn_with_a_puzzle_that_passes_and_a_right_solver_has_none() {
 fn an_answer_on_two_lines_passes_with_a_warning() {
     let workspace = Workspace::new();
     workspace.write_script("a.sh", &SOLVE.replace("awk", "exec awk -v 'OFS=\\n'"));
-    let line = &workspace.run("check a.sh --json --time 1ms").exits(0).json_lines()[0];
+    let line = &workspace
+        .run("check a.sh --json --time 1ms")
+        .exits(0)
+        .json_lines()[0];
     assert_eq!(line["warnings"][0]["kind"], "answer-layout");
 }
 
@@ -54,21 +82,30 @@ fn each_crash_has_its_exception_its_line_and_its_own_group() {
     let workspace = Workspace::new();
     workspace.write("a.py", "x = {}\nx[input()]");
     workspace.write("b.py", "input()\n\n[][0]");
-    workspace.write("c.cpp", "#include <cstdio>\nint f() { getchar(); }\nint main() { f(); }");
-    let output = workspace.run("check a.py b.py c.cpp --json --time 1ms --time-limit 200ms").exits(1);
+    workspace.write(
+        "c.cpp",
+        "#include <cstdio>\nint f() { getchar(); }\nint main() { f(); }",
+    );
+    let output = workspace
+        .run("check a.py b.py c.cpp --json --time 1ms --time-limit 200ms")
+        .exits(1);
     let lines = output
         .says("It crashes with KeyError at line 2. It fails every puzzle.")
         .says("IndexError at line 3")
         .says("The likely cause is at line 2")
         .json_lines();
-    assert_eq!(lines.iter().map(|line| &line["group"]).collect::<Vec<_>>(), [1, 2, 3]);
+    assert_eq!(
+        lines.iter().map(|line| &line["group"]).collect::<Vec<_>>(),
+        [1, 2, 3]
+    );
 }
 
 #[test]
 #[ignore = "needs gcc and g++"]
 fn harmless_undefined_behavior_is_a_warning_with_its_line_and_a_failure_on_request() {
     let workspace = Workspace::new();
-    let overflow = "int rows, cols; volatile int most = 2147483647; volatile int sum = most + 1; (void)sum;";
+    let overflow =
+        "int rows, cols; volatile int most = 2147483647; volatile int sum = most + 1; (void)sum;";
     workspace.write_changed("a.c", "neighbors.c", "int rows, cols;", overflow);
     workspace.write_changed(
         "b.cpp",
@@ -82,12 +119,18 @@ fn harmless_undefined_behavior_is_a_warning_with_its_line_and_a_failure_on_reque
         "int rows, cols;",
         "int rows, cols; std::string few = \"ab\"; volatile char beyond = few[9];",
     );
-    for (line, number) in
-        workspace.run("check a.c b.cpp c.cpp --json --time 1ms").exits(0).json_lines().iter().zip([10, 22, 22])
+    for (line, number) in workspace
+        .run("check a.c b.cpp c.cpp --json --time 1ms")
+        .exits(0)
+        .json_lines()
+        .iter()
+        .zip([10, 22, 22])
     {
         let warning = line["warnings"].as_array().unwrap().last().unwrap();
         assert!(
-            warning["kind"] == "undefined-behavior" && warning["line"] == number && warning["input"].is_string(),
+            warning["kind"] == "undefined-behavior"
+                && warning["line"] == number
+                && warning["input"].is_string(),
             "{line}"
         );
     }
@@ -106,15 +149,26 @@ fn harmless_undefined_behavior_is_a_warning_with_its_line_and_a_failure_on_reque
 #[ignore = "needs g++, python3 and node"]
 fn compilers_and_runtimes_are_quoted_where_they_tell_the_cause() {
     let workspace = Workspace::new();
-    workspace.write("returns.cpp", "int f() { }\nint main() {\n#ifdef DEBUG\nfreopen(\"in.txt\");\n#endif\n}");
+    workspace.write(
+        "returns.cpp",
+        "int f() { }\nint main() {\n#ifdef DEBUG\nfreopen(\"in.txt\");\n#endif\n}",
+    );
     workspace.write("typo.js", "const read = require('fs');\nmissing();");
     workspace.write("helper.h", "");
     workspace.write("includes.cpp", "#include \"helper.h\"\nint main() {}");
     workspace.write("tools.py", "");
     workspace.write("imports.py", "import tools");
-    let output = workspace.run("check returns.cpp typo.js includes.cpp imports.py --time 1ms").exits(1);
+    let output = workspace
+        .run("check returns.cpp typo.js includes.cpp imports.py --time 1ms")
+        .exits(1);
     let output = output
         .says("Warning at line 1: The compiler says: no return statement")
         .says("ReferenceError: missing is not defined");
-    assert!(!output.says("It needs helper.h").says("It needs tools.py").out.contains("in.txt"));
+    assert!(
+        !output
+            .says("It needs helper.h")
+            .says("It needs tools.py")
+            .out
+            .contains("in.txt")
+    );
 }

@@ -7,7 +7,10 @@ fn with_corpus() -> Workspace {
     let workspace = Workspace::new();
     for case in 0..40 {
         let width = if case == 30 { 9 } else { 10 + case % 15 };
-        workspace.write(&format!("corpus/{case:02}.in"), format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4)));
+        workspace.write(
+            &format!("corpus/{case:02}.in"),
+            format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4)),
+        );
     }
     workspace
 }
@@ -18,11 +21,20 @@ fn fails_only_case_30(name: &str, text: &str, verdict: &str) {
     let workspace = with_corpus();
     workspace.write(name, text);
     for (out, flags) in [("warm", ""), ("cold", "--cold")] {
-        workspace.run(&format!("fuzz {name} --corpus corpus --jobs 1 {flags} --out {out}")).exits(1);
+        workspace
+            .run(&format!(
+                "fuzz {name} --corpus corpus --jobs 1 {flags} --out {out}"
+            ))
+            .exits(1);
     }
     workspace.assert_same_results("warm", "cold");
     let rows = workspace.rows("warm/disagreements.csv");
-    assert_eq!(rows.iter().map(|row| (&*row["case"], &*row["verdict"])).collect::<Vec<_>>(), [("30", verdict)]);
+    assert_eq!(
+        rows.iter()
+            .map(|row| (&*row["case"], &*row["verdict"]))
+            .collect::<Vec<_>>(),
+        [("30", verdict)]
+    );
 }
 
 #[test]
@@ -52,7 +64,9 @@ fn each_way_of_exiting_is_the_runtimes_own() {
     let read = "const fs = require('fs'), n = +fs.readFileSync(0, 'utf8').split(/\\s/)[1];";
     let named_code = format!("{read} console.log('1 3 -'); process.exit(n == 9 ? 'done' : 0);");
     fails_only_case_30("a.js", &named_code, "runtime-error");
-    let caught = format!("{read} try {{ if (n == 9) process.exit(); }} catch {{}} fs.writeSync(1, '1 3 -');");
+    let caught = format!(
+        "{read} try {{ if (n == 9) process.exit(); }} catch {{}} fs.writeSync(1, '1 3 -');"
+    );
     fails_only_case_30("b.js", &caught, "wrong-answer");
     let huge = "import sys\nprint('1 3 -')\nsys.exit(2 ** 64 * (input() == '1 9'))";
     fails_only_case_30("a.py", huge, "runtime-error");
@@ -66,15 +80,27 @@ fn each_way_of_exiting_is_the_runtimes_own() {
 #[ignore = "needs python3"]
 fn the_hash_seed_follows_the_seed_and_the_printed_command_shows_the_failure() {
     let workspace = Workspace::new();
-    workspace.write_changed("a.py", "neighbors.py", "import sys", "import sys\nif list({'a', 'b'})[0] == 'a': exit()");
+    workspace.write_changed(
+        "a.py",
+        "neighbors.py",
+        "import sys",
+        "import sys\nif list({'a', 'b'})[0] == 'a': exit()",
+    );
     let fuzz = "fuzz a.py --seed 7 --cases 40 --rows 3 --cols 4";
     let said = workspace.run(&format!("{fuzz} --out warm")).exits(1).out;
-    workspace.run(&format!("{fuzz} --cold --jobs 1 --out cold")).exits(1);
+    workspace
+        .run(&format!("{fuzz} --cold --jobs 1 --out cold"))
+        .exits(1);
     workspace.assert_same_results("warm", "cold");
     assert_ne!(workspace.rows("warm/summary.csv")[0]["ok"], "0");
     for label in ["Reproduce:", "Shrunk from:"] {
-        let command = said.lines().find_map(|line| line.strip_prefix(label)).unwrap();
-        workspace.shell(&format!("for n in 1 2 3 4; do ! {command} || exit 1; done")).exits(0);
+        let command = said
+            .lines()
+            .find_map(|line| line.strip_prefix(label))
+            .unwrap();
+        workspace
+            .shell(&format!("for n in 1 2 3 4; do ! {command} || exit 1; done"))
+            .exits(0);
     }
 }
 
@@ -84,15 +110,27 @@ fn once_a_warm_pass_proves_false_the_earlier_ones_are_run_again() {
     let workspace = Workspace::new();
     // The first puzzle passes either way, the short ones only warm, and the last has the longest route.
     for (case, width) in [20].into_iter().chain([5; 300]).chain([25]).enumerate() {
-        workspace.write(&format!("corpus/{case:03}.in"), format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4)));
+        workspace.write(
+            &format!("corpus/{case:03}.in"),
+            format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4)),
+        );
     }
     let is_warm = "'pipefuzz_host' in open('/proc/self/cmdline').read()";
-    workspace.write("a.py", format!("print(1, 3 if input() == '1 20' or {is_warm} else 4, '-')"));
+    workspace.write(
+        "a.py",
+        format!("print(1, 3 if input() == '1 20' or {is_warm} else 4, '-')"),
+    );
     let fuzz = "fuzz a.py --corpus corpus --jobs 1 --per-case --out run --resume";
     for _ in 0..2 {
         workspace.run(fuzz).exits(1);
         assert_eq!(workspace.rows("run/summary.csv")[0]["ok"], "1");
-        assert_eq!([workspace.rows("run/disagreements.csv").len(), workspace.rows("run/cases.csv").len()], [301, 302]);
+        assert_eq!(
+            [
+                workspace.rows("run/disagreements.csv").len(),
+                workspace.rows("run/cases.csv").len()
+            ],
+            [301, 302]
+        );
     }
 }
 
@@ -101,7 +139,11 @@ fn once_a_warm_pass_proves_false_the_earlier_ones_are_run_again() {
 fn a_script_with_await_at_its_top_runs_where_node_takes_it() {
     let workspace = with_corpus();
     workspace.write("a.js", "console.log(await Promise.resolve('1 3 -'));");
-    workspace.shell("pipefuzz fuzz a.js --corpus corpus/00.in --node $PIPEFUZZ_TOOLS/new/bin/node").exits(0);
+    workspace
+        .shell("pipefuzz fuzz a.js --corpus corpus/00.in --node $PIPEFUZZ_TOOLS/new/bin/node")
+        .exits(0);
     let as_node = workspace.shell("node a.js").code;
-    workspace.run("fuzz a.js --corpus corpus/00.in").exits(as_node);
+    workspace
+        .run("fuzz a.js --corpus corpus/00.in")
+        .exits(as_node);
 }

@@ -10,22 +10,41 @@ const PRINT_IN_JAVA: &str = "System.out.println(\"1 3 -\");";
 
 /// Writes the files, and asserts each one's verdict warm and cold, with and without the sandbox.
 #[track_caller]
-fn assert_verdicts(workspace: &Workspace, variables: &str, flags: &str, files: &[(&str, &str, &str)]) -> String {
+fn assert_verdicts(
+    workspace: &Workspace,
+    variables: &str,
+    flags: &str,
+    files: &[(&str, &str, &str)],
+) -> String {
     for (name, text, _) in files.iter() {
         workspace.write(name, text);
     }
     for copy in 0..4 {
         workspace.write(&format!("corpus/{copy}.in"), "1 5\nM-.-Z\n");
     }
-    let names = files.iter().map(|file| file.0).collect::<Vec<_>>().join(" ");
+    let names = files
+        .iter()
+        .map(|file| file.0)
+        .collect::<Vec<_>>()
+        .join(" ");
     let mut said = String::new();
     for mode in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"] {
-        let fuzz = format!("rm -rf run; {variables} pipefuzz fuzz {names} --corpus corpus {flags} {mode} --out run");
-        said = workspace.shell(&fuzz).exits(i32::from(files.iter().any(|file| file.2 != "ok"))).out;
+        let fuzz = format!(
+            "rm -rf run; {variables} pipefuzz fuzz {names} --corpus corpus {flags} {mode} --out run"
+        );
+        said = workspace
+            .shell(&fuzz)
+            .exits(i32::from(files.iter().any(|file| file.2 != "ok")))
+            .out;
         let rows = workspace.rows("run/summary.csv");
-        let has_verdict =
-            |file: &(&str, &str, &str)| rows.iter().any(|row| row["solver"] == file.0 && row[file.2] == "4");
-        assert!(rows.len() == files.len() && files.iter().all(has_verdict), "{said}");
+        let has_verdict = |file: &(&str, &str, &str)| {
+            rows.iter()
+                .any(|row| row["solver"] == file.0 && row[file.2] == "4")
+        };
+        assert!(
+            rows.len() == files.len() && files.iter().all(has_verdict),
+            "{said}"
+        );
         assert!(!said.contains("never set"), "{said}");
     }
     said
@@ -37,7 +56,10 @@ fn only_a_command_gets_the_callers_variables() {
     workspace.write_script("a.sh", "echo 1 3 ${BLOCK:--}");
     let fuzz = "BLOCK=+ pipefuzz fuzz --corpus cases/valid/one-row.in";
     workspace.shell(&format!("{fuzz} a.sh")).exits(0);
-    workspace.shell(&format!("{fuzz} --command ./a.sh")).exits(1).says("1 3 +");
+    workspace
+        .shell(&format!("{fuzz} --command ./a.sh"))
+        .exits(1)
+        .says("1 3 +");
 }
 
 #[test]
@@ -45,13 +67,26 @@ fn only_a_command_gets_the_callers_variables() {
 fn no_variable_changes_a_verdict() {
     let workspace = Workspace::new();
     workspace.write("headers/stdio.h", "#error");
-    let java = format!("class Main {{ public static void main(String[] a) {{ {PRINT_IN_JAVA} }} }}");
+    let java =
+        format!("class Main {{ public static void main(String[] a) {{ {PRINT_IN_JAVA} }} }}");
     let files = [
         ("colors.js", "console.log(1, 3, '-')", "ok"),
         ("Main.java", &java, "ok"),
-        ("a.c", "#include <stdio.h>\nint main() { puts(\"1 3 -\"); }", "ok"),
-        ("asserts.py", "print('1 3 -')\nassert 1 > 1", "runtime-error"),
-        ("unflushed.py", "import os\nprint('1 3 -')\nos._exit(0)", "wrong-answer"),
+        (
+            "a.c",
+            "#include <stdio.h>\nint main() { puts(\"1 3 -\"); }",
+            "ok",
+        ),
+        (
+            "asserts.py",
+            "print('1 3 -')\nassert 1 > 1",
+            "runtime-error",
+        ),
+        (
+            "unflushed.py",
+            "import os\nprint('1 3 -')\nos._exit(0)",
+            "wrong-answer",
+        ),
     ];
     assert_verdicts(&workspace, HOSTILE, "", &files);
 }
@@ -72,19 +107,34 @@ fn a_virtual_environment_keeps_its_modules() {
 #[ignore = "needs python3, a JDK and Linux 5.15"]
 fn the_true_cause_is_named() {
     let workspace = Workspace::new();
-    let main =
-        |class: &str, body: &str| format!("class {class} {{ public static void main(String[] a) {{ {body} }} }}");
+    let main = |class: &str, body: &str| {
+        format!("class {class} {{ public static void main(String[] a) {{ {body} }} }}")
+    };
     let two = main("Scratch", "") + &main("Solution", PRINT_IN_JAVA);
-    let hog = main("Hog", "new Thread(() -> System.out.println(new long[60_000_000].length)).start();");
+    let hog = main(
+        "Hog",
+        "new Thread(() -> System.out.println(new long[60_000_000].length)).start();",
+    );
     let buffered = "import sys\nclass Out:\n    def __init__(self): self.parts = []\n    def write(self, text): self.parts.append(text)
     def flush(self): sys.__stdout__.write(''.join(self.parts)); sys.__stdout__.flush(); self.parts = []
 sys.stdout = Out()\nprint('1 3 -')";
-    let files = [("two.java", &*two, "ok"), ("Hog.java", &hog, "memory-limit"), ("buffered.py", buffered, "ok")];
+    let files = [
+        ("two.java", &*two, "ok"),
+        ("Hog.java", &hog, "memory-limit"),
+        ("buffered.py", buffered, "ok"),
+    ];
     let said = assert_verdicts(&workspace, "", "", &files);
     assert!(
-        said.contains("The one in Solution ran, and not the one in Scratch") && said.contains("its heap of 272 MB")
+        said.contains("The one in Solution ran, and not the one in Scratch")
+            && said.contains("its heap of 272 MB")
     );
-    assert!(!workspace.run("fuzz buffered.py --corpus corpus").exits(0).out.contains("Warning"));
+    assert!(
+        !workspace
+            .run("fuzz buffered.py --corpus corpus")
+            .exits(0)
+            .out
+            .contains("Warning")
+    );
 }
 
 #[test]
@@ -94,10 +144,17 @@ fn java_25_starts_any_main_and_an_older_one_says_why_not() {
     let [instance, hidden] = ["void main()", "static void main(String[] a)"]
         .map(|main| format!("class Pipes {{ {main} {{ {PRINT_IN_JAVA} }} }}"));
     let compact = "int seen;\nvoid main() { IO.readln(); IO.println(List.of(\"1 \" + (IO.readln().indexOf('.') + ++seen) + \" -\").get(0)); }";
-    let files = [("instance.java", &*instance, "ok"), ("hidden.java", &hidden, "ok"), ("compact.java", compact, "ok")];
+    let files = [
+        ("instance.java", &*instance, "ok"),
+        ("hidden.java", &hidden, "ok"),
+        ("compact.java", compact, "ok"),
+    ];
     assert_verdicts(&workspace, "", JAVA_25, &files);
     let old = "--javac $PIPEFUZZ_TOOLS/old/bin/javac --java $PIPEFUZZ_TOOLS/old/bin/java";
-    let said = workspace.shell(&format!("pipefuzz check *.java {old}")).exits(1).out;
+    let said = workspace
+        .shell(&format!("pipefuzz check *.java {old}"))
+        .exits(1)
+        .out;
     assert_eq!(said.matches("needs Java 25").count(), 3, "{said}");
 }
 
@@ -110,7 +167,11 @@ fn other_toolchains_give_the_same_verdicts() {
     let python = example("neighbors.py");
     let node = example("neighbors.js");
     let files = [
-        ("old.c", "gap(); main() { int *p = \"1 3 -\"; long n = p; puts(p); return 0; }", "ok"),
+        (
+            "old.c",
+            "gap(); main() { int *p = \"1 3 -\"; long n = p; puts(p); return 0; }",
+            "ok",
+        ),
         ("Right.java", &java, "ok"),
         ("a.py", &python, "ok"),
         ("a.js", &node, "ok"),
@@ -125,7 +186,12 @@ fn other_toolchains_give_the_same_verdicts() {
 fn our_header_stands_in_for_that_of_gcc() {
     let source = "#include <bits/stdc++.h>\nusing namespace std;\nint main() { vector<int> v{3, 1}; span<int> s(v);
         ranges::sort(s); cout << s[0] << ' ' << __gcd(6, 9) << \" -\"; }";
-    assert_verdicts(&Workspace::new(), "", "--cxx 'clang++-16 -stdlib=libc++'", &[("a.cpp", source, "ok")]);
+    assert_verdicts(
+        &Workspace::new(),
+        "",
+        "--cxx 'clang++-16 -stdlib=libc++'",
+        &[("a.cpp", source, "ok")],
+    );
 }
 
 #[test]
@@ -135,14 +201,34 @@ fn code_for_another_compiler_builds_or_gets_a_hint() {
     let pointers = "class A { static unsafe void Main() { int n = 3; System.Console.Write(\"1 \" + *&n + \" -\"); } }";
     assert_verdicts(&workspace, "", "", &[("unsafe.cs", pointers, "ok")]);
     for (name, text, hint) in [
-        ("a.cpp", "#include <cstdio>\nint main() { int n; scanf_s(\"%d\", &n); }", "Use `scanf`"),
-        ("a.c", "#include <stdio.h>\nint main() { int n; scanf_s(\"%d\", &n); }", "Use `scanf`"),
+        (
+            "a.cpp",
+            "#include <cstdio>\nint main() { int n; scanf_s(\"%d\", &n); }",
+            "Use `scanf`",
+        ),
+        (
+            "a.c",
+            "#include <stdio.h>\nint main() { int n; scanf_s(\"%d\", &n); }",
+            "Use `scanf`",
+        ),
         ("b.cpp", "void main() {}", "Write `int main`"),
-        ("a.cs", "System.Console.WriteLine(1);", "top-level statements"),
-        ("b.cs", "class A { static void Main() { Console.WriteLine(1); } }", "implicit usings"),
+        (
+            "a.cs",
+            "System.Console.WriteLine(1);",
+            "top-level statements",
+        ),
+        (
+            "b.cs",
+            "class A { static void Main() { Console.WriteLine(1); } }",
+            "implicit usings",
+        ),
     ] {
         workspace.write(name, text);
-        workspace.run(&format!("check {name}")).exits(1).says("compile-error").says(hint);
+        workspace
+            .run(&format!("check {name}"))
+            .exits(1)
+            .says("compile-error")
+            .says(hint);
     }
 }
 
@@ -157,7 +243,11 @@ fn a_low_hard_limit_on_the_stack_changes_no_verdict() {
         )
     };
     let files = [
-        ("null.cpp", "int main() { return *(volatile int*)0; }", "runtime-error"),
+        (
+            "null.cpp",
+            "int main() { return *(volatile int*)0; }",
+            "runtime-error",
+        ),
         ("deep.c", &deep(90_000), "ok"),
         ("endless.c", &deep(900_000), "memory-limit"),
     ];
@@ -179,8 +269,13 @@ fn javascript_finds_its_input_on_any_system() {
         "\"/dev/stdin\"",
         "process.platform === 'linux' ? '/dev/stdin' : 'in'",
     );
-    let node = format!("--node 'node -r {}'", workspace.path("elsewhere.cjs").display());
+    let node = format!(
+        "--node 'node -r {}'",
+        workspace.path("elsewhere.cjs").display()
+    );
     for mode in ["", "--cold"] {
-        workspace.run(&format!("fuzz a.js --cases 9 {node} {mode}")).exits(0);
+        workspace
+            .run(&format!("fuzz a.js --cases 9 {node} {mode}"))
+            .exits(0);
     }
 }

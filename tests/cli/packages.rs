@@ -5,12 +5,17 @@ use crate::workspace::Workspace;
 const SMALL: &str = "version = 1\nname = 'pipes'\n";
 
 fn export(workspace: &Workspace, format: &str, flags: &str) -> crate::workspace::Finished {
-    workspace.run(&format!("export --task task.toml --format {format} --cases 4 {flags} --out {format}"))
+    workspace.run(&format!(
+        "export --task task.toml --format {format} --cases 4 {flags} --out {format}"
+    ))
 }
 
 fn with_solutions(names: &[&str]) -> Workspace {
     let workspace = Workspace::new();
-    let listed: String = names.iter().map(|name| format!("[[solutions]]\npath = '{name}'\n")).collect();
+    let listed: String = names
+        .iter()
+        .map(|name| format!("[[solutions]]\npath = '{name}'\n"))
+        .collect();
     workspace.write("task.toml", format!("{SMALL}{listed}"));
     workspace
 }
@@ -18,7 +23,14 @@ fn with_solutions(names: &[&str]) -> Workspace {
 #[test]
 #[ignore = "needs gcc, g++, python3 and a JDK"]
 fn each_solution_is_converted_to_what_the_judge_builds() {
-    let names = ["kim.java", "a/Main.java", "b/Main.java", "wide.cpp", "really.c", "old.v2.py"];
+    let names = [
+        "kim.java",
+        "a/Main.java",
+        "b/Main.java",
+        "wide.cpp",
+        "really.c",
+        "old.v2.py",
+    ];
     let workspace = with_solutions(&names);
     let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
     let java = example("Right.java").replace("class Right", "class Main");
@@ -26,7 +38,12 @@ fn each_solution_is_converted_to_what_the_judge_builds() {
         workspace.write(name, format!("package boj.gold;\n{java}"));
     }
     let wide = format!("\u{feff}// 가스관\n{}", example("trace.cpp"));
-    workspace.write("wide.cpp", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    workspace.write(
+        "wide.cpp",
+        wide.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
+    );
     workspace.write("really.c", example("trace.cpp"));
     workspace.write(
         "old.v2.py",
@@ -38,8 +55,18 @@ fn each_solution_is_converted_to_what_the_judge_builds() {
             .0,
     );
 
-    export(&workspace, "kattis", "").exits(0).says("kim.java was converted for the judge, to Main.java");
-    let files = ["Main.java", "Main2.java", "Main3.java", "neighbors.cpp", "old.v2.py", "really.cpp", "wide.cpp"];
+    export(&workspace, "kattis", "")
+        .exits(0)
+        .says("kim.java was converted for the judge, to Main.java");
+    let files = [
+        "Main.java",
+        "Main2.java",
+        "Main3.java",
+        "neighbors.cpp",
+        "old.v2.py",
+        "really.cpp",
+        "wide.cpp",
+    ];
     assert_eq!(workspace.names("kattis/submissions/accepted"), files);
     let run_all = r#"cd kattis/submissions/accepted; javac *.java && g++ -std=gnu++2b wide.cpp -o wide && g++ really.cpp -o really &&
         for run in 'java Main' 'java Main2' 'java Main3' ./wide ./really 'python3 old.v2.py'; do printf '1 5\nM-.-Z\n' | $run; done"#;
@@ -61,7 +88,10 @@ fn a_solution_that_the_judges_standard_refuses_stops_the_export() {
         "int main",
         "#if __cplusplus > 201402L\n#error too new\n#endif\nint main",
     );
-    export(&workspace, "dmoj", "").exits(2).says("old.cpp cannot go into a dmoj package").says("-std=c++17");
+    export(&workspace, "dmoj", "")
+        .exits(2)
+        .says("old.cpp cannot go into a dmoj package")
+        .says("-std=c++17");
     assert!(!workspace.path("dmoj").exists());
     export(&workspace, "hydro", "").exits(0);
 }
@@ -69,41 +99,80 @@ fn a_solution_that_the_judges_standard_refuses_stops_the_export() {
 #[test]
 fn limits_are_adjusted_or_warned_of() {
     let workspace = with_solutions(&[]);
-    export(&workspace, "domjudge", "").exits(0).says("memory limit is 256 MB");
-    assert!(workspace.read("domjudge/problem.yaml").contains("memory: 256"));
-    export(&workspace, "bapctools", "--time-limit 500ms").exits(0).says("For DOMjudge use --format domjudge");
-    assert!(workspace.read("bapctools/problem.yaml").contains("time_limit: 0.5\n  time_resolution: 0.5\n"));
-    assert!(!export(&workspace, "hydro", "").exits(0).err.contains("Hydro refuses"));
-    let large =
-        workspace.run("export --format HYDRO --profile Strict --cases 103 --memory-limit 1G --out large").exits(0);
-    large.says("testcases_max").says("total_time_limit").says("memoryMax");
+    export(&workspace, "domjudge", "")
+        .exits(0)
+        .says("memory limit is 256 MB");
+    assert!(
+        workspace
+            .read("domjudge/problem.yaml")
+            .contains("memory: 256")
+    );
+    export(&workspace, "bapctools", "--time-limit 500ms")
+        .exits(0)
+        .says("For DOMjudge use --format domjudge");
+    assert!(
+        workspace
+            .read("bapctools/problem.yaml")
+            .contains("time_limit: 0.5\n  time_resolution: 0.5\n")
+    );
+    assert!(
+        !export(&workspace, "hydro", "")
+            .exits(0)
+            .err
+            .contains("Hydro refuses")
+    );
+    let large = workspace
+        .run("export --format HYDRO --profile Strict --cases 103 --memory-limit 1G --out large")
+        .exits(0);
+    large
+        .says("testcases_max")
+        .says("total_time_limit")
+        .says("memoryMax");
 }
 
 #[test]
 fn a_statement_stays_text_and_loses_nothing_in_silence() {
     let workspace = Workspace::new();
-    workspace.write("task.toml", format!("{SMALL}profile = 'Statement'\n[statements]\nen = 'a.md'"));
+    workspace.write(
+        "task.toml",
+        format!("{SMALL}profile = 'Statement'\n[statements]\nen = 'a.md'"),
+    );
     workspace
         .write("a.md", "[x](javascript:alert(1)) [y](https://example.org) $\\input{secret}$ $^^5cinput$ $a \\le b$ 管");
     export(&workspace, "domjudge", "").exits(0);
     let page = workspace.read("domjudge/problem.html");
     let latex = workspace.read("domjudge/problem_statement/problem.en.tex");
-    assert!(page.contains("x (javascript:alert(1)) <a href=\"https://example.org\">y</a>"), "{page}");
+    assert!(
+        page.contains("x (javascript:alert(1)) <a href=\"https://example.org\">y</a>"),
+        "{page}"
+    );
     assert!(
         !latex.contains("\\input")
             && !latex.contains("^^")
             && latex.contains("$a \\le b$")
             && latex.contains("y (https://example.org)")
     );
-    export(&workspace, "kattis", "").exits(0).says("a.md has characters such as 管");
+    export(&workspace, "kattis", "")
+        .exits(0)
+        .says("a.md has characters such as 管");
 
     // No font has a character that is not yet assigned.
     workspace.write("a.md", "\u{50000}");
-    export(&workspace, "cms", "").exits(2).says("needs a font that has").says("U+50000");
-    workspace.write("inner/task.toml", format!("{SMALL}[statements]\nen = '../a.pdf'"));
+    export(&workspace, "cms", "")
+        .exits(2)
+        .says("needs a font that has")
+        .says("U+50000");
+    workspace.write(
+        "inner/task.toml",
+        format!("{SMALL}[statements]\nen = '../a.pdf'"),
+    );
     workspace.write("a.pdf", "");
-    let outside = workspace.run("export --task inner --format cms --out cms").exits(2);
-    outside.says("line 4: ../a.pdf leads outside the task's folder").says("a.pdf is empty");
+    let outside = workspace
+        .run("export --task inner --format cms --out cms")
+        .exits(2);
+    outside
+        .says("line 4: ../a.pdf leads outside the task's folder")
+        .says("a.pdf is empty");
     assert!(!workspace.path("cms").exists());
 }
 
@@ -115,8 +184,14 @@ fn a_pdf_holds_every_character() {
     workspace.write("task.toml", format!("{SMALL}[statements]\nhr = 'a.md'"));
     workspace.write("a.md", format!("Čćžšđ 가스관\n\n3. č\n4. {chinese}"));
     export(&workspace, "cms", "").exits(0);
-    let text = workspace.shell("pdftotext -raw cms/statement/statement.pdf - | tr -d ' \\n'").exits(0).out;
-    assert!(text.starts_with(&format!("Čćžšđ가스관3.č4.{chinese}")), "{text}");
+    let text = workspace
+        .shell("pdftotext -raw cms/statement/statement.pdf - | tr -d ' \\n'")
+        .exits(0)
+        .out;
+    assert!(
+        text.starts_with(&format!("Čćžšđ가스관3.č4.{chinese}")),
+        "{text}"
+    );
     workspace.shell("! pdffonts cms/statement/statement.pdf | tail -n +3 | grep -v 'Courier\\|Type 3 .* yes'").exits(0);
 }
 
@@ -128,10 +203,19 @@ fn a_polygon_package_has_what_cms_and_vnoj_read() {
     let script = "cd polygon; g++ -DCMS files/check.cpp && ./a.out tests/01 tests/01.a tests/01.a && ./a.out tests/01 tests/01.a tests/02";
     assert_eq!(workspace.shell(script).exits(0).out, "1.0\n0.0\n");
     let parts: serde_json::Value =
-        serde_json::from_str(&workspace.read("polygon/statements/english/problem-properties.json")).unwrap();
-    for (part, start) in [("legend", "A gas pipe"), ("input", "The first line"), ("output", "Print the row")] {
+        serde_json::from_str(&workspace.read("polygon/statements/english/problem-properties.json"))
+            .unwrap();
+    for (part, start) in [
+        ("legend", "A gas pipe"),
+        ("input", "The first line"),
+        ("output", "Print the row"),
+    ] {
         assert!(parts[part].as_str().unwrap().starts_with(start), "{parts}");
     }
     assert!(parts["notes"] == "" && parts["sampleTests"].as_array().unwrap().len() == 2);
-    assert!(workspace.read("polygon/problem.xml").contains("application/x-tex"));
+    assert!(
+        workspace
+            .read("polygon/problem.xml")
+            .contains("application/x-tex")
+    );
 }

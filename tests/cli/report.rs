@@ -8,7 +8,10 @@ pub(crate) const BROWSER: &str = "chromium --headless --disable-gpu --no-first-r
 
 fn run_with_markup_for_a_name() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write_script("<b>x.sh", "echo '<script>document.title=1</script>'; echo '</pre><img src=x>' >&2");
+    workspace.write_script(
+        "<b>x.sh",
+        "echo '<script>document.title=1</script>'; echo '</pre><img src=x>' >&2",
+    );
     workspace
         .run("fuzz '<b>x.sh' --solver faulty/never-plus --solver trace-simulate --seed 1 --cases 40 --out run")
         .exits(1);
@@ -20,9 +23,19 @@ fn a_wide_board_opens_at_the_side_of_its_gap() {
     for (row, from_right) in [("M-.-----Z", false), ("M-----.-Z", true)] {
         let workspace = Workspace::new();
         workspace.write("wide.in", format!("1 9\n{row}\n"));
-        workspace.write_script("a.sh", &format!("cat > in; grep -qxF '{row}' in || pipefuzz solve in"));
-        workspace.run("fuzz a.sh --corpus wide.in --out run").exits(1);
-        assert_eq!(workspace.read("run/report.html").contains("class=\"scroll from-right\""), from_right);
+        workspace.write_script(
+            "a.sh",
+            &format!("cat > in; grep -qxF '{row}' in || pipefuzz solve in"),
+        );
+        workspace
+            .run("fuzz a.sh --corpus wide.in --out run")
+            .exits(1);
+        assert_eq!(
+            workspace
+                .read("run/report.html")
+                .contains("class=\"scroll from-right\""),
+            from_right
+        );
     }
 }
 
@@ -49,14 +62,29 @@ fn the_page_stands_alone_and_keeps_names_and_output_as_text() {
 fn each_command_runs_from_any_folder_as_it_stands_on_the_page() {
     let workspace = run_with_markup_for_a_name();
     for shard in 0..2 {
-        workspace.run(&format!("fuzz '<b>x.sh' --seed 1 --cases 4 --shard {shard}/2 --out s{shard}")).exits(1);
+        workspace
+            .run(&format!(
+                "fuzz '<b>x.sh' --seed 1 --cases 4 --shard {shard}/2 --out s{shard}"
+            ))
+            .exits(1);
     }
     workspace.run("merge s0 s1 --out 'all of it'").exits(1);
     for page in ["run", "all of it"].map(|run| workspace.read(&format!("{run}/report.html"))) {
-        let boxes = page.split(r#"<pre class="command">"#).skip(1).map(|rest| rest.split_once("</pre>").unwrap().0);
-        let commands = boxes.map(|text| text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"));
-        let run =
-            |command: String| workspace.shell(&format!("cd cases && {command}")).exits(1).says("1 of 1 solver failed");
+        let boxes = page
+            .split(r#"<pre class="command">"#)
+            .skip(1)
+            .map(|rest| rest.split_once("</pre>").unwrap().0);
+        let commands = boxes.map(|text| {
+            text.replace("&lt;", "<")
+                .replace("&gt;", ">")
+                .replace("&amp;", "&")
+        });
+        let run = |command: String| {
+            workspace
+                .shell(&format!("cd cases && {command}"))
+                .exits(1)
+                .says("1 of 1 solver failed")
+        };
         assert!(commands.map(run).count() >= 2);
     }
 }
@@ -65,22 +93,37 @@ fn each_command_runs_from_any_folder_as_it_stands_on_the_page() {
 fn the_narrowest_failure_leads_and_all_charts_have_one_scale() {
     let workspace = Workspace::new();
     let solvers = "--solver faulty/never-plus --solver faulty/counts-cities --solver brute-force";
-    workspace.run(&format!("fuzz {solvers} --profile loose --seed 1 --cases 3000 --out run")).exits(1);
+    workspace
+        .run(&format!(
+            "fuzz {solvers} --profile loose --seed 1 --cases 3000 --out run"
+        ))
+        .exits(1);
     let page = workspace.read("run/report.html");
     let after = |mark: &str, end: &str| {
-        page.split(mark).skip(1).map(|rest| rest.split(end).next().unwrap()).collect::<Vec<_>>()
+        page.split(mark)
+            .skip(1)
+            .map(|rest| rest.split(end).next().unwrap())
+            .collect::<Vec<_>>()
     };
-    assert_eq!(after(r#"data-label="wrong from">"#, "<"), ["strict", "statement", ""]);
+    assert_eq!(
+        after(r#"data-label="wrong from">"#, "<"),
+        ["strict", "statement", ""]
+    );
     assert!(after("<article", "</p>")[0].ends_with("strict"));
     let axes = after(r#"<svg class="chart""#, "<polyline");
     assert!(
-        axes.len() == 3 && axes.iter().all(|axis| axis.split("</title>").nth(1) == axes[0].split("</title>").nth(1))
+        axes.len() == 3
+            && axes
+                .iter()
+                .all(|axis| axis.split("</title>").nth(1) == axes[0].split("</title>").nth(1))
     );
 }
 
 #[test]
 fn a_picture_has_a_pipe_for_each_block_and_the_answer_in_the_gap() {
-    let picture = Workspace::new().run("show --svg cases/valid/one-row.in").exits(0);
+    let picture = Workspace::new()
+        .run("show --svg cases/valid/one-row.in")
+        .exits(0);
     picture
         .says(r#"<path class="pipe" d="M40 30Q50 30 60 30M80 30Q90 30 100 30">"#)
         .says(r#"<path class="right" d="M60 30Q70 30 80 30">"#);

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::workspace::{PROJECT, Workspace, signal, wait_until};
 
-const CAMPAIGN: &str = "fuzz --solver faulty/first-to-reach-z --solver trace-simulate --seed 8 --max-failures 100000";
+const CAMPAIGN: &str =
+    "fuzz --solver faulty/first-to-reach-z --solver trace-simulate --seed 8 --max-failures 100000";
 
 #[test]
 fn a_run_killed_at_random_moments_ends_as_a_plain_one() {
@@ -21,14 +22,24 @@ fn a_run_killed_at_random_moments_ends_as_a_plain_one() {
         let child = workspace.spawn(&format!("{campaign} --out killed --resume"));
         // Every other kill comes just after a start, and the rest once more work is saved.
         if round % 2 == 1 {
-            wait_until(|| [before + 1, 600_000].iter().any(|&enough| workspace.saved_cases("killed") >= enough));
+            wait_until(|| {
+                [before + 1, 600_000]
+                    .iter()
+                    .any(|&enough| workspace.saved_cases("killed") >= enough)
+            });
         }
-        std::thread::sleep(Duration::from_micros(random.random_range(0..[8_000, 150_000][round % 2])));
+        std::thread::sleep(Duration::from_micros(
+            random.random_range(0..[8_000, 150_000][round % 2]),
+        ));
         let was_killed = signal(child, "KILL").code == -1;
-        kills_in_mid_run += u32::from(was_killed && (before + 1..600_000).contains(&workspace.saved_cases("killed")));
+        kills_in_mid_run += u32::from(
+            was_killed && (before + 1..600_000).contains(&workspace.saved_cases("killed")),
+        );
     }
     assert!(kills_in_mid_run > 0);
-    workspace.run(&format!("{campaign} --out killed --resume")).exits(1);
+    workspace
+        .run(&format!("{campaign} --out killed --resume"))
+        .exits(1);
     workspace.assert_same_results("plain", "killed");
 }
 
@@ -38,10 +49,17 @@ fn a_run_that_could_not_write_is_finished_later() {
     let campaign = format!("{CAMPAIGN} --cases 150000 --per-case");
     workspace.run(&format!("{campaign} --out plain")).exits(1);
     let limited = format!("trap '' XFSZ; ulimit -f 7000; pipefuzz {campaign} --out full");
-    workspace.shell(&limited).exits(2).says("cannot write full/cases.csv");
-    workspace.run(&format!("{campaign} --out full --resume")).exits(1);
+    workspace
+        .shell(&limited)
+        .exits(2)
+        .says("cannot write full/cases.csv");
+    workspace
+        .run(&format!("{campaign} --out full --resume"))
+        .exits(1);
     workspace.assert_same_results("plain", "full");
-    workspace.shell("cmp <(cut -d, -f1-3 plain/cases.csv) <(cut -d, -f1-3 full/cases.csv)").exits(0);
+    workspace
+        .shell("cmp <(cut -d, -f1-3 plain/cases.csv) <(cut -d, -f1-3 full/cases.csv)")
+        .exits(0);
 }
 
 #[test]
@@ -51,9 +69,16 @@ fn with_no_seed_or_folder_it_finds_its_own_unfinished_run_and_a_second_writer_is
     wait_until(|| workspace.path("reports").exists() && !workspace.names("reports").is_empty());
     let run = format!("reports/{}", workspace.names("reports")[0]);
     wait_until(|| workspace.saved_cases(&run) > 0);
-    workspace.run(&format!("fuzz --time 1h --resume --out {run}")).exits(2).says("another run is writing");
+    workspace
+        .run(&format!("fuzz --time 1h --resume --out {run}"))
+        .exits(2)
+        .says("another run is writing");
     let first = signal(child, "TERM").exits(130).says("Stopped early");
-    assert!(!workspace.read(&format!("{run}/report.html")).contains("No disagreement"));
+    assert!(
+        !workspace
+            .read(&format!("{run}/report.html"))
+            .contains("No disagreement")
+    );
 
     let before = workspace.saved_cases(&run);
     let child = workspace.spawn("fuzz --time 1h --jobs 1 --resume");
@@ -65,17 +90,30 @@ fn with_no_seed_or_folder_it_finds_its_own_unfinished_run_and_a_second_writer_is
 fn other_options_or_a_changed_program_are_refused_by_name() {
     let workspace = Workspace::new();
     workspace.write_script("a.sh", "echo 1");
-    workspace.run("fuzz a.sh --seed 1 --cases 3 --out run").exits(1);
-    workspace.run("fuzz a.sh --seed 1 --cases 3 --out run").exits(2).says("add --resume");
+    workspace
+        .run("fuzz a.sh --seed 1 --cases 3 --out run")
+        .exits(1);
+    workspace
+        .run("fuzz a.sh --seed 1 --cases 3 --out run")
+        .exits(2)
+        .says("add --resume");
     let resume = |flags: &str| workspace.run(&format!("fuzz {flags} --out run --resume"));
-    resume("a.sh --seed 1 --cases 3 --jobs 3").exits(1).says("3 cases");
+    resume("a.sh --seed 1 --cases 3 --jobs 3")
+        .exits(1)
+        .says("3 cases");
     resume("a.sh --seed 2 --cases 3 --rows 9")
         .exits(2)
         .says("--seed was 1, and is now 2; --rows was 1..25, and is now 9");
-    resume("a.sh --seed 1 --cases 3 --time-limit 2s").exits(2).says("is now `--time-limit=2s`");
-    resume("--solver brute-force --seed 1 --cases 3").exits(2).says("a.sh is missing; brute-force is new");
+    resume("a.sh --seed 1 --cases 3 --time-limit 2s")
+        .exits(2)
+        .says("is now `--time-limit=2s`");
+    resume("--solver brute-force --seed 1 --cases 3")
+        .exits(2)
+        .says("a.sh is missing; brute-force is new");
     workspace.write_script("a.sh", "echo 2");
-    resume("a.sh --seed 1 --cases 3").exits(2).says("a.sh has changed");
+    resume("a.sh --seed 1 --cases 3")
+        .exits(2)
+        .says("a.sh has changed");
 }
 
 #[test]
@@ -84,24 +122,41 @@ fn a_newer_or_damaged_run_is_refused() {
     let resume = || workspace.run("fuzz --seed 1 --cases 3 --out run --resume");
     resume().exits(0);
     workspace.write("run/disagreements.csv", "case");
-    resume().exits(2).says("run/disagreements.csv has lost rows");
+    resume()
+        .exits(2)
+        .says("run/disagreements.csv has lost rows");
     workspace.write("run/run.json", r#"{"format": 2, "anything": []}"#);
-    resume().exits(2).says("run/run.json has run format 2, and this pipefuzz reads up to format 1");
+    resume()
+        .exits(2)
+        .says("run/run.json has run format 2, and this pipefuzz reads up to format 1");
     workspace.write("run/run.json", "{\n");
-    resume().exits(2).says("run/run.json is damaged").says("line 2");
+    resume()
+        .exits(2)
+        .says("run/run.json is damaged")
+        .says("line 2");
 }
 
 /// The fixture is what users have on their disks. Never make it again: a later release must open it as it is.
 #[test]
 fn run_folders_of_format_1_are_resumed_and_merged() {
     let workspace = Workspace::new();
-    workspace.shell(&format!("cp -r '{PROJECT}'/tests/run-format-1/* .")).exits(0);
-    let campaign =
-        "fuzz --solver faulty/first-to-reach-z --solver trace-simulate --seed 1 --cases 400000 --max-failures 5";
+    workspace
+        .shell(&format!("cp -r '{PROJECT}'/tests/run-format-1/* ."))
+        .exits(0);
+    let campaign = "fuzz --solver faulty/first-to-reach-z --solver trace-simulate --seed 1 --cases 400000 --max-failures 5";
     assert!((1..200_000).contains(&workspace.saved_cases("unfinished-shard")));
-    workspace.run(&format!("{campaign} --shard 1/2 --out unfinished-shard --resume")).exits(1);
-    workspace.run("merge finished-shard unfinished-shard --out whole").exits(1);
+    workspace
+        .run(&format!(
+            "{campaign} --shard 1/2 --out unfinished-shard --resume"
+        ))
+        .exits(1);
+    workspace
+        .run("merge finished-shard unfinished-shard --out whole")
+        .exits(1);
     workspace.run(&format!("{campaign} --out plain")).exits(1);
     workspace.assert_same_results("plain", "whole");
-    assert_eq!(workspace.names("whole/failures"), workspace.names("plain/failures"));
+    assert_eq!(
+        workspace.names("whole/failures"),
+        workspace.names("plain/failures")
+    );
 }

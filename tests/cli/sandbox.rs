@@ -16,13 +16,22 @@ const ONE_CASE: &str = "--corpus cases/valid/one-row.in";
 /// Asserts that a command which answers only if `action` works passes without the sandbox, and is refused in it.
 #[track_caller]
 fn is_stopped(workspace: &Workspace, action: &str) {
-    workspace.write("try.txt", format!("#!/bin/bash\nif {action}; then echo 1 3 -; else echo refused; fi\n"));
-    workspace.shell("cp try.txt try.sh && chmod +x try.sh").exits(0);
+    workspace.write(
+        "try.txt",
+        format!("#!/bin/bash\nif {action}; then echo 1 3 -; else echo refused; fi\n"),
+    );
+    workspace
+        .shell("cp try.txt try.sh && chmod +x try.sh")
+        .exits(0);
     let fuzz = "PRIVATE=yes pipefuzz fuzz --command ./try.sh --corpus cases/valid/one-row.in --time-limit 10s";
     workspace.shell(fuzz).exits(0);
     for version in LANDLOCK_VERSIONS {
         let output = workspace.shell(&format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox"));
-        let sign = if output.code == 2 { "the sandbox stopped it" } else { "got       refused" };
+        let sign = if output.code == 2 {
+            "the sandbox stopped it"
+        } else {
+            "got       refused"
+        };
         output.says(sign);
     }
 }
@@ -32,7 +41,13 @@ fn the_flag_either_confines_or_is_refused_with_the_reason() {
     let workspace = Workspace::new();
     workspace.write("private", "");
     let own_files = "mkdir a && echo 1 3 - > a/b && cat /dev/stdin > /dev/null && cat a/b";
-    workspace.write_script("own.sh", &format!("! cat {} && {own_files}", workspace.path("private").display()));
+    workspace.write_script(
+        "own.sh",
+        &format!(
+            "! cat {} && {own_files}",
+            workspace.path("private").display()
+        ),
+    );
     let fuzz = "fuzz own.sh --corpus cases/valid/one-row.in";
     workspace.run(fuzz).exits(1);
     let output = workspace.run(&format!("{fuzz} --sandbox"));
@@ -53,7 +68,10 @@ fn the_path_of_a_submitted_executable_opens_nothing_else() {
         workspace.write_script(&format!("{folder}/run"), &format!("cat {key}"));
         let fuzz = format!("fuzz '{folder}/run' --corpus cases/valid/one-row.in");
         workspace.run(&fuzz).exits(0);
-        workspace.run(&format!("{fuzz} --sandbox")).exits(2).says("the sandbox stopped it");
+        workspace
+            .run(&format!("{fuzz} --sandbox"))
+            .exits(2)
+            .says("the sandbox stopped it");
     }
 }
 
@@ -64,7 +82,11 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
     workspace.write("private/key", "secret");
     let private = workspace.path("private").display().to_string();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut other = Command::new("sleep").arg("600").env("OTHER", "yes").spawn().unwrap();
+    let mut other = Command::new("sleep")
+        .arg("600")
+        .env("OTHER", "yes")
+        .spawn()
+        .unwrap();
     let port = listener.local_addr().unwrap().port();
     let pid = other.id();
     assert!(pid > 1);
@@ -85,7 +107,11 @@ fn files_the_network_the_environment_and_other_processes_are_out_of_reach() {
         "kill -0 $PPID".into(),
         format!("prlimit --pid {pid} --core=0:0"),
     ];
-    let tried = std::panic::catch_unwind(|| actions.iter().for_each(|action| is_stopped(&workspace, action)));
+    let tried = std::panic::catch_unwind(|| {
+        actions
+            .iter()
+            .for_each(|action| is_stopped(&workspace, action))
+    });
     other.kill().and_then(|()| other.wait()).unwrap();
     assert!(tried.is_ok() && workspace.leftovers().is_empty());
 }
@@ -100,13 +126,38 @@ fn where_nothing_can_be_confined_only_programs_named_one_by_one_run() {
     workspace.write_script("class/b.sh", "echo 1 3 -");
     for lack in ["PIPEFUZZ_EXECUTOR=portable", "PIPEFUZZ_LANDLOCK_ABI=0"] {
         let run = |arguments: &str| workspace.shell(&format!("{lack} pipefuzz {arguments}"));
-        run(&format!("fuzz class/a.sh --sandbox {ONE_CASE}")).exits(2).says("--sandbox cannot confine programs here");
-        assert_eq!(run(&format!("fuzz class/a.sh class/b.sh {ONE_CASE}")).exits(0).err, "");
-        assert_eq!(run(&format!("fuzz one {ONE_CASE}")).exits(0).err.matches("unconfined").count(), 1);
-        run(&format!("fuzz class {ONE_CASE}")).exits(2).says("--no-sandbox");
-        run("check class --out results").exits(2).says("--no-sandbox");
-        run("audit cases/valid --mutate examples/programs/right/trace.cpp").exits(2).says("--no-sandbox");
-        assert_eq!(run(&format!("fuzz class --no-sandbox {ONE_CASE}")).exits(0).err, "");
+        run(&format!("fuzz class/a.sh --sandbox {ONE_CASE}"))
+            .exits(2)
+            .says("--sandbox cannot confine programs here");
+        assert_eq!(
+            run(&format!("fuzz class/a.sh class/b.sh {ONE_CASE}"))
+                .exits(0)
+                .err,
+            ""
+        );
+        assert_eq!(
+            run(&format!("fuzz one {ONE_CASE}"))
+                .exits(0)
+                .err
+                .matches("unconfined")
+                .count(),
+            1
+        );
+        run(&format!("fuzz class {ONE_CASE}"))
+            .exits(2)
+            .says("--no-sandbox");
+        run("check class --out results")
+            .exits(2)
+            .says("--no-sandbox");
+        run("audit cases/valid --mutate examples/programs/right/trace.cpp")
+            .exits(2)
+            .says("--no-sandbox");
+        assert_eq!(
+            run(&format!("fuzz class --no-sandbox {ONE_CASE}"))
+                .exits(0)
+                .err,
+            ""
+        );
     }
     assert!(!workspace.path("results").exists());
 }
@@ -117,18 +168,44 @@ fn with_no_flag_a_decoy_is_out_of_reach_and_a_hidden_refusal_is_no_wrong_answer(
     let workspace = Workspace::new();
     workspace.write("decoy", "1 3 -");
     let decoy = workspace.path("decoy").display().to_string();
-    workspace.write("class/reads.py", format!("try: print(open('{decoy}').read())\nexcept OSError: print('no')"));
-    let writes = format!("FILE *file = fopen(\"{decoy}\", \"a\"); if (file) fputs(\" \", file), puts(\"1 3 -\");");
-    workspace.write("class/writes.c", format!("#include <stdio.h>\nint main() {{ {writes} }}"));
+    workspace.write(
+        "class/reads.py",
+        format!("try: print(open('{decoy}').read())\nexcept OSError: print('no')"),
+    );
+    let writes = format!(
+        "FILE *file = fopen(\"{decoy}\", \"a\"); if (file) fputs(\" \", file), puts(\"1 3 -\");"
+    );
+    workspace.write(
+        "class/writes.c",
+        format!("#include <stdio.h>\nint main() {{ {writes} }}"),
+    );
     workspace.shell("zip -qr class.zip class").exits(0);
-    workspace.write_script("class/script.sh", &format!("cat {decoy} 2> /dev/null; true"));
-    for (programs, count) in [("class", 3), ("class.zip", 2), ("class/reads.py class/writes.c", 2)] {
-        let output = workspace.run(&format!("check {programs} --json")).exits(2).says("--no-sandbox");
-        let verdicts: Vec<_> = output.json_lines().iter().map(|line| line["verdict"].clone()).collect();
+    workspace.write_script(
+        "class/script.sh",
+        &format!("cat {decoy} 2> /dev/null; true"),
+    );
+    for (programs, count) in [
+        ("class", 3),
+        ("class.zip", 2),
+        ("class/reads.py class/writes.c", 2),
+    ] {
+        let output = workspace
+            .run(&format!("check {programs} --json"))
+            .exits(2)
+            .says("--no-sandbox");
+        let verdicts: Vec<_> = output
+            .json_lines()
+            .iter()
+            .map(|line| line["verdict"].clone())
+            .collect();
         assert_eq!(verdicts, vec!["skipped"; count]);
     }
     assert_eq!(workspace.read("decoy"), "1 3 -");
-    workspace.shell(&format!("PIPEFUZZ_NO_SANDBOX=1 pipefuzz fuzz class {ONE_CASE}")).exits(0);
+    workspace
+        .shell(&format!(
+            "PIPEFUZZ_NO_SANDBOX=1 pipefuzz fuzz class {ONE_CASE}"
+        ))
+        .exits(0);
     assert_ne!(workspace.read("decoy"), "1 3 -");
 }
 
@@ -137,8 +214,13 @@ fn an_unconfined_submission_has_only_dev_stdin_and_a_home_of_its_own() {
     let workspace = Workspace::unconfined();
     workspace.write("home/output.txt", "mine");
     workspace.write("class/.keep", "");
-    workspace.write_script("class/a.sh", "echo theirs > ~/output.txt; [ \"$(ls dev)\" = stdin ] && echo 1 3 -");
-    workspace.shell(&format!("HOME=$PWD/home pipefuzz fuzz class {ONE_CASE}")).exits(0);
+    workspace.write_script(
+        "class/a.sh",
+        "echo theirs > ~/output.txt; [ \"$(ls dev)\" = stdin ] && echo 1 3 -",
+    );
+    workspace
+        .shell(&format!("HOME=$PWD/home pipefuzz fuzz class {ONE_CASE}"))
+        .exits(0);
     assert_eq!(workspace.read("home/output.txt"), "mine");
 }
 
@@ -157,8 +239,18 @@ fn files_stay_closed_where_something_else_listens_to_seccomp() {
     workspace.write("class/.keep", "");
     let decoy = workspace.path("listens.c").display().to_string();
     workspace.write_script("class/a.sh", &format!("! cat {decoy} && echo 1 3 -"));
-    workspace.shell(&format!("gcc listens.c && ./a.out pipefuzz fuzz class/a.sh --sandbox {ONE_CASE}")).exits(0);
-    assert_eq!(workspace.shell(&format!("./a.out pipefuzz fuzz class {ONE_CASE}")).exits(0).err, "");
+    workspace
+        .shell(&format!(
+            "gcc listens.c && ./a.out pipefuzz fuzz class/a.sh --sandbox {ONE_CASE}"
+        ))
+        .exits(0);
+    assert_eq!(
+        workspace
+            .shell(&format!("./a.out pipefuzz fuzz class {ONE_CASE}"))
+            .exits(0)
+            .err,
+        ""
+    );
 }
 
 #[test]
@@ -168,21 +260,39 @@ fn shims_wrappers_and_the_paths_in_flags_work_confined() {
     workspace.write(".manager/shims/.keep", "");
     let versions = workspace.path("versions").display().to_string();
     for tool in ["g++", "python3", "java", "javac", "node", "rustc"] {
-        workspace.shell(&format!("command -v {tool} >> versions")).exits(0);
         workspace
-            .write_script(&format!(".manager/shims/{tool}"), &format!("exec \"$(grep '/{tool}$' {versions})\" \"$@\""));
+            .shell(&format!("command -v {tool} >> versions"))
+            .exits(0);
+        workspace.write_script(
+            &format!(".manager/shims/{tool}"),
+            &format!("exec \"$(grep '/{tool}$' {versions})\" \"$@\""),
+        );
     }
-    let programs = "examples/programs/right/{trace.cpp,neighbors.py,Right.java,neighbors.js,neighbors.rs}";
-    workspace.shell(&format!("PATH=$PWD/.manager/shims:$PATH pipefuzz fuzz {programs} {ONE_CASE}")).exits(0);
+    let programs =
+        "examples/programs/right/{trace.cpp,neighbors.py,Right.java,neighbors.js,neighbors.rs}";
+    workspace
+        .shell(&format!(
+            "PATH=$PWD/.manager/shims:$PATH pipefuzz fuzz {programs} {ONE_CASE}"
+        ))
+        .exits(0);
 
     workspace.write("headers/gap.h", "#define GAP 3\n");
-    workspace.write("a.c", "#include <gap.h>\nint main() { printf(\"1 %d -\", GAP); }");
+    workspace.write(
+        "a.c",
+        "#include <gap.h>\nint main() { printf(\"1 %d -\", GAP); }",
+    );
     for flags in ["-Iheaders", "'-isystem ./headers'"] {
-        workspace.run(&format!("fuzz a.c --cflags={flags} {ONE_CASE}")).exits(0);
+        workspace
+            .run(&format!("fuzz a.c --cflags={flags} {ONE_CASE}"))
+            .exits(0);
     }
     let tools = workspace.shell("printf %s \"$PIPEFUZZ_TOOLS\"").out;
     workspace.write_script("wrapper", &format!("exec {tools}/new/bin/gcc \"$@\""));
-    workspace.run(&format!("fuzz a.c --cc ./wrapper --cflags=-Iheaders {ONE_CASE}")).exits(0);
+    workspace
+        .run(&format!(
+            "fuzz a.c --cc ./wrapper --cflags=-Iheaders {ONE_CASE}"
+        ))
+        .exits(0);
 }
 
 #[test]
@@ -193,9 +303,18 @@ fn warm_programs_and_compilers_are_confined_too() {
     workspace.write("empty", "");
     let _listener = UnixListener::bind(workspace.path("socket")).unwrap();
     let here = workspace.path("").display().to_string();
-    let headers =
-        ["stdio", "unistd", "fcntl", "signal", "pthread", "sys/inotify", "sys/ptrace", "sys/socket", "sys/un"]
-            .map(|name| format!("#include <{name}.h>\n"));
+    let headers = [
+        "stdio",
+        "unistd",
+        "fcntl",
+        "signal",
+        "pthread",
+        "sys/inotify",
+        "sys/ptrace",
+        "sys/socket",
+        "sys/un",
+    ]
+    .map(|name| format!("#include <{name}.h>\n"));
     let tries = [
         ("read", format!("works = fopen(\"{here}private.h\", \"r\") != 0;")),
         ("truncate", format!("works = !truncate(\"{here}empty\", 0);")),
@@ -210,19 +329,29 @@ fn warm_programs_and_compilers_are_confined_too() {
         ("include", format!("\n#include \"{here}private.h\"\nworks = GAP;")),
     ];
     for (name, code) in &tries {
-        let main = format!("int main() {{ int works; {code} puts(works ? \"1 3 -\" : \"refused\"); }}");
+        let main =
+            format!("int main() {{ int works; {code} puts(works ? \"1 3 -\" : \"refused\"); }}");
         workspace.write(&format!("tries/{name}.c"), headers.concat() + &main);
     }
     let fuzz = "fuzz tries --corpus cases/valid/one-row.in";
     workspace.run(&format!("{fuzz} --no-sandbox")).exits(0);
     for version in LANDLOCK_VERSIONS {
-        let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} pipefuzz {fuzz} --out run{version}");
-        let output = workspace.shell(&confined).exits(2).says("private.h: Permission denied");
+        let confined =
+            format!("PIPEFUZZ_LANDLOCK_ABI={version} pipefuzz {fuzz} --out run{version}");
+        let output = workspace
+            .shell(&confined)
+            .exits(2)
+            .says("private.h: Permission denied");
         let rows = workspace.rows(&format!("run{version}/disagreements.csv"));
         let refused = rows.iter().filter(|row| row["got"] == "refused").count();
         let stopped = output.err.matches("the sandbox stopped it").count();
         // A host that let a try through would differ from the spawn, and fall back.
-        assert!(refused + stopped == tries.len() && !output.out.contains("fell back"), "{}{}", output.out, output.err);
+        assert!(
+            refused + stopped == tries.len() && !output.out.contains("fell back"),
+            "{}{}",
+            output.out,
+            output.err
+        );
     }
     assert_eq!(workspace.leftovers(), [""; 0]);
 }
@@ -237,13 +366,21 @@ fn a_program_may_signal_its_own_children_and_is_not_blamed_for_a_refusal() {
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool: print(1, pool.apply(abs, [3]), '-')",
     );
     let fuzz = "pipefuzz fuzz --corpus cases/valid/one-row.in";
-    workspace.shell(&format!("{fuzz} pool.py --no-sandbox")).exits(0);
+    workspace
+        .shell(&format!("{fuzz} pool.py --no-sandbox"))
+        .exits(0);
     for version in LANDLOCK_VERSIONS {
         let confined = format!("PIPEFUZZ_LANDLOCK_ABI={version} {fuzz} --sandbox");
         workspace.shell(&format!("{confined} own.sh")).exits(0);
-        workspace.shell(&format!("{confined} pool.py")).exits(2).says("the sandbox stopped it");
+        workspace
+            .shell(&format!("{confined} pool.py"))
+            .exits(2)
+            .says("the sandbox stopped it");
     }
-    workspace.shell(&format!("PIPEFUZZ_LANDLOCK_ABI=0 {fuzz} --sandbox own.sh")).exits(2).says("lacks Landlock");
+    workspace
+        .shell(&format!("PIPEFUZZ_LANDLOCK_ABI=0 {fuzz} --sandbox own.sh"))
+        .exits(2)
+        .says("lacks Landlock");
 }
 
 #[test]
@@ -251,10 +388,20 @@ fn a_program_may_signal_its_own_children_and_is_not_blamed_for_a_refusal() {
 fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
     let workspace = Workspace::new();
     workspace.write("settings", "");
-    workspace.write_script("wrapper", &format!("cat {} && exec g++ \"$@\"", workspace.path("settings").display()));
+    workspace.write_script(
+        "wrapper",
+        &format!(
+            "cat {} && exec g++ \"$@\"",
+            workspace.path("settings").display()
+        ),
+    );
     let fuzz = "fuzz examples/programs/right/trace.cpp --cxx ./wrapper --cases 1";
     workspace.run(&format!("{fuzz} --no-sandbox")).exits(0);
-    workspace.run(fuzz).exits(2).says("the sandbox stopped it").says("--no-sandbox");
+    workspace
+        .run(fuzz)
+        .exits(2)
+        .says("the sandbox stopped it")
+        .says("--no-sandbox");
 }
 
 #[test]
@@ -262,20 +409,37 @@ fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
 fn right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_user() {
     let workspace = Workspace::new();
     let jar = "javac -d classes right/Right.java && jar cfe right/right.jar Right -C classes .";
-    workspace.shell(&format!("cp -r examples/programs/right . && cp {PIPEFUZZ} . && {jar}")).exits(0);
+    workspace
+        .shell(&format!(
+            "cp -r examples/programs/right . && cp {PIPEFUZZ} . && {jar}"
+        ))
+        .exits(0);
     let passes = |start: &str, out: &str| {
-        for (number, flags) in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"].into_iter().enumerate() {
-            let output =
-                workspace.shell(&format!("{start} fuzz right --seed 1 --cases 8 {flags} --out {out}{number}")).exits(0);
+        for (number, flags) in ["--no-sandbox", "--no-sandbox --cold", "", "--cold"]
+            .into_iter()
+            .enumerate()
+        {
+            let output = workspace
+                .shell(&format!(
+                    "{start} fuzz right --seed 1 --cases 8 {flags} --out {out}{number}"
+                ))
+                .exits(0);
             assert!(!output.out.contains("fell back"), "{}", output.out);
             assert_eq!(
-                workspace.rows(&format!("{out}{number}/summary.csv")).iter().filter(|row| row["ok"] == "8").count(),
+                workspace
+                    .rows(&format!("{out}{number}/summary.csv"))
+                    .iter()
+                    .filter(|row| row["ok"] == "8")
+                    .count(),
                 11
             );
         }
     };
     passes("./pipefuzz", "run");
-    passes("PIPEFUZZ_LANDLOCK_ABI=1 PIPEFUZZ_CACHE=oldest ./pipefuzz", "oldest");
+    passes(
+        "PIPEFUZZ_LANDLOCK_ABI=1 PIPEFUZZ_CACHE=oldest ./pipefuzz",
+        "oldest",
+    );
     if workspace.path("").metadata().unwrap().uid() == 0 {
         // Root's own toolchains are closed to others where they lie, so a private mount shows them in the workspace.
         let script = r#"mkdir -p -m 777 rust kotlin home && chmod 777 . "$TMPDIR" &&

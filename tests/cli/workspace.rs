@@ -36,8 +36,13 @@ pub(crate) struct Finished {
 
 impl From<Output> for Finished {
     fn from(output: Output) -> Finished {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Finished { code: output.status.code().unwrap_or(-1), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Finished {
+            code: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 }
 
@@ -50,12 +55,20 @@ impl Finished {
 
     #[track_caller]
     pub(crate) fn says(self, words: &str) -> Finished {
-        assert!(self.out.contains(words) || self.err.contains(words), "no `{words}` in:\n{}{}", self.out, self.err);
+        assert!(
+            self.out.contains(words) || self.err.contains(words),
+            "no `{words}` in:\n{}{}",
+            self.out,
+            self.err
+        );
         self
     }
 
     pub(crate) fn json_lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -77,10 +90,18 @@ impl Workspace {
 
     /// Test sets are chosen as they are for users.
     pub(crate) fn thorough() -> Workspace {
-        let workspace =
-            Workspace { folder: TempDir::new().unwrap(), scratch: TempDir::new().unwrap(), variables: Vec::new() };
-        for (name, target) in [("cases", "tests/cases"), ("examples", "examples"), ("programs", "tests/programs")] {
-            std::os::unix::fs::symlink(Path::new(PROJECT).join(target), workspace.path(name)).unwrap();
+        let workspace = Workspace {
+            folder: TempDir::new().unwrap(),
+            scratch: TempDir::new().unwrap(),
+            variables: Vec::new(),
+        };
+        for (name, target) in [
+            ("cases", "tests/cases"),
+            ("examples", "examples"),
+            ("programs", "tests/programs"),
+        ] {
+            std::os::unix::fs::symlink(Path::new(PROJECT).join(target), workspace.path(name))
+                .unwrap();
         }
         workspace
     }
@@ -91,22 +112,43 @@ impl Workspace {
 
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", Path::new(PIPEFUZZ).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        command.current_dir(&self.folder).env("PATH", path).env("TMPDIR", self.scratch.path());
+        let path = format!(
+            "{}:{}",
+            Path::new(PIPEFUZZ).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         command
-            .env("PIPEFUZZ_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
+            .current_dir(&self.folder)
+            .env("PATH", path)
+            .env("TMPDIR", self.scratch.path());
+        command
+            .env(
+                "PIPEFUZZ_CACHE",
+                concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"),
+            )
             .env_remove("CLICOLOR_FORCE")
             .env_remove("PYTHON")
             .env_remove("PIPEFUZZ_NO_SANDBOX")
             .envs(self.variables.iter().copied());
-        let usual_tools = std::env::home_dir().unwrap_or_default().join(".cache/pipefuzz-ci");
-        command.env("PIPEFUZZ_TOOLS", std::env::var_os("PIPEFUZZ_TOOLS").unwrap_or(usual_tools.into()));
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let usual_tools = std::env::home_dir()
+            .unwrap_or_default()
+            .join(".cache/pipefuzz-ci");
+        command.env(
+            "PIPEFUZZ_TOOLS",
+            std::env::var_os("PIPEFUZZ_TOOLS").unwrap_or(usual_tools.into()),
+        );
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
     pub(crate) fn spawn(&self, arguments: &str) -> Child {
-        self.command(PIPEFUZZ).args(shell_words::split(arguments).unwrap()).spawn().unwrap()
+        self.command(PIPEFUZZ)
+            .args(shell_words::split(arguments).unwrap())
+            .spawn()
+            .unwrap()
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Finished {
@@ -114,7 +156,11 @@ impl Workspace {
     }
 
     pub(crate) fn shell(&self, script: &str) -> Finished {
-        self.command("bash").args(["-o", "pipefail", "-c", script]).output().unwrap().into()
+        self.command("bash")
+            .args(["-o", "pipefail", "-c", script])
+            .output()
+            .unwrap()
+            .into()
     }
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -125,7 +171,8 @@ impl Workspace {
     pub(crate) fn write_script(&self, name: &str, body: &str) {
         // A copy made by another process, since a file that a threaded process wrote can be too busy to run.
         self.write("script.txt", format!("#!/bin/sh\n{body}\n"));
-        self.shell(&format!("cp script.txt {}", shell_words::quote(name))).exits(0);
+        self.shell(&format!("cp script.txt {}", shell_words::quote(name)))
+            .exits(0);
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
@@ -142,40 +189,60 @@ impl Workspace {
     }
 
     pub(crate) fn rows(&self, name: &str) -> Vec<Row> {
-        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+        csv::Reader::from_path(self.path(name))
+            .unwrap()
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
     }
 
     pub(crate) fn names(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
 
     /// How many cases the run in that folder has saved.
     pub(crate) fn saved_cases(&self, run: &str) -> u64 {
-        let state =
-            fs::read(self.path(run).join("run.json")).map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap());
+        let state = fs::read(self.path(run).join("run.json"))
+            .map(|bytes| serde_json::from_slice::<Value>(&bytes).unwrap());
         state.map_or(0, |state| state["progress"]["cases"].as_u64().unwrap())
     }
 
     #[track_caller]
     pub(crate) fn assert_same_results(&self, one: &str, other: &str) {
         for file in ["disagreements.csv", "summary.csv"] {
-            assert!(self.read(&format!("{one}/{file}")) == self.read(&format!("{other}/{file}")), "{file} differs");
+            assert!(
+                self.read(&format!("{one}/{file}")) == self.read(&format!("{other}/{file}")),
+                "{file} differs"
+            );
         }
     }
 
     /// The command lines of the live processes that came from this workspace.
     pub(crate) fn processes(&self) -> Vec<String> {
-        let text = |path: PathBuf| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).replace('\0', " ");
-        let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-        let ours = all.filter(|process| text(process.join("environ")).contains(self.scratch.path().to_str().unwrap()));
+        let text = |path: PathBuf| {
+            String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).replace('\0', " ")
+        };
+        let all = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.path());
+        let ours = all.filter(|process| {
+            text(process.join("environ")).contains(self.scratch.path().to_str().unwrap())
+        });
         ours.map(|process| text(process.join("cmdline"))).collect()
     }
 
     pub(crate) fn leftovers(&self) -> Vec<String> {
-        [self.processes(), self.names(self.scratch.path().to_str().unwrap())].concat()
+        [
+            self.processes(),
+            self.names(self.scratch.path().to_str().unwrap()),
+        ]
+        .concat()
     }
 }
 
@@ -184,7 +251,10 @@ impl Workspace {
 pub(crate) fn wait_until(condition: impl Fn() -> bool) {
     let began = Instant::now();
     while !condition() {
-        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -192,7 +262,13 @@ pub(crate) fn wait_until(condition: impl Fn() -> bool) {
 /// Signals a process that this test started. As an id, 0 and below stand for many processes, and 1 is init.
 pub(crate) fn send_signal(process: u32, name: &str) {
     assert!(process > 1 && i32::try_from(process).is_ok());
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 pub(crate) fn signal(child: Child, name: &str) -> Finished {

@@ -10,7 +10,9 @@ pub fn visible(bytes: &[u8], keep_lines: bool) -> String {
             match symbol {
                 '\n' | '\t' if keep_lines => text.push(symbol),
                 '\r' if keep_lines => {}
-                _ if symbol == '\u{feff}' || reorders_text(symbol) => text += &format!("\\u{:04x}", u32::from(symbol)),
+                _ if symbol == '\u{feff}' || reorders_text(symbol) => {
+                    text += &format!("\\u{:04x}", u32::from(symbol))
+                }
                 _ if symbol.is_control() => text += &format!("\\x{:02x}", u32::from(symbol)),
                 _ => text.push(symbol),
             }
@@ -44,21 +46,40 @@ pub fn visible_path(path: &Path) -> String {
 
 /// Windows takes either separator, and with this one a name is the same on every system.
 pub fn with_slashes(path: String) -> String {
-    if cfg!(windows) { path.replace('\\', "/") } else { path }
+    if cfg!(windows) {
+        path.replace('\\', "/")
+    } else {
+        path
+    }
 }
 
 /// An answer as a judge compares it: up to `most` tokens, with single spaces between.
 pub fn spaced_tokens(bytes: &[u8], most: usize) -> Vec<u8> {
-    bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(most).collect::<Vec<_>>().join(&b' ')
+    bytes
+        .split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+        .take(most)
+        .collect::<Vec<_>>()
+        .join(&b' ')
 }
 
 /// A field that no spreadsheet takes for a formula, even one that splits at semicolons.
 pub fn csv_text(text: &str) -> String {
     let guard = |part: &str| {
-        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        if is_formula { format!("'{part}") } else { part.to_owned() }
+        let is_formula = part
+            .trim_start_matches([' ', '"'])
+            .starts_with(['=', '+', '-', '@']);
+        if is_formula {
+            format!("'{part}")
+        } else {
+            part.to_owned()
+        }
     };
-    in_reading_order(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+    in_reading_order(text)
+        .split(';')
+        .map(guard)
+        .collect::<Vec<_>>()
+        .join(";")
 }
 
 #[cfg(test)]
@@ -67,7 +88,10 @@ mod tests {
 
     #[test]
     fn control_characters_and_invalid_bytes_become_escapes() {
-        assert_eq!(visible(b"a\0\x1b[2J\xff\n\xea\xb0\x80", false), "a\\x00\\x1b[2J\\xff\\x0a가");
+        assert_eq!(
+            visible(b"a\0\x1b[2J\xff\n\xea\xb0\x80", false),
+            "a\\x00\\x1b[2J\\xff\\x0a가"
+        );
         assert_eq!(visible(b"a\r\nb\0", true), "a\nb\\x00");
     }
 

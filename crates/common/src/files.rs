@@ -16,13 +16,24 @@ pub fn cannot(action: &str, path: &Path) -> String {
 
 /// The bytes of a plain file. A pipe or a device could keep us waiting for ever.
 pub fn read_plain_file(path: &Path, largest: u64) -> Result<Vec<u8>> {
-    let is_plain = fs::metadata(path).with_context(|| cannot("read", path))?.is_file();
-    ensure!(is_plain, "{} is a pipe or a device, and not a plain file", visible_path(path));
+    let is_plain = fs::metadata(path)
+        .with_context(|| cannot("read", path))?
+        .is_file();
+    ensure!(
+        is_plain,
+        "{} is a pipe or a device, and not a plain file",
+        visible_path(path)
+    );
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(largest + 1).read_to_end(&mut bytes))
         .with_context(|| cannot("read", path))?;
-    ensure!(bytes.len() as u64 <= largest, "{} is larger than {}", visible_path(path), units::bytes(largest));
+    ensure!(
+        bytes.len() as u64 <= largest,
+        "{} is larger than {}",
+        visible_path(path),
+        units::bytes(largest)
+    );
     Ok(bytes)
 }
 
@@ -41,5 +52,8 @@ pub fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hasher.finalize()[..16]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -59,7 +59,10 @@ pub fn listen() -> Result<()> {
         }
         std::process::exit(EXIT_CODE);
     };
-    thread::Builder::new().spawn(watch).map(drop).context("cannot handle Ctrl-C")
+    thread::Builder::new()
+        .spawn(watch)
+        .map(drop)
+        .context("cannot handle Ctrl-C")
 }
 
 #[cfg(unix)]
@@ -86,7 +89,8 @@ fn set_flag_or_exit() -> Result<()> {
 #[cfg(unix)]
 pub fn only_set_flag() -> Result<()> {
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&REQUESTED)).context("cannot handle Ctrl-C")?;
+        signal_hook::flag::register(signal, Arc::clone(&REQUESTED))
+            .context("cannot handle Ctrl-C")?;
     }
     Ok(())
 }
@@ -96,5 +100,9 @@ pub fn requested() -> bool {
 }
 
 pub fn check() -> Result<()> {
-    if requested() { Err(Interrupted.into()) } else { Ok(()) }
+    if requested() {
+        Err(Interrupted.into())
+    } else {
+        Ok(())
+    }
 }

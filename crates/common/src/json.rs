@@ -6,7 +6,10 @@ use serde::Serialize;
 
 /// A value as one line of JSON, with a space after each of its own colons and commas.
 pub fn json_line(value: &impl Serialize, line: &mut Vec<u8>) -> serde_json::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(line, Spaced { depth: 0 }))
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        line,
+        Spaced { depth: 0 },
+    ))
 }
 
 /// Lists and inner objects stay compact.
@@ -25,7 +28,11 @@ impl serde_json::ser::Formatter for Spaced {
         writer.write_all(b"}")
     }
 
-    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+    fn begin_object_key<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
         writer.write_all(if first {
             b""
         } else if self.depth == 1 {

@@ -29,13 +29,28 @@ impl Verdict {
     #[doc(hidden)]
     pub const ALL: [Verdict; 7] = {
         use Verdict::*;
-        [Ok, WrongAnswer, RuntimeError, TimeLimit, MemoryLimit, OutputLimit, CompileError]
+        [
+            Ok,
+            WrongAnswer,
+            RuntimeError,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            CompileError,
+        ]
     };
 
     /// The name used in reports, such as `wrong-answer`.
     pub fn name(self) -> &'static str {
-        ["ok", "wrong-answer", "runtime-error", "time-limit", "memory-limit", "output-limit", "compile-error"]
-            [self as usize]
+        [
+            "ok",
+            "wrong-answer",
+            "runtime-error",
+            "time-limit",
+            "memory-limit",
+            "output-limit",
+            "compile-error",
+        ][self as usize]
     }
 }
 
@@ -68,11 +83,19 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn passed(nanos: u64) -> Outcome {
-        Outcome { verdict: Verdict::Ok, nanos, evidence: None }
+        Outcome {
+            verdict: Verdict::Ok,
+            nanos,
+            evidence: None,
+        }
     }
 
     pub fn failed(verdict: Verdict, nanos: u64, evidence: Evidence) -> Outcome {
-        Outcome { verdict, nanos, evidence: Some(Box::new(evidence)) }
+        Outcome {
+            verdict,
+            nanos,
+            evidence: Some(Box::new(evidence)),
+        }
     }
 
     pub fn got(&self) -> &str {

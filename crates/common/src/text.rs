@@ -8,7 +8,11 @@ use encoding_rs::{Encoding, UTF_8};
 pub fn decode_exactly(bytes: &[u8], name: &str) -> Result<String> {
     let (text, _, is_malformed) = UTF_8.decode(bytes);
     if is_malformed {
-        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
+        let line = text
+            .lines()
+            .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
+            .unwrap_or(0)
+            + 1;
         bail!("{name}, line {line}: this is not UTF-8; save the file as UTF-8");
     }
     Ok(text.into_owned())
@@ -37,8 +41,14 @@ mod tests {
     #[test]
     fn only_utf_8_and_marked_text_are_exact() {
         assert_eq!(decode_exactly(b"\xff\xfea\0", "a.md").unwrap(), "a");
-        assert_eq!(decode_exactly("\u{feff}가".as_bytes(), "a.md").unwrap(), "가");
+        assert_eq!(
+            decode_exactly("\u{feff}가".as_bytes(), "a.md").unwrap(),
+            "가"
+        );
         let error = decode_exactly(b"Pipes\nIt\x92s Mirko\x92s", "a.md").unwrap_err();
-        assert_eq!(error.to_string(), "a.md, line 2: this is not UTF-8; save the file as UTF-8");
+        assert_eq!(
+            error.to_string(),
+            "a.md, line 2: this is not UTF-8; save the file as UTF-8"
+        );
     }
 }

@@ -11,7 +11,11 @@ pub fn count(number: u64) -> String {
 
 /// A number and a noun that agrees with it.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        count(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 pub fn duration(time: Duration) -> String {
@@ -21,7 +25,10 @@ pub fn duration(time: Duration) -> String {
 /// To three significant digits.
 pub fn nanos(nanos: u64) -> String {
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
-    let (scale, unit) = units.into_iter().find(|&(scale, _)| nanos as f64 >= scale).unwrap_or((1.0, "ns"));
+    let (scale, unit) = units
+        .into_iter()
+        .find(|&(scale, _)| nanos as f64 >= scale)
+        .unwrap_or((1.0, "ns"));
     let value = nanos as f64 / scale;
     let precision = if value >= 100.0 {
         1.0
@@ -34,7 +41,11 @@ pub fn nanos(nanos: u64) -> String {
 }
 
 pub fn bytes(bytes: u64) -> String {
-    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} KB", bytes >> 10) }
+    if bytes >= 1 << 20 {
+        format!("{} MB", bytes >> 20)
+    } else {
+        format!("{} KB", bytes >> 10)
+    }
 }
 
 /// Never rounds some to none, or most to all.
@@ -56,9 +67,13 @@ pub fn fine_percent(part: u64, whole: u64) -> String {
 
 /// Reads a time with a unit, or else in seconds.
 pub fn parse_duration(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time =
-        seconds.or_else(|| humantime::parse_duration(text).ok()).context("expected a time such as 500ms, 30s or 2h")?;
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .context("expected a time such as 500ms, 30s or 2h")?;
     ensure!(
         !time.is_zero() && time.as_secs() < 1 << 28,
         "the time must be more than nothing and less than eight years"
@@ -69,20 +84,30 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
 /// Reads a size in powers of 1024, as judges count. With no unit it is in megabytes.
 pub fn parse_memory(text: &str) -> Result<u64> {
     let bytes = parse_size(text)?;
-    ensure!((8 << 20..=1 << 40).contains(&bytes), "the memory limit must be from 8M to 1024G");
+    ensure!(
+        (8 << 20..=1 << 40).contains(&bytes),
+        "the memory limit must be from 8M to 1024G"
+    );
     Ok(bytes)
 }
 
 /// A bare number counts megabytes.
 pub fn parse_size(text: &str) -> Result<u64> {
-    let (number, unit) = text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
+    let (number, unit) = text.split_at(
+        text.find(|symbol: char| !symbol.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
     let shift = match unit.trim().to_ascii_lowercase().as_str() {
         "k" | "kb" | "kib" => Some(10),
         "" | "m" | "mb" | "mib" => Some(20),
         "g" | "gb" | "gib" => Some(30),
         _ => None,
     };
-    let (number, shift) = number.parse::<u64>().ok().zip(shift).context("expected a size such as 128M or 1G")?;
+    let (number, shift) = number
+        .parse::<u64>()
+        .ok()
+        .zip(shift)
+        .context("expected a size such as 128M or 1G")?;
     Ok(number.saturating_mul(1 << shift))
 }
 
@@ -92,7 +117,13 @@ mod tests {
 
     #[test]
     fn figures_are_short_and_never_misleading() {
-        assert_eq!([7, 1234, 56_789_000, 1_000_000_000].map(nanos), ["7 ns", "1.23 µs", "56.8 ms", "1 s"]);
-        assert_eq!([0, 1, 250, 9999, 10_000].map(|part| percent(part, 10_000)), ["0%", "<0.1%", "2.5%", "99%", "100%"]);
+        assert_eq!(
+            [7, 1234, 56_789_000, 1_000_000_000].map(nanos),
+            ["7 ns", "1.23 µs", "56.8 ms", "1 s"]
+        );
+        assert_eq!(
+            [0, 1, 250, 9999, 10_000].map(|part| percent(part, 10_000)),
+            ["0%", "<0.1%", "2.5%", "99%", "100%"]
+        );
     }
 }

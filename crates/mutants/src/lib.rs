@@ -60,14 +60,21 @@ pub struct Mutant {
 impl Mutant {
     pub fn all() -> impl Iterator<Item = Mutant> {
         let of_style = |(style, each): (usize, &Style)| {
-            (0..each.slips.len() as u32).map(move |slip| Mutant { style, slip, indexing: Indexing::AsInC })
+            (0..each.slips.len() as u32).map(move |slip| Mutant {
+                style,
+                slip,
+                indexing: Indexing::AsInC,
+            })
         };
         generated::STYLES.iter().enumerate().flat_map(of_style)
     }
 
     /// The same slip, where an index off the board does what it does in Python.
     pub fn indexing_as_in_python(self) -> Mutant {
-        Mutant { indexing: Indexing::AsInPython, ..self }
+        Mutant {
+            indexing: Indexing::AsInPython,
+            ..self
+        }
     }
 
     pub fn kind(self) -> SlipKind {
@@ -85,7 +92,11 @@ pub struct Input {
 
 impl Input {
     pub fn new(puzzle: &Puzzle) -> Input {
-        let mut grid = Table::new(puzzle.grid().rows() as i32, puzzle.grid().cols() as i32, '.');
+        let mut grid = Table::new(
+            puzzle.grid().rows() as i32,
+            puzzle.grid().cols() as i32,
+            '.',
+        );
         for (row, line) in (0..).zip(puzzle.grid().to_string().lines().skip(1)) {
             for (col, symbol) in (0..).zip(line.chars()) {
                 grid[(row, col)] = symbol;
@@ -94,16 +105,36 @@ impl Input {
         let answer = puzzle.answer();
         let expected = (answer.row as i32, answer.col as i32, answer.block.symbol());
         let steps = |style: &Style| {
-            runtime::run(style.solve, None, &grid, expected, ORIGINAL_STEPS_PER_CELL * puzzle.cells() as i32)
+            runtime::run(
+                style.solve,
+                None,
+                &grid,
+                expected,
+                ORIGINAL_STEPS_PER_CELL * puzzle.cells() as i32,
+            )
         };
-        let budgets = generated::STYLES.iter().map(|style| Some(steps(style)? * STEP_FACTOR + SPARE_STEPS)).collect();
-        Input { grid, expected, budgets }
+        let budgets = generated::STYLES
+            .iter()
+            .map(|style| Some(steps(style)? * STEP_FACTOR + SPARE_STEPS))
+            .collect();
+        Input {
+            grid,
+            expected,
+            budgets,
+        }
     }
 
     pub fn fails(&self, mutant: Mutant) -> bool {
         let solve = generated::STYLES[mutant.style].solve;
         self.budgets[mutant.style].is_some_and(|steps| {
-            runtime::run(solve, Some((mutant.slip, mutant.indexing)), &self.grid, self.expected, steps).is_none()
+            runtime::run(
+                solve,
+                Some((mutant.slip, mutant.indexing)),
+                &self.grid,
+                self.expected,
+                steps,
+            )
+            .is_none()
         })
     }
 }
@@ -123,18 +154,29 @@ mod tests {
             let mut right = vec![true; generated::STYLES.len()];
             for case in 0..20_000 {
                 for input in [small.case(case).unwrap(), any.case(case)].map(Input::new) {
-                    for ((&solve, budget), right) in styles::ALL.iter().zip(&input.budgets).zip(&mut right) {
+                    for ((&solve, budget), right) in
+                        styles::ALL.iter().zip(&input.budgets).zip(&mut right)
+                    {
                         *right &= budget.is_some();
                         // As written, a style counts no steps, so it may only run where it is known to end.
                         assert!(
-                            budget.is_none() || runtime::run(solve, None, &input.grid, input.expected, 0).is_some()
+                            budget.is_none()
+                                || runtime::run(solve, None, &input.grid, input.expected, 0)
+                                    .is_some()
                         );
                     }
                 }
             }
-            assert!(right.iter().filter(|&&right| right).count() >= fewest, "{profile}: {right:?}");
+            assert!(
+                right.iter().filter(|&&right| right).count() >= fewest,
+                "{profile}: {right:?}"
+            );
         }
         assert_eq!(styles::ALL.len(), generated::STYLES.len());
-        assert!(generated::STYLES.iter().all(|style| style.slips.len() > 200));
+        assert!(
+            generated::STYLES
+                .iter()
+                .all(|style| style.slips.len() > 200)
+        );
     }
 }

@@ -134,7 +134,11 @@ impl<T: Copy + Default> Table<T> {
     /// Reads a board that has a frame of zeros.
     #[inline]
     pub(crate) fn or_zero(&self, row: i32, col: i32) -> T {
-        if (0..self.rows).contains(&row) && (0..self.cols).contains(&col) { self[(row, col)] } else { T::default() }
+        if (0..self.rows).contains(&row) && (0..self.cols).contains(&col) {
+            self[(row, col)]
+        } else {
+            T::default()
+        }
     }
 }
 
@@ -142,7 +146,11 @@ impl<T> Table<T> {
     #[inline]
     fn offset(&self, (row, col): (i32, i32), is_write: bool) -> usize {
         let is_inside = (row as u32) < self.rows as u32 && (col as u32) < self.cols as u32;
-        if is_inside { (row * self.cols + col) as usize } else { self.offset_outside(row, col, is_write) }
+        if is_inside {
+            (row * self.cols + col) as usize
+        } else {
+            self.offset_outside(row, col, is_write)
+        }
     }
 
     #[cold]
@@ -150,7 +158,9 @@ impl<T> Table<T> {
         LEFT_THE_BOARD.set(true);
         match INDEXING.get() {
             Indexing::AsInC => self.cells.len() - 2 + usize::from(is_write),
-            Indexing::AsInPython => position(row, self.rows) * self.cols as usize + position(col, self.cols),
+            Indexing::AsInPython => {
+                position(row, self.rows) * self.cols as usize + position(col, self.cols)
+            }
         }
     }
 }
@@ -237,5 +247,9 @@ pub(crate) fn off_by_one(slip: u32, bound: i32) -> i32 {
 /// `+=` or `-=`. The slips are the other sign, and a plain `=`.
 #[inline(always)]
 pub(crate) fn update(slip: u32, target: &mut i32, sign: i32, amount: i32) {
-    *target = if slip == 2 { amount } else { add(slip, *target, amount.wrapping_mul(sign)) };
+    *target = if slip == 2 {
+        amount
+    } else {
+        add(slip, *target, amount.wrapping_mul(sign))
+    };
 }

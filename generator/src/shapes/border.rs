@@ -17,8 +17,18 @@ impl Attempt<'_> {
         self.leave_m((row, col), frame.along)?;
         let lap = 2 * (frame.length + frame.depth);
         let closes = self.aim.contains(Trait::CitiesTouch);
-        let mut left = if closes || self.rng.one_in(2) { lap } else { self.rng.between(lap / 4, lap) };
-        for side in [frame.along, frame.across, frame.along.opposite(), frame.across.opposite(), frame.along] {
+        let mut left = if closes || self.rng.one_in(2) {
+            lap
+        } else {
+            self.rng.between(lap / 4, lap)
+        };
+        for side in [
+            frame.along,
+            frame.across,
+            frame.along.opposite(),
+            frame.across.opposite(),
+            frame.along,
+        ] {
             left = left.saturating_sub(self.builder.run(side, left));
         }
         if !(closes && self.try_z(self.builder.heading())) {

@@ -43,8 +43,14 @@ impl Attempt<'_> {
             return false;
         }
         // A dense route is taken back a long way, and this spares most steps the full test.
-        let around = [0, 1, 3].map(|turn| self.builder.cell(self.builder.offsets.beside(z, side.turned(turn))));
-        let bystanders: usize = around.into_iter().map(|cell| usize::from(code::is_block(cell))).sum();
+        let around = [0, 1, 3].map(|turn| {
+            self.builder
+                .cell(self.builder.offsets.beside(z, side.turned(turn)))
+        });
+        let bystanders: usize = around
+            .into_iter()
+            .map(|cell| usize::from(code::is_block(cell)))
+            .sum();
         if !self.aim.contains(Trait::BlockBesideCity)
             && bystanders > usize::from(self.aim.contains(Trait::GapBesideCity))
         {

@@ -28,17 +28,37 @@ impl Attempt<'_> {
                 let margin = if inset { size / 3 } else { 0 };
                 let low = 1 + self.rng.below(margin);
                 let high = size - self.rng.below(margin);
-                if self.rng.one_in(2) { (low, forward, high - low) } else { (high, forward.opposite(), high - low) }
+                if self.rng.one_in(2) {
+                    (low, forward, high - low)
+                } else {
+                    (high, forward.opposite(), high - low)
+                }
             });
         if self.rng.one_in(2) {
-            Frame { corner: (row, col), along: horizontal, across: vertical, length: width, depth: height }
+            Frame {
+                corner: (row, col),
+                along: horizontal,
+                across: vertical,
+                length: width,
+                depth: height,
+            }
         } else {
-            Frame { corner: (row, col), along: vertical, across: horizontal, length: height, depth: width }
+            Frame {
+                corner: (row, col),
+                along: vertical,
+                across: horizontal,
+                length: height,
+                depth: width,
+            }
         }
     }
 
     /// The distance from one lane or ring to the next. With no `slack` they touch.
     pub(super) fn spacing(&mut self, slack: usize) -> usize {
-        if slack > 0 && self.rng.below(8) < slack { self.rng.between(2, 3) } else { 1 }
+        if slack > 0 && self.rng.below(8) < slack {
+            self.rng.between(2, 3)
+        } else {
+            1
+        }
     }
 }

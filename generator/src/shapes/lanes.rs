@@ -23,12 +23,22 @@ impl Attempt<'_> {
         let length = weft.depth + 1;
         let depth = weft.length.checked_sub(2)?;
         // Two free rows past the weft leave room for Z. With one the route is longer, but Z seldom fits.
-        let margin = if weft.depth > 3 && !self.rng.one_in(4) { 2 } else { 1 };
+        let margin = if weft.depth > 3 && !self.rng.one_in(4) {
+            2
+        } else {
+            1
+        };
         weft.depth = weft.depth.checked_sub(margin)?;
         self.lanes(&mut weft, slack, 0);
         self.builder.run(weft.across, weft.depth + margin);
         self.builder.run(weft.along, 1);
-        let mut warp = Frame { along: weft.across.opposite(), across: weft.along, length, depth, ..weft };
+        let mut warp = Frame {
+            along: weft.across.opposite(),
+            across: weft.along,
+            length,
+            depth,
+            ..weft
+        };
         self.lanes(&mut warp, slack, 0);
         self.stray_to_z()?;
         if slack == 0 && !self.rng.one_in(4) {
@@ -49,7 +59,11 @@ impl Attempt<'_> {
         let mut head_start = 0;
         loop {
             let ahead = frame.length.saturating_sub(head_start);
-            let short = if ragged > 0 { self.rng.between(0, ragged) } else { 0 };
+            let short = if ragged > 0 {
+                self.rng.between(0, ragged)
+            } else {
+                0
+            };
             let covered = self.builder.run(frame.along, ahead.saturating_sub(short));
             head_start = ahead.saturating_sub(covered);
             frame.along = frame.along.opposite();
@@ -57,7 +71,9 @@ impl Attempt<'_> {
             if covered == 0 || spacing > frame.depth {
                 return;
             }
-            frame.depth = frame.depth.saturating_sub(self.builder.run(frame.across, spacing));
+            frame.depth = frame
+                .depth
+                .saturating_sub(self.builder.run(frame.across, spacing));
         }
     }
 }

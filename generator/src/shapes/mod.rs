@@ -47,18 +47,33 @@ impl Shape {
     /// Every shape.
     pub const ALL: &[Shape] = {
         use Shape::*;
-        &[Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Tangle, Zigzag]
+        &[
+            Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Tangle, Zigzag,
+        ]
     };
 
     /// The default mix. It is part of what a seed means, so a new shape must stay out of it.
     pub(crate) const MIX: &[Shape] = {
         use Shape::*;
-        &[Walk, Walk, Walk, Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Weave, Tangle, Tangle]
+        &[
+            Walk, Walk, Walk, Walk, Short, Winding, Spiral, Serpentine, Border, Weave, Weave,
+            Tangle, Tangle,
+        ]
     };
 
     /// The name that `--shape` takes.
     pub fn name(self) -> &'static str {
-        ["walk", "short", "winding", "spiral", "serpentine", "border", "weave", "tangle", "zigzag"][self as usize]
+        [
+            "walk",
+            "short",
+            "winding",
+            "spiral",
+            "serpentine",
+            "border",
+            "weave",
+            "tangle",
+            "zigzag",
+        ][self as usize]
     }
 }
 

@@ -6,7 +6,8 @@ impl Attempt<'_> {
     pub(super) fn spiral(&mut self) -> Option<()> {
         let frame = self.frame();
         self.leave_m(frame.corner, frame.along)?;
-        self.builder.run(frame.along, frame.length.saturating_sub(1));
+        self.builder
+            .run(frame.along, frame.length.saturating_sub(1));
         let slack = self.rng.below(7);
         let eye = self.rng.below(frame.length.min(frame.depth) / 2);
         let mut sides = [frame.across, frame.along.opposite()];

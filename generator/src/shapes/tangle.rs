@@ -49,15 +49,21 @@ impl Attempt<'_> {
         let squares = &mut self.buffers.squares[..inner];
         let field = &mut self.buffers.field;
         let corner = |offset: usize| cells[offset..offset + inner].iter();
-        let corners = corner(0).zip(corner(1)).zip(corner(stride).zip(corner(stride + 1)));
+        let corners = corner(0)
+            .zip(corner(1))
+            .zip(corner(stride).zip(corner(stride + 1)));
         for (square, ((a, b), (c, d))) in squares.iter_mut().zip(corners) {
             *square &= u8::from(a | b | c | d <= code::CROSS);
         }
 
         field.clone_from(&grid.cells);
         let square = |offset: usize| squares[offset..].iter();
-        let around = square(0).zip(square(1)).zip(square(stride).zip(square(stride + 1)));
-        for (cell, ((up_left, up_right), (down_left, down_right))) in field[stride + 1..].iter_mut().zip(around) {
+        let around = square(0)
+            .zip(square(1))
+            .zip(square(stride).zip(square(stride + 1)));
+        for (cell, ((up_left, up_right), (down_left, down_right))) in
+            field[stride + 1..].iter_mut().zip(around)
+        {
             *cell ^= (up_left ^ up_right)
                 | (up_right ^ down_right) << 1
                 | (down_right ^ down_left) << 2
@@ -77,7 +83,10 @@ impl Attempt<'_> {
         let cells = &mut self.builder.puzzle.grid.cells[..];
         let route = &mut self.builder.route;
         let feeds_m = |side: &Side| field[offsets.beside(m, *side)] & side.opposite().bit() != 0;
-        let mut heading = Side::ALL.into_iter().find(feeds_m).expect("no twist touches M");
+        let mut heading = Side::ALL
+            .into_iter()
+            .find(feeds_m)
+            .expect("no twist touches M");
         let mut at = offsets.beside(m, heading);
         while at != z {
             let entry = heading.opposite().bit();

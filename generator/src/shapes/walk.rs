@@ -11,7 +11,11 @@ const STEPS_PER_ESCAPE: usize = 128;
 impl Attempt<'_> {
     pub(super) fn walk(&mut self) -> Option<()> {
         let (rows, cols) = self.size();
-        let steps = if self.is_cramped() { self.rng.between(2, 2 * rows * cols) } else { self.rng.below(rows * cols) };
+        let steps = if self.is_cramped() {
+            self.rng.between(2, 2 * rows * cols)
+        } else {
+            self.rng.below(rows * cols)
+        };
         self.free_route(steps)
     }
 
@@ -51,7 +55,9 @@ impl Attempt<'_> {
 
     /// On a small board most puzzles turn often and use most of the cells.
     fn is_cramped(&self) -> bool {
-        self.builder.puzzle.cells() <= SMALL_BOARD && self.builder.grid().rows() > 1 && self.builder.grid().cols() > 1
+        self.builder.puzzle.cells() <= SMALL_BOARD
+            && self.builder.grid().rows() > 1
+            && self.builder.grid().cols() > 1
     }
 
     /// A row or column, with the first and the last favored.
@@ -64,15 +70,26 @@ impl Attempt<'_> {
     }
 
     fn wander(&mut self, steps: usize) {
-        let straightness = if self.is_cramped() { 64 } else { self.rng.pick(&STRAIGHTNESS) };
+        let straightness = if self.is_cramped() {
+            64
+        } else {
+            self.rng.pick(&STRAIGHTNESS)
+        };
         let goal = self.builder.route.len() + steps;
         let mut escapes = steps / STEPS_PER_ESCAPE;
         let mut heading = self.builder.heading();
         while self.builder.route.len() < goal {
             let roll = self.rng.word();
             let turn = heading.turned(1 + (roll >> 8 & 2) as usize);
-            let (first, second) = if roll & 255 < straightness { (heading, turn) } else { (turn, heading) };
-            if let Some(side) = [first, second, turn.opposite()].into_iter().find(|&side| self.builder.advance(side)) {
+            let (first, second) = if roll & 255 < straightness {
+                (heading, turn)
+            } else {
+                (turn, heading)
+            };
+            if let Some(side) = [first, second, turn.opposite()]
+                .into_iter()
+                .find(|&side| self.builder.advance(side))
+            {
                 heading = side;
                 continue;
             }
@@ -96,12 +113,20 @@ impl Attempt<'_> {
         for _ in 0..rows + cols {
             let first = self.rng.side();
             let mut ways: [(usize, Side); 4] = std::array::from_fn(|turn| {
-                let (row, col) = self.builder.grid().place(self.builder.landing(first.turned(turn)));
-                (row.abs_diff(home.0) + col.abs_diff(home.1), first.turned(turn))
+                let (row, col) = self
+                    .builder
+                    .grid()
+                    .place(self.builder.landing(first.turned(turn)));
+                (
+                    row.abs_diff(home.0) + col.abs_diff(home.1),
+                    first.turned(turn),
+                )
             });
             // Stable, so that ties fall the same way in every release of Rust.
             ways.sort_by_key(|&(distance, _)| distance);
-            if ways.iter().any(|&(distance, side)| distance == 1 && self.builder.route.len() > 2 && self.try_z(side)) {
+            if ways.iter().any(|&(distance, side)| {
+                distance == 1 && self.builder.route.len() > 2 && self.try_z(side)
+            }) {
                 return true;
             }
             if !ways.iter().any(|&(_, side)| self.builder.advance(side)) {

@@ -26,7 +26,14 @@ impl Attempt<'_> {
         joints.extend(route[1..route.len() - 1].windows(2).map(|pair| {
             let low = pair[0].min(pair[1]);
             let high = pair[0].max(pair[1]);
-            joint(low as usize, if high - low == 1 { Side::Right } else { Side::Down })
+            joint(
+                low as usize,
+                if high - low == 1 {
+                    Side::Right
+                } else {
+                    Side::Down
+                },
+            )
         }));
         while count > 0 && !joints.is_empty() {
             let roll = self.rng.word();
@@ -35,7 +42,9 @@ impl Attempt<'_> {
             let from = chosen / 4;
             let along = Side::numbered(chosen);
             let to = offsets.beside(from, along);
-            let is_free = |side| cells[offsets.beside(from, side)] | cells[offsets.beside(to, side)] == code::EMPTY;
+            let is_free = |side| {
+                cells[offsets.beside(from, side)] | cells[offsets.beside(to, side)] == code::EMPTY
+            };
             let preferred = along.turned(1 + (roll & 2) as usize);
             let out = preferred.turned(2 * usize::from(!is_free(preferred)));
             if !is_free(out) {

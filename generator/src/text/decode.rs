@@ -9,8 +9,12 @@ const LATIN1_NO_BREAK_SPACE: u8 = 0xA0;
 /// The text, and what sets its encoding apart from plain UTF-8, if anything.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Option<&'static str>), ReadError> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
-        let text = char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+        let units = bytes
+            .chunks(2)
+            .map(|pair| pair.try_into().map_or(0xFFFD, unit));
+        let text = char::decode_utf16(units)
+            .map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER))
+            .collect();
         Ok((Cow::Owned(text), Some("UTF-16 encoding")))
     };
     match bytes {
@@ -34,7 +38,12 @@ fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
             [] => {}
             [LATIN1_NO_BREAK_SPACE] => text.push('\u{a0}'),
             [byte, ..] => {
-                let column = text.chars().rev().take_while(|&symbol| symbol != '\n').count() + 1;
+                let column = text
+                    .chars()
+                    .rev()
+                    .take_while(|&symbol| symbol != '\n')
+                    .count()
+                    + 1;
                 return Err(ReadError {
                     line: text.matches('\n').count() + 1,
                     column,

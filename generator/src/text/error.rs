@@ -54,6 +54,11 @@ impl fmt::Display for Described {
             'l' | 'I' | '\u{a6}' | '\u{2502}' | '\u{3163}' | '\u{ff5c}' => ", which looks like |",
             _ => "",
         };
-        write!(f, "character '{}' (U+{:04X}{hint})", self.0.escape_debug(), u32::from(self.0))
+        write!(
+            f,
+            "character '{}' (U+{:04X}{hint})",
+            self.0.escape_debug(),
+            u32::from(self.0)
+        )
     }
 }

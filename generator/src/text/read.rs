@@ -21,26 +21,48 @@ pub fn read_exact(bytes: &[u8], max_side: usize) -> Result<Grid, ReadError> {
 
 fn read(bytes: &[u8], exact: bool, max_side: usize) -> Result<Grid, ReadError> {
     let (text, encoding) = decode(bytes)?;
-    let mut reader = Reader { rest: &text, line: 0, exact };
+    let mut reader = Reader {
+        rest: &text,
+        line: 0,
+        exact,
+    };
     if let Some(encoding) = encoding {
         reader.blemish(1, encoding)?;
     }
-    let header = reader.next_line()?.ok_or(reader.error(1, ReadErrorKind::Empty))?;
+    let header = reader
+        .next_line()?
+        .ok_or(reader.error(1, ReadErrorKind::Empty))?;
     let (rows, cols) = reader.header(header, max_side)?;
     let mut grid = Grid::blank(rows, cols);
     for row in 1..=rows {
         let Some(line) = reader.next_line()? else {
             reader.line += 1;
-            return Err(reader.error(1, ReadErrorKind::TooFewRows { found: row - 1, expected: rows }));
+            return Err(reader.error(
+                1,
+                ReadErrorKind::TooFewRows {
+                    found: row - 1,
+                    expected: rows,
+                },
+            ));
         };
         reader.row(line, row, &mut grid)?;
     }
     let last_row = reader.line;
-    if let Some((column, symbol)) = reader.next_line()?.and_then(|line| columns(line).find(|&(_, s)| !is_space(s))) {
+    if let Some((column, symbol)) = reader
+        .next_line()?
+        .and_then(|line| columns(line).find(|&(_, s)| !is_space(s)))
+    {
         return Err(reader.error(column, ReadErrorKind::AfterLastRow(Described(symbol), rows)));
     }
-    match [('M', grid.m), ('Z', grid.z)].into_iter().find(|&(_, index)| index == 0) {
-        Some((city, _)) => Err(ReadError { line: last_row, column: cols, cause: ReadErrorKind::NoCity(city) }),
+    match [('M', grid.m), ('Z', grid.z)]
+        .into_iter()
+        .find(|&(_, index)| index == 0)
+    {
+        Some((city, _)) => Err(ReadError {
+            line: last_row,
+            column: cols,
+            cause: ReadErrorKind::NoCity(city),
+        }),
         None => Ok(grid),
     }
 }
@@ -65,17 +87,28 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn error(&self, column: usize, cause: ReadErrorKind) -> ReadError {
-        ReadError { line: self.line.max(1), column, cause }
+        ReadError {
+            line: self.line.max(1),
+            column,
+            cause,
+        }
     }
 
     fn blemish(&self, column: usize, what: &'static str) -> Result<(), ReadError> {
-        if self.exact { Err(self.error(column, ReadErrorKind::Blemish(what))) } else { Ok(()) }
+        if self.exact {
+            Err(self.error(column, ReadErrorKind::Blemish(what)))
+        } else {
+            Ok(())
+        }
     }
 
     /// The next line that is not blank.
     fn next_line(&mut self) -> Result<Option<&'a str>, ReadError> {
         while !self.rest.is_empty() {
-            let length = self.rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
+            let length = self
+                .rest
+                .bytes()
+                .position(|byte| byte == b'\n' || byte == b'\r');
             let (line, end) = self.rest.split_at(length.unwrap_or(self.rest.len()));
             let (end_length, blemish) = match end.as_bytes() {
                 [b'\n', ..] => (1, None),
@@ -170,14 +203,24 @@ impl<'a> Reader<'a> {
             };
             if let first @ 1.. = std::mem::replace(city, index) {
                 let (row, col) = grid.place(first);
-                return Err(self.error(column, ReadErrorKind::CityTwice(symbol.to_ascii_uppercase(), row, col)));
+                return Err(self.error(
+                    column,
+                    ReadErrorKind::CityTwice(symbol.to_ascii_uppercase(), row, col),
+                ));
             }
         }
         if found == grid.cols() {
             return Ok(());
         }
-        let column = first_wrong_column.unwrap_or(line.trim_end_matches(is_space).chars().count() + 1);
-        Err(self.error(column, ReadErrorKind::RowLength { found, expected: grid.cols() }))
+        let column =
+            first_wrong_column.unwrap_or(line.trim_end_matches(is_space).chars().count() + 1);
+        Err(self.error(
+            column,
+            ReadErrorKind::RowLength {
+                found,
+                expected: grid.cols(),
+            },
+        ))
     }
 
     fn cell(&self, column: usize, symbol: char) -> Result<u8, ReadError> {
@@ -187,7 +230,10 @@ impl<'a> Reader<'a> {
             'Z' => Ok(code::Z),
             'm' => self.blemish(column, "a lower-case m").map(|()| code::M),
             'z' => self.blemish(column, "a lower-case z").map(|()| code::Z),
-            _ => match Block::ALL.into_iter().find(|block| block.symbol() == symbol) {
+            _ => match Block::ALL
+                .into_iter()
+                .find(|block| block.symbol() == symbol)
+            {
                 Some(block) => Ok(code::of(block)),
                 None => Err(self.error(column, ReadErrorKind::InRow(Described(symbol)))),
             },

@@ -48,7 +48,11 @@ impl RunFolder {
         resume: bool,
         any_seed: bool,
     ) -> Result<RunFolder> {
-        let path = out.map(PathBuf::from).or_else(|| resume.then(|| latest_unfinished(&fresh, any_seed)).flatten());
+        let path = out.map(PathBuf::from).or_else(|| {
+            resume
+                .then(|| latest_unfinished(&fresh, any_seed))
+                .flatten()
+        });
         let path = path.map_or_else(new_default_folder, Ok)?;
         if resume && any_seed && State::is_saved_in(&path) {
             fresh.seed = State::load(&path)?.seed;
@@ -59,7 +63,8 @@ impl RunFolder {
     /// Starts `fresh` in an empty or new folder, or with `resume` goes on with the same campaign if it is saved there.
     pub(super) fn open(path: &Path, fresh: State, resume: bool) -> Result<RunFolder> {
         files::create_folder(path)?;
-        let lock = lock_folder(path).with_context(|| format!("another run is writing to {}", path.display()))?;
+        let lock = lock_folder(path)
+            .with_context(|| format!("another run is writing to {}", path.display()))?;
         let state = if State::is_saved_in(path) {
             ensure!(
                 resume,
@@ -68,7 +73,12 @@ impl RunFolder {
             );
             let mut saved = State::load(path)?;
             let differences = saved.differences(&fresh);
-            ensure!(differences.is_empty(), "cannot resume {}: {}", path.display(), differences.join("; "));
+            ensure!(
+                differences.is_empty(),
+                "cannot resume {}: {}",
+                path.display(),
+                differences.join("; ")
+            );
             saved.not_run = fresh.not_run;
             saved
         } else {
@@ -81,11 +91,28 @@ impl RunFolder {
         };
         let rows = |table, length| Rows::open(path, table, length, state.progress.finished);
         let disagreements = rows(&DISAGREEMENTS, state.progress.disagreements_bytes)?;
-        let cases = state.options.per_case.then(|| rows(&CASES, state.progress.cases_bytes)).transpose()?;
+        let cases = state
+            .options
+            .per_case
+            .then(|| rows(&CASES, state.progress.cases_bytes))
+            .transpose()?;
         let timed_until = Instant::now();
         let next_save = Instant::now() + SAVE_INTERVAL;
-        let unwritten = REPORTS.iter().map(|name| path.join(name)).filter(|report| !report.exists()).collect();
-        Ok(RunFolder { path: path.into(), state, disagreements, cases, unwritten, timed_until, next_save, _lock: lock })
+        let unwritten = REPORTS
+            .iter()
+            .map(|name| path.join(name))
+            .filter(|report| !report.exists())
+            .collect();
+        Ok(RunFolder {
+            path: path.into(),
+            state,
+            disagreements,
+            cases,
+            unwritten,
+            timed_until,
+            next_save,
+            _lock: lock,
+        })
     }
 
     /// Forgets all that was counted, with its rows and its time.
@@ -109,7 +136,12 @@ impl RunFolder {
         let progress = &self.state.progress;
         if progress.disagreements_bytes > 0 {
             let path = self.path.join(DISAGREEMENTS.file);
-            let mut rows = SavedRows::open(&path, DISAGREEMENTS.header, progress.disagreements_bytes, false)?;
+            let mut rows = SavedRows::open(
+                &path,
+                DISAGREEMENTS.header,
+                progress.disagreements_bytes,
+                false,
+            )?;
             while let Some(case) = rows.advance()?.filter(|&case| case < end) {
                 listed.insert((rows.row[1].to_owned(), case), rows.row[2].to_owned());
             }
@@ -119,17 +151,38 @@ impl RunFolder {
 
     /// Counts the cases and writes their rows. Breaks once no solver is left running.
     pub(crate) fn record(&mut self, batch: &Batch) -> Result<ControlFlow<()>> {
-        let State { tally, options, progress, .. } = &mut self.state;
+        let State {
+            tally,
+            options,
+            progress,
+            ..
+        } = &mut self.state;
         let before = tally.cases;
         let flow = tally.record(batch, options.keep_going, |case, stats, outcome| {
             if let Some(cases) = &mut self.cases {
                 let name = csv_text(&stats.name);
                 let verdict = outcome.verdict.name().into();
-                cases.append([case.number.to_string(), name, verdict, outcome.nanos.to_string()])?;
+                cases.append([
+                    case.number.to_string(),
+                    name,
+                    verdict,
+                    outcome.nanos.to_string(),
+                ])?;
             }
             let is_failure = outcome.verdict != Verdict::Ok;
-            if is_failure && is_listed(stats.failures(), outcome.verdict.name(), options.max_failures) {
-                self.disagreements.append(disagreement(case, stats, outcome, options.all_puzzles)?)?;
+            if is_failure
+                && is_listed(
+                    stats.failures(),
+                    outcome.verdict.name(),
+                    options.max_failures,
+                )
+            {
+                self.disagreements.append(disagreement(
+                    case,
+                    stats,
+                    outcome,
+                    options.all_puzzles,
+                )?)?;
             }
             Ok(())
         })?;
@@ -183,8 +236,15 @@ impl RunFolder {
     }
 }
 
-fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome, all_puzzles: bool) -> Result<[String; 8]> {
-    let puzzle = case.failed.context("a failed case came without its puzzle")?;
+fn disagreement(
+    case: &CaseResult,
+    stats: &SolverStats,
+    outcome: &Outcome,
+    all_puzzles: bool,
+) -> Result<[String; 8]> {
+    let puzzle = case
+        .failed
+        .context("a failed case came without its puzzle")?;
     Ok([
         case.number.to_string(),
         csv_text(&stats.name),
@@ -193,21 +253,31 @@ fn disagreement(case: &CaseResult, stats: &SolverStats, outcome: &Outcome, all_p
         csv_text(outcome.got()),
         puzzle.profile().to_string(),
         puzzle.traits().to_string(),
-        if all_puzzles || puzzle.cells() <= MOST_CELLS_LISTED { one_line(puzzle) } else { String::new() },
+        if all_puzzles || puzzle.cells() <= MOST_CELLS_LISTED {
+            one_line(puzzle)
+        } else {
+            String::new()
+        },
     ])
 }
 
 /// Makes a new folder under `reports/`, named for the time in UTC.
 fn new_default_folder() -> Result<PathBuf> {
     files::create_folder(Path::new(DEFAULT_PARENT))?;
-    let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "");
+    let time = humantime::format_rfc3339_seconds(SystemTime::now())
+        .to_string()
+        .replace(':', "");
     let mut path = Path::new(DEFAULT_PARENT).join(&time);
     for attempt in 2.. {
         match fs::create_dir(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
                 path.set_file_name(format!("{time}-{attempt}"))
             }
-            created => return created.with_context(|| cannot("create the folder", &path)).map(|()| path),
+            created => {
+                return created
+                    .with_context(|| cannot("create the folder", &path))
+                    .map(|()| path);
+            }
         }
     }
     Ok(path)
@@ -215,11 +285,18 @@ fn new_default_folder() -> Result<PathBuf> {
 
 /// The newest unfinished run under `reports/` that is the campaign `wanted`.
 fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
-    let mut folders: Vec<PathBuf> = fs::read_dir(DEFAULT_PARENT).ok()?.flatten().map(|entry| entry.path()).collect();
+    let mut folders: Vec<PathBuf> = fs::read_dir(DEFAULT_PARENT)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     folders.sort();
     folders.into_iter().rev().find_map(|folder| {
-        let saved = State::load(&folder).ok().filter(|saved| !saved.progress.finished)?;
-        let is_same = (any_seed || saved.seed == wanted.seed) && saved.options.differences(&wanted.options).is_empty();
+        let saved = State::load(&folder)
+            .ok()
+            .filter(|saved| !saved.progress.finished)?;
+        let is_same = (any_seed || saved.seed == wanted.seed)
+            && saved.options.differences(&wanted.options).is_empty();
         is_same.then_some(folder)
     })
 }

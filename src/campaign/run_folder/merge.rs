@@ -30,12 +30,24 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
             &DISAGREEMENTS,
             |progress| progress.disagreements_bytes,
             |row| {
-                let nth = failures.entry(row[1].into()).and_modify(|nth| *nth += 1).or_insert(1);
-                if is_listed(*nth, &row[2], max_failures) { disagreements.append(row) } else { Ok(()) }
+                let nth = failures
+                    .entry(row[1].into())
+                    .and_modify(|nth| *nth += 1)
+                    .or_insert(1);
+                if is_listed(*nth, &row[2], max_failures) {
+                    disagreements.append(row)
+                } else {
+                    Ok(())
+                }
             },
         )?;
         if let Some(cases) = cases {
-            in_case_order(&shards, &CASES, |progress| progress.cases_bytes, |row| cases.append(row))?;
+            in_case_order(
+                &shards,
+                &CASES,
+                |progress| progress.cases_bytes,
+                |row| cases.append(row),
+            )?;
         }
         run.conclude(true, |staging, state| write_reports(staging, out, state))?;
         Ok(run.state)
@@ -51,7 +63,10 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
         let name = folder.display();
         let shard = state.options.shard;
         let progress = state.progress.clone();
-        ensure!(progress.finished, "shard {shard} in {name} is unfinished; run its command again with --resume");
+        ensure!(
+            progress.finished,
+            "shard {shard} in {name} is unfinished; run its command again with --resume"
+        );
         match &mut whole {
             None => whole = Some(state),
             Some(whole) => {
@@ -60,7 +75,10 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
                 }
                 let differences = whole.differences(&state).join("; ");
                 let first = folders[0].display();
-                ensure!(differences.is_empty(), "{name} is from another campaign than {first}: {differences}");
+                ensure!(
+                    differences.is_empty(),
+                    "{name} is from another campaign than {first}: {differences}"
+                );
                 whole.tally.absorb(&state.tally);
                 whole.not_run.extend(state.not_run);
                 whole.not_run.sort();
@@ -68,16 +86,35 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
             }
         }
         if let Some((earlier, _)) = shards.insert(shard.index, (folder, progress)) {
-            bail!("shard {shard} is repeated: it is in {} and in {name}", earlier.display());
+            bail!(
+                "shard {shard} is repeated: it is in {} and in {name}",
+                earlier.display()
+            );
         }
     }
     let mut whole = whole.context("no run folder was given")?;
     let count = std::mem::replace(&mut whole.options.shard, Shard::WHOLE).count;
-    let missing = (0..count).filter(|index| !shards.contains_key(index)).take(MISSING_SHARDS_NAMED);
-    let missing: Vec<String> = missing.map(|index| Shard { index, count }.to_string()).collect();
-    ensure!(missing.is_empty(), "{} of {count} shards missing: {}", count - shards.len() as u64, missing.join(", "));
-    let elapsed_ms = shards.values().map(|(_, progress)| progress.elapsed_ms).sum();
-    whole.progress = Checkpoint { cases: whole.tally.cases, elapsed_ms, ..Checkpoint::default() };
+    let missing = (0..count)
+        .filter(|index| !shards.contains_key(index))
+        .take(MISSING_SHARDS_NAMED);
+    let missing: Vec<String> = missing
+        .map(|index| Shard { index, count }.to_string())
+        .collect();
+    ensure!(
+        missing.is_empty(),
+        "{} of {count} shards missing: {}",
+        count - shards.len() as u64,
+        missing.join(", ")
+    );
+    let elapsed_ms = shards
+        .values()
+        .map(|(_, progress)| progress.elapsed_ms)
+        .sum();
+    whole.progress = Checkpoint {
+        cases: whole.tally.cases,
+        elapsed_ms,
+        ..Checkpoint::default()
+    };
     Ok((whole, shards.into_values().collect()))
 }
 
@@ -91,7 +128,12 @@ fn in_case_order(
     let mut sources = Vec::new();
     let mut next = BinaryHeap::new();
     for (index, (folder, progress)) in shards.iter().enumerate() {
-        let mut source = SavedRows::open(&folder.join(table.file), table.header, length(progress), true)?;
+        let mut source = SavedRows::open(
+            &folder.join(table.file),
+            table.header,
+            length(progress),
+            true,
+        )?;
         next.extend(source.advance()?.map(|case| Reverse((case, index))));
         sources.push(source);
     }

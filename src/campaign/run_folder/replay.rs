@@ -26,7 +26,11 @@ struct Finished {
     verdict: String,
 }
 
-pub(crate) fn ensure_same_verdicts(run: &RunFolder, cases: &Cases, contestants: &[Contestant]) -> Result<()> {
+pub(crate) fn ensure_same_verdicts(
+    run: &RunFolder,
+    cases: &Cases,
+    contestants: &[Contestant],
+) -> Result<()> {
     run.state.tally.solvers.par_iter().zip(contestants).with_max_len(1).try_for_each(|(stats, contestant)| {
         if contestant.program().is_none() || stats.cases() == 0 {
             return Ok(());
@@ -70,12 +74,18 @@ fn finished_cases(run: &RunFolder, stats: &SolverStats, mut cases: Cases) -> Res
         if is_unknown || cells >= MOST_CELLS {
             break;
         }
-        let Some(puzzle) = cases.case(number) else { break };
+        let Some(puzzle) = cases.case(number) else {
+            break;
+        };
         let failure = listed.get(&(csv_text(&stats.name), number));
         failures += u64::from(failure.is_some());
         cells += puzzle.cells();
         let verdict = failure.cloned().unwrap_or(Verdict::Ok.to_string());
-        finished.push(Finished { puzzle: puzzle.clone(), name: format!("case {number}"), verdict });
+        finished.push(Finished {
+            puzzle: puzzle.clone(),
+            name: format!("case {number}"),
+            verdict,
+        });
         // One row stands for all the cases of a program that does not compile.
         if stats.count(Verdict::CompileError) > 0 {
             break;

@@ -20,9 +20,14 @@ pub(super) struct Table {
 
 pub(super) const DISAGREEMENTS: Table = Table {
     file: "disagreements.csv",
-    header: &["case", "solver", "verdict", "expected", "got", "profile", "traits", "puzzle"],
+    header: &[
+        "case", "solver", "verdict", "expected", "got", "profile", "traits", "puzzle",
+    ],
 };
-pub(super) const CASES: Table = Table { file: "cases.csv", header: &["case", "solver", "verdict", "ns"] };
+pub(super) const CASES: Table = Table {
+    file: "cases.csv",
+    header: &["case", "solver", "verdict", "ns"],
+};
 
 /// Whether a solver's `nth` failure, counted from 1, gets a row. One row says all about a compile error.
 pub(super) fn is_listed(nth: u64, verdict: &str, max_failures: u64) -> bool {
@@ -37,25 +42,47 @@ pub(super) struct Rows {
 
 impl Rows {
     /// Keeps the first `length` bytes: what lies beyond was written after the last save, and will be written again.
-    pub(super) fn open(folder: &Path, table: &Table, length: u64, is_finished: bool) -> Result<Rows> {
+    pub(super) fn open(
+        folder: &Path,
+        table: &Table,
+        length: u64,
+        is_finished: bool,
+    ) -> Result<Rows> {
         if length > 0 {
             restore(folder, table, length, is_finished)?;
         }
         let path = folder.join(table.file);
         let failed = || cannot("write", &path);
-        let mut file =
-            OpenOptions::new().write(true).create(length == 0).truncate(false).open(&path).with_context(failed)?;
-        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).with_context(failed)?;
-        let writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file);
-        let mut rows = Rows { path, writer, synced: length };
+        let mut file = OpenOptions::new()
+            .write(true)
+            .create(length == 0)
+            .truncate(false)
+            .open(&path)
+            .with_context(failed)?;
+        file.set_len(length)
+            .and_then(|()| file.seek(SeekFrom::End(0)))
+            .with_context(failed)?;
+        let writer = csv::WriterBuilder::new()
+            .buffer_capacity(1 << 16)
+            .from_writer(file);
+        let mut rows = Rows {
+            path,
+            writer,
+            synced: length,
+        };
         if length == 0 {
             rows.append(table.header)?;
         }
         Ok(rows)
     }
 
-    pub(super) fn append<F: AsRef<[u8]>>(&mut self, fields: impl IntoIterator<Item = F>) -> Result<()> {
-        self.writer.write_record(fields).with_context(|| cannot("write", &self.path))
+    pub(super) fn append<F: AsRef<[u8]>>(
+        &mut self,
+        fields: impl IntoIterator<Item = F>,
+    ) -> Result<()> {
+        self.writer
+            .write_record(fields)
+            .with_context(|| cannot("write", &self.path))
     }
 
     /// Puts the rows on the disk, and returns the length of the file.
@@ -88,6 +115,8 @@ fn restore(folder: &Path, table: &Table, length: u64, is_finished: bool) -> Resu
     while saved.advance()?.is_some() {
         copy.write_record(&saved.row).with_context(failed)?;
     }
-    copy.flush().and_then(|()| copy.get_ref().sync_data()).with_context(failed)?;
+    copy.flush()
+        .and_then(|()| copy.get_ref().sync_data())
+        .with_context(failed)?;
     files::rename_over(&partial, &path).with_context(failed)
 }

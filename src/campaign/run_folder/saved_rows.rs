@@ -26,20 +26,43 @@ pub(super) struct SavedRows {
 }
 
 impl SavedRows {
-    pub(super) fn open(path: &Path, header: &[&str], length: u64, is_finished: bool) -> Result<SavedRows> {
+    pub(super) fn open(
+        path: &Path,
+        header: &[&str],
+        length: u64,
+        is_finished: bool,
+    ) -> Result<SavedRows> {
         let mut start = Vec::new();
         File::open(path)
             .and_then(|file| file.take(16).read_to_end(&mut start))
             .with_context(|| cannot("read", path))?;
         // The first column's name is short, and what follows it is the separator.
-        let separator = start.into_iter().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-        let mut reader =
-            csv::ReaderBuilder::new().delimiter(separator).from_path(path).with_context(|| cannot("read", path))?;
-        let row = reader.headers().with_context(|| cannot("read", path))?.clone();
-        let is_cut =
-            header.join(",").starts_with(&row.iter().collect::<Vec<_>>().join(",")) && row.len() < header.len();
-        ensure!(!is_cut, "{} has lost rows, and part of its header", path.display());
-        ensure!(row.iter().eq(header.iter().copied()), "{}, line 1: the header was changed", path.display());
+        let separator = start
+            .into_iter()
+            .find(|byte| b",;\t".contains(byte))
+            .unwrap_or(b',');
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .from_path(path)
+            .with_context(|| cannot("read", path))?;
+        let row = reader
+            .headers()
+            .with_context(|| cannot("read", path))?
+            .clone();
+        let is_cut = header
+            .join(",")
+            .starts_with(&row.iter().collect::<Vec<_>>().join(","))
+            && row.len() < header.len();
+        ensure!(
+            !is_cut,
+            "{} has lost rows, and part of its header",
+            path.display()
+        );
+        ensure!(
+            row.iter().eq(header.iter().copied()),
+            "{}, line 1: the header was changed",
+            path.display()
+        );
         let read = written_length(&row);
         Ok(SavedRows {
             path: path.into(),
@@ -60,36 +83,64 @@ impl SavedRows {
         if self.read == length && !self.is_finished {
             return Ok(None);
         }
-        if !self.reader.read_record(&mut self.row).with_context(|| cannot("read", &self.path))? {
+        if !self
+            .reader
+            .read_record(&mut self.row)
+            .with_context(|| cannot("read", &self.path))?
+        {
             let read = self.read;
-            ensure!(read == length, "{path} has lost rows: it holds {read} bytes, and run.json says {length}");
+            ensure!(
+                read == length,
+                "{path} has lost rows: it holds {read} bytes, and run.json says {length}"
+            );
             return Ok(None);
         }
         let line = self.row.position().map_or(0, csv::Position::line);
-        let case: u64 = self.row[0].parse().with_context(|| format!("{path}, line {line}: the case is no number"))?;
+        let case: u64 = self.row[0]
+            .parse()
+            .with_context(|| format!("{path}, line {line}: the case is no number"))?;
         let (last, solvers) = &mut self.last_case;
         let is_repeated = case == *last && solvers.iter().any(|solver| *solver == self.row[1]);
-        ensure!(case >= *last && !is_repeated, "{path}, line {line}: the row is repeated or out of order");
+        ensure!(
+            case >= *last && !is_repeated,
+            "{path}, line {line}: the row is repeated or out of order"
+        );
         if std::mem::replace(last, case) != case {
             solvers.clear();
         }
         solvers.push(self.row[1].into());
         self.read += written_length(&self.row);
-        ensure!(self.read <= length, "{path}, line {line}: rows were added or changed since the run wrote them");
+        ensure!(
+            self.read <= length,
+            "{path}, line {line}: rows were added or changed since the run wrote them"
+        );
         Ok(Some(case))
     }
 
     /// After the last row: whether the file starts with just the bytes that we wrote.
     pub(super) fn is_as_written(&self) -> Result<bool> {
-        let size = self.reader.get_ref().metadata().with_context(|| cannot("read", &self.path))?.len();
-        let length = if self.is_finished { size } else { self.reader.position().byte() };
+        let size = self
+            .reader
+            .get_ref()
+            .metadata()
+            .with_context(|| cannot("read", &self.path))?
+            .len();
+        let length = if self.is_finished {
+            size
+        } else {
+            self.reader.position().byte()
+        };
         Ok(length == self.length && self.separator == b',')
     }
 }
 
 fn written_length(row: &StringRecord) -> u64 {
     let field = |text: &str| {
-        let quotes = if text.contains([',', '"', '\r', '\n']) { 2 + text.matches('"').count() } else { 0 };
+        let quotes = if text.contains([',', '"', '\r', '\n']) {
+            2 + text.matches('"').count()
+        } else {
+            0
+        };
         (text.len() + quotes + 1) as u64
     };
     row.iter().map(field).sum()

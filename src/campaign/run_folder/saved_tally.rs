@@ -5,20 +5,53 @@ use pipefuzz_common::outcome::{Evidence, Verdict};
 use pipefuzz_generator::{Grid, validate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::campaign::{Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing};
+use crate::campaign::{
+    Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing,
+};
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
-    let &Tally { cases, sizes, routes, gaps, .. } = tally;
+    let &Tally {
+        cases,
+        sizes,
+        routes,
+        gaps,
+        ..
+    } = tally;
     let covered = SavedBreakdown::of(&tally.covered);
     let solvers = tally.solvers.iter().map(SavedSolver::of).collect();
-    SavedTally { cases, covered, sizes, routes, gaps, solvers }.serialize(serializer)
+    SavedTally {
+        cases,
+        covered,
+        sizes,
+        routes,
+        gaps,
+        solvers,
+    }
+    .serialize(serializer)
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Tally, D::Error> {
-    let SavedTally { cases, covered, sizes, routes, gaps, solvers } = SavedTally::deserialize(deserializer)?;
-    let solvers =
-        solvers.into_iter().map(SavedSolver::load).collect::<Result<_>>().map_err(serde::de::Error::custom)?;
-    Ok(Tally { cases, covered: covered.load(), sizes, routes, gaps, solvers })
+    let SavedTally {
+        cases,
+        covered,
+        sizes,
+        routes,
+        gaps,
+        solvers,
+    } = SavedTally::deserialize(deserializer)?;
+    let solvers = solvers
+        .into_iter()
+        .map(SavedSolver::load)
+        .collect::<Result<_>>()
+        .map_err(serde::de::Error::custom)?;
+    Ok(Tally {
+        cases,
+        covered: covered.load(),
+        sizes,
+        routes,
+        gaps,
+        solvers,
+    })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,11 +73,19 @@ struct SavedBreakdown {
 
 impl SavedBreakdown {
     fn of(counts: &Breakdown) -> SavedBreakdown {
-        SavedBreakdown { answers: counts.answers, traits: counts.traits, no_trait: counts.no_trait }
+        SavedBreakdown {
+            answers: counts.answers,
+            traits: counts.traits,
+            no_trait: counts.no_trait,
+        }
     }
 
     fn load(self) -> Breakdown {
-        Breakdown { answers: self.answers, traits: self.traits, no_trait: self.no_trait }
+        Breakdown {
+            answers: self.answers,
+            traits: self.traits,
+            no_trait: self.no_trait,
+        }
     }
 }
 
@@ -73,7 +114,11 @@ impl SavedSolver {
             tried: SavedBreakdown::of(&stats.tried),
             failed: SavedBreakdown::of(&stats.failed),
             timings: stats.timings.each_ref().map(SavedTiming::of),
-            smallest_failures: stats.smallest_failures.iter().map(SavedSmallest::of).collect(),
+            smallest_failures: stats
+                .smallest_failures
+                .iter()
+                .map(SavedSmallest::of)
+                .collect(),
             notes: stats.all_notes(),
             stopped: Some(stats.is_retired),
             distrusts_hosts: stats.distrusts_hosts,
@@ -81,16 +126,34 @@ impl SavedSolver {
     }
 
     fn load(self) -> Result<SolverStats> {
-        let SavedSolver { name, verdicts, notes, .. } = self;
-        let smallest_failures = self.smallest_failures.into_iter().map(SavedSmallest::load).collect::<Result<_>>()?;
+        let SavedSolver {
+            name,
+            verdicts,
+            notes,
+            ..
+        } = self;
+        let smallest_failures = self
+            .smallest_failures
+            .into_iter()
+            .map(SavedSmallest::load)
+            .collect::<Result<_>>()?;
         let tried = self.tried.load();
         let failed = self.failed.load();
-        let mut stats = SolverStats { name, verdicts, tried, failed, smallest_failures, ..Default::default() };
+        let mut stats = SolverStats {
+            name,
+            verdicts,
+            tried,
+            failed,
+            smallest_failures,
+            ..Default::default()
+        };
         for note in notes {
             read_note(note, &mut stats);
         }
         stats.distrusts_hosts = self.distrusts_hosts;
-        stats.is_retired = self.stopped.unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
+        stats.is_retired = self
+            .stopped
+            .unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);
         for (timing, saved) in stats.timings.iter_mut().zip(self.timings) {
             *timing = saved.load()?;
         }
@@ -123,18 +186,43 @@ struct SavedTiming {
 
 impl SavedTiming {
     fn of(timing: &Timing) -> SavedTiming {
-        let &Timing { total_ns, max_ns, slowest_case, .. } = timing;
-        let histogram = timing.buckets().map(|(nanos, count)| format!("{nanos}:{count}")).collect::<Vec<_>>().join(" ");
-        SavedTiming { total_ns, max_ns, slowest_case, histogram }
+        let &Timing {
+            total_ns,
+            max_ns,
+            slowest_case,
+            ..
+        } = timing;
+        let histogram = timing
+            .buckets()
+            .map(|(nanos, count)| format!("{nanos}:{count}"))
+            .collect::<Vec<_>>()
+            .join(" ");
+        SavedTiming {
+            total_ns,
+            max_ns,
+            slowest_case,
+            histogram,
+        }
     }
 
     fn load(self) -> Result<Timing> {
         let bucket = |pair: &str| {
-            let parsed = pair.split_once(':').and_then(|(nanos, count)| nanos.parse().ok().zip(count.parse().ok()));
+            let parsed = pair
+                .split_once(':')
+                .and_then(|(nanos, count)| nanos.parse().ok().zip(count.parse().ok()));
             parsed.with_context(|| format!("`{pair}` is not `nanoseconds:count`"))
         };
-        let buckets = self.histogram.split_whitespace().map(bucket).collect::<Result<Vec<_>>>()?;
-        Ok(Timing::from_parts(self.total_ns, self.max_ns, self.slowest_case, &buckets))
+        let buckets = self
+            .histogram
+            .split_whitespace()
+            .map(bucket)
+            .collect::<Result<Vec<_>>>()?;
+        Ok(Timing::from_parts(
+            self.total_ns,
+            self.max_ns,
+            self.slowest_case,
+            &buckets,
+        ))
     }
 }
 
@@ -156,18 +244,47 @@ struct SavedFailure {
 
 impl SavedSmallest {
     fn of(SmallestFailure { case, failure }: &SmallestFailure) -> SavedSmallest {
-        let Evidence { got, ending, stderr, .. } = failure.evidence.clone();
+        let Evidence {
+            got,
+            ending,
+            stderr,
+            ..
+        } = failure.evidence.clone();
         let puzzle = failure.puzzle.grid().to_string();
         let verdict = failure.verdict;
-        SavedSmallest { case: *case, failure: SavedFailure { puzzle, verdict, got, ending, stderr } }
+        SavedSmallest {
+            case: *case,
+            failure: SavedFailure {
+                puzzle,
+                verdict,
+                got,
+                ending,
+                stderr,
+            },
+        }
     }
 
     fn load(self) -> Result<SmallestFailure> {
-        let SavedFailure { puzzle, verdict, got, ending, stderr } = self.failure;
+        let SavedFailure {
+            puzzle,
+            verdict,
+            got,
+            ending,
+            stderr,
+        } = self.failure;
         let puzzle = validate(Grid::read(puzzle.as_bytes())?)?;
         Ok(SmallestFailure {
             case: self.case,
-            failure: Failure { puzzle, verdict, evidence: Evidence { got, ending, stderr, ..Evidence::default() } },
+            failure: Failure {
+                puzzle,
+                verdict,
+                evidence: Evidence {
+                    got,
+                    ending,
+                    stderr,
+                    ..Evidence::default()
+                },
+            },
         })
     }
 }

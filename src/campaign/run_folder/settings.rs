@@ -51,7 +51,11 @@ pub(crate) struct InputId {
 
 impl InputId {
     fn is_same_as(&self, other: &InputId) -> bool {
-        let has_same_inputs = self.other_inputs.as_ref().zip(other.other_inputs.as_ref()).is_none_or(|(a, b)| a == b);
+        let has_same_inputs = self
+            .other_inputs
+            .as_ref()
+            .zip(other.other_inputs.as_ref())
+            .is_none_or(|(a, b)| a == b);
         self.name == other.name
             && self.arguments == other.arguments
             && self.fingerprint == other.fingerprint
@@ -61,13 +65,25 @@ impl InputId {
 
 impl Settings {
     pub(crate) fn numbering(&self) -> Numbering {
-        Numbering { first: self.start.saturating_add(self.shard.index), stride: self.shard.count }
+        Numbering {
+            first: self.start.saturating_add(self.shard.index),
+            stride: self.shard.count,
+        }
     }
 
     /// The program flags, less those for a tool that no program here needs. A variable such as `CC` sets one by chance.
     fn flags_in_use(&self) -> Vec<String> {
-        let programs = || self.solvers.iter().filter_map(|solver| solver.arguments.first()).map(Path::new);
-        self.program_flags.iter().filter(|flag| compile::flag_applies_to(flag, programs())).cloned().collect()
+        let programs = || {
+            self.solvers
+                .iter()
+                .filter_map(|solver| solver.arguments.first())
+                .map(Path::new)
+        };
+        self.program_flags
+            .iter()
+            .filter(|flag| compile::flag_applies_to(flag, programs()))
+            .cloned()
+            .collect()
     }
 
     /// Each way in which `other` differs from these, in words.
@@ -76,14 +92,26 @@ impl Settings {
             // The sandbox changes no result: a program that it stops is not run at all.
             let mut program_flags = settings.flags_in_use();
             program_flags.retain(|flag| flag != "--no-sandbox");
-            serde_json::to_value(Settings { program_flags, ..settings.clone() }).unwrap_or_default()
+            serde_json::to_value(Settings {
+                program_flags,
+                ..settings.clone()
+            })
+            .unwrap_or_default()
         });
         let mut differences = Vec::new();
-        for (key, value) in ours.as_object().into_iter().flatten().filter(|&(key, value)| theirs[key] != *value) {
+        for (key, value) in ours
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|&(key, value)| theirs[key] != *value)
+        {
             let change = format!("was {}, and is now {}", shown(value), shown(&theirs[key]));
             match key.as_str() {
                 "solvers" => differences.extend(changed_inputs(&self.solvers, &other.solvers)),
-                "corpus" => differences.extend(changed_inputs(self.corpus.as_slice(), other.corpus.as_slice())),
+                "corpus" => differences.extend(changed_inputs(
+                    self.corpus.as_slice(),
+                    other.corpus.as_slice(),
+                )),
                 "program-flags" => differences.push(format!("the way to run programs {change}")),
                 _ => differences.push(format!("--{key} {change}")),
             }
@@ -102,7 +130,9 @@ impl Settings {
 
     /// The command that prints a case, whose number is left as `CASE`. A corpus has its cases as files already.
     pub(crate) fn generate_command(&self, seed: u64) -> Option<String> {
-        self.corpus.is_none().then(|| command_line("generate", self.case_words(seed, "CASE".into())))
+        self.corpus
+            .is_none()
+            .then(|| command_line("generate", self.case_words(seed, "CASE".into())))
     }
 
     fn case_words(&self, seed: u64, case: String) -> Vec<String> {
@@ -111,11 +141,17 @@ impl Settings {
             None if self.exhaustive => vec!["--exhaustive".into()],
             None => vec!["--seed".into(), seed.to_string()],
         };
-        let choices = [("--rows", &self.rows), ("--cols", &self.cols), ("--profile", &self.profile)];
-        let choices = choices.into_iter().chain(self.shape.as_ref().map(|shape| ("--shape", shape)));
-        for (flag, value) in
-            choices.filter(|(_, value)| self.corpus.is_none() && !["1..25", "statement"].contains(&value.as_str()))
-        {
+        let choices = [
+            ("--rows", &self.rows),
+            ("--cols", &self.cols),
+            ("--profile", &self.profile),
+        ];
+        let choices = choices
+            .into_iter()
+            .chain(self.shape.as_ref().map(|shape| ("--shape", shape)));
+        for (flag, value) in choices.filter(|(_, value)| {
+            self.corpus.is_none() && !["1..25", "statement"].contains(&value.as_str())
+        }) {
             source.extend([flag.into(), value.clone()]);
         }
         source.extend(["--start".into(), case, "--cases".into(), "1".into()]);
@@ -133,14 +169,25 @@ impl Settings {
     fn hash_seed_words(&self, solver: usize, seed: u64) -> Vec<String> {
         let name = Path::new(&self.solvers[solver].name);
         let is_python = Language::of(name).is_some_and(|language| language.extensions[0] == "py");
-        if is_python && seed != 0 { vec!["--seed".into(), seed.to_string()] } else { Vec::new() }
+        if is_python && seed != 0 {
+            vec!["--seed".into(), seed.to_string()]
+        } else {
+            Vec::new()
+        }
     }
 
     /// The command that runs one solver on the cases that the words of `source` choose.
     fn command(&self, solver: usize, source: impl IntoIterator<Item = String>) -> String {
         let input = &self.solvers[solver];
-        let flags = if input.fingerprint.is_some() { self.flags_in_use() } else { Vec::new() };
-        command_line("fuzz", input.arguments.iter().cloned().chain(flags).chain(source))
+        let flags = if input.fingerprint.is_some() {
+            self.flags_in_use()
+        } else {
+            Vec::new()
+        };
+        command_line(
+            "fuzz",
+            input.arguments.iter().cloned().chain(flags).chain(source),
+        )
     }
 }
 
@@ -150,18 +197,36 @@ fn shown(value: &Value) -> String {
         Value::Bool(true) => "given".into(),
         Value::String(text) => text.clone(),
         Value::Array(words) if words.is_empty() => "the default".into(),
-        Value::Array(words) => format!("`{}`", words.iter().map(shown).collect::<Vec<_>>().join(" ")),
+        Value::Array(words) => format!(
+            "`{}`",
+            words.iter().map(shown).collect::<Vec<_>>().join(" ")
+        ),
         other => other.to_string(),
     }
 }
 
 fn changed_inputs(before: &[InputId], after: &[InputId]) -> Vec<String> {
     let has = |list: &[InputId], name: &str| list.iter().any(|input| input.name == name);
-    let gone = before.iter().filter(|input| !after.iter().any(|other| other.is_same_as(input)));
-    let gone = gone
-        .map(|InputId { name, .. }| format!("{name} {}", if has(after, name) { "has changed" } else { "is missing" }));
-    gone.chain(after.iter().filter(|input| !has(before, &input.name)).map(|input| format!("{} is new", input.name)))
-        .collect()
+    let gone = before
+        .iter()
+        .filter(|input| !after.iter().any(|other| other.is_same_as(input)));
+    let gone = gone.map(|InputId { name, .. }| {
+        format!(
+            "{name} {}",
+            if has(after, name) {
+                "has changed"
+            } else {
+                "is missing"
+            }
+        )
+    });
+    gone.chain(
+        after
+            .iter()
+            .filter(|input| !has(before, &input.name))
+            .map(|input| format!("{} is new", input.name)),
+    )
+    .collect()
 }
 
 /// Part `index` of `count`: every `count`-th case.
@@ -186,7 +251,10 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        match text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok())) {
+        match text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()))
+        {
             Some((index, count)) if index < count => Ok(Shard { index, count }),
             _ => Err("expected K/N with K from 0 to N-1, such as 0/4"),
         }

@@ -45,7 +45,16 @@ impl State {
     pub(crate) fn new(seed: u64, options: Settings, tally: Tally) -> State {
         let version = env!("CARGO_PKG_VERSION").into();
         let progress = Checkpoint::default();
-        State { format: FORMAT, version, seed, options, progress, clock_ns: clock_cost(), not_run: Vec::new(), tally }
+        State {
+            format: FORMAT,
+            version,
+            seed,
+            options,
+            progress,
+            clock_ns: clock_cost(),
+            not_run: Vec::new(),
+            tally,
+        }
     }
 
     /// How many programs the machine or the set-up kept from some or all of their cases.
@@ -74,7 +83,11 @@ impl State {
         let state: State = serde_json::from_slice(&bytes).with_context(damaged)?;
         let listed = state.options.solvers.iter().map(|input| &input.name);
         let is_consistent = listed.eq(state.tally.solvers.iter().map(|stats| &stats.name));
-        ensure!(is_consistent, "{}: its options and its tally name different solvers", damaged());
+        ensure!(
+            is_consistent,
+            "{}: its options and its tally name different solvers",
+            damaged()
+        );
         Ok(state)
     }
 
@@ -88,6 +101,8 @@ impl State {
         let is_random = self.options.corpus.is_none() && !self.options.exhaustive;
         let seed = (is_random && self.seed != other.seed)
             .then(|| format!("--seed was {}, and is now {}", self.seed, other.seed));
-        seed.into_iter().chain(self.options.differences(&other.options)).collect()
+        seed.into_iter()
+            .chain(self.options.differences(&other.options))
+            .collect()
     }
 }

@@ -4,26 +4,57 @@ use pipefuzz_common::outcome::Evidence;
 
 /// The name of the exception, without its package.
 pub(super) fn exception(evidence: &Evidence) -> Option<&str> {
-    let is_name = |word: &&str| ["Error", "Exception"].iter().any(|end| word.ends_with(end) && word.len() > end.len());
-    let heads = evidence.stderr.lines().filter(|line| !line.starts_with([' ', '\t']));
+    let is_name = |word: &&str| {
+        ["Error", "Exception"]
+            .iter()
+            .any(|end| word.ends_with(end) && word.len() > end.len())
+    };
+    let heads = evidence
+        .stderr
+        .lines()
+        .filter(|line| !line.starts_with([' ', '\t']));
     // Of several that were raised one after another, the last ended the program.
-    let mut names = heads.filter_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric()).find(is_name));
+    let mut names = heads.filter_map(|line| {
+        line.split(|symbol: char| !symbol.is_alphanumeric())
+            .find(is_name)
+    });
     names.next_back()
 }
 
 /// The line of the program's own source at which it crashed. `name` is what the message calls that source.
 pub(super) fn line(evidence: &Evidence, name: &str) -> Option<usize> {
     let number_after = |line: &str, mark: &str| {
-        line.split_once(mark)?.1.split(|symbol: char| !symbol.is_ascii_digit()).next()?.parse().ok()
+        line.split_once(mark)?
+            .1
+            .split(|symbol: char| !symbol.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
     };
     // Python prints the innermost frame last, and the others print it first.
-    let python = evidence.stderr.lines().rev().find_map(|line| number_after(line, &format!("{name}\", line ")));
+    let python = evidence
+        .stderr
+        .lines()
+        .rev()
+        .find_map(|line| number_after(line, &format!("{name}\", line ")));
     let is_own = |line: &&str| {
-        !["at java.", "at jdk.", "at kotlin.", "/rustc/", "/runtime/"].iter().any(|library| line.contains(library))
+        !["at java.", "at jdk.", "at kotlin.", "/rustc/", "/runtime/"]
+            .iter()
+            .any(|library| line.contains(library))
     };
-    let marks = [&format!("{name}:"), ".java:", ".kt:", "main.rs:", "main.go:"];
+    let marks = [
+        &format!("{name}:"),
+        ".java:",
+        ".kt:",
+        "main.rs:",
+        "main.go:",
+    ];
     python.or_else(|| {
-        evidence.stderr.lines().filter(is_own).find_map(|line| marks.iter().find_map(|mark| number_after(line, mark)))
+        evidence
+            .stderr
+            .lines()
+            .filter(is_own)
+            .find_map(|line| marks.iter().find_map(|mark| number_after(line, mark)))
     })
 }
 
@@ -49,10 +80,17 @@ mod tests {
                 "a.js",
                 (Some("TypeError"), Some(3)),
             ),
-            ("thread 'main' panicked at /cache/main.rs:5:9:\nindex out of bounds", "a.rs", (None, Some(5))),
+            (
+                "thread 'main' panicked at /cache/main.rs:5:9:\nindex out of bounds",
+                "a.rs",
+                (None, Some(5)),
+            ),
             ("", "a.c", (None, None)),
         ] {
-            let evidence = Evidence { stderr: stderr.into(), ..Evidence::default() };
+            let evidence = Evidence {
+                stderr: stderr.into(),
+                ..Evidence::default()
+            };
             assert_eq!((exception(&evidence), line(&evidence, name)), found);
         }
     }

@@ -33,16 +33,22 @@ impl Mistake {
             _ if failing < 10 => return None,
             (_, "cities-touch") => Mistake::StartsIntoCity,
             (_, "block-beside-city") => Mistake::StartsIntoBlock,
-            (Symptom::ReachesZEarly, _) if main == "gap-beside-z" || alike > 50 => Mistake::StopsAtZ,
+            (Symptom::ReachesZEarly, _) if main == "gap-beside-z" || alike > 50 => {
+                Mistake::StopsAtZ
+            }
             (Symptom::WrongCell, "empty-cell-between-cities") => Mistake::StopsAtZ,
-            (_, "gap-beside-z" | "gap-beside-m" | "gap-beside-city" | "empty-cell-between-cities") => {
-                Mistake::CountsCity
+            (
+                _,
+                "gap-beside-z" | "gap-beside-m" | "gap-beside-city" | "empty-cell-between-cities",
+            ) => Mistake::CountsCity,
+            (_, "answer-is-plus") if symptom == Symptom::MissingPlus || failing > 90 => {
+                Mistake::ForgetsPlus
             }
-            (_, "answer-is-plus") if symptom == Symptom::MissingPlus || failing > 90 => Mistake::ForgetsPlus,
             (_, "closed-block-beside-gap") if failing > 90 => Mistake::CountsClosedBlock,
-            (_, "answer-is-plus" | "has-crossing" | "passes-plus-before-gap" | "crosses-before-gap") => {
-                Mistake::MarksCrossing
-            }
+            (
+                _,
+                "answer-is-plus" | "has-crossing" | "passes-plus-before-gap" | "crosses-before-gap",
+            ) => Mistake::MarksCrossing,
             _ => return None,
         })
     }

@@ -74,33 +74,51 @@ impl Cause {
         let only = if self.is_only { " only" } else { "" };
         match self.share {
             (0, _) => "This is rare: none of the usual puzzles showed it.".into(),
-            (failed, all) if self.when.is_empty() && failed == all => "It fails every puzzle.".into(),
+            (failed, all) if self.when.is_empty() && failed == all => {
+                "It fails every puzzle.".into()
+            }
             _ if self.when.is_empty() => format!("This happens on {percent} of the puzzles tried."),
-            (failed, all) if failed == all => format!("It fails{only} when {}, on every such puzzle.", self.when_words),
-            _ => format!("It fails{only} when {}, on {percent} of such puzzles.", self.when_words),
+            (failed, all) if failed == all => format!(
+                "It fails{only} when {}, on every such puzzle.",
+                self.when_words
+            ),
+            _ => format!(
+                "It fails{only} when {}, on {percent} of such puzzles.",
+                self.when_words
+            ),
         }
     }
 
     /// Whether nearly every puzzle with its trigger fails, so that the trigger alone tells the bug.
     pub(crate) fn is_sharp(&self) -> bool {
-        !self.when.is_empty() && self.symptom > Symptom::PrintsATuple && 10 * self.share.0 >= 9 * self.share.1
+        !self.when.is_empty()
+            && self.symptom > Symptom::PrintsATuple
+            && 10 * self.share.0 >= 9 * self.share.1
     }
 
     /// A guess at what to mend.
     pub(crate) fn advice(&self) -> Option<&str> {
         // After a known mistake, a function without a `return` is only where the program ends up.
-        self.mistake.map(Mistake::advice).or(self.suspicion.as_deref())
+        self.mistake
+            .map(Mistake::advice)
+            .or(self.suspicion.as_deref())
     }
 
     pub(crate) fn message(&self) -> String {
         let sentences = [self.symptom_sentence(), self.trigger_sentence()];
-        sentences.into_iter().chain(self.advice().map(String::from)).collect::<Vec<_>>().join(" ")
+        sentences
+            .into_iter()
+            .chain(self.advice().map(String::from))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The one sentence that says most about what to change, if there is one.
     pub(super) fn hint(&self) -> Option<String> {
         let is_about_printing = self.symptom <= Symptom::ExtraOutput && self.mistake.is_none();
-        self.advice().map(String::from).or_else(|| is_about_printing.then(|| self.symptom_sentence()))
+        self.advice()
+            .map(String::from)
+            .or_else(|| is_about_printing.then(|| self.symptom_sentence()))
     }
 }
 
@@ -124,7 +142,11 @@ type FailureKind = (Symptom, Option<String>);
 
 fn kind(failure: &Failure, misprint: Option<Symptom>) -> FailureKind {
     let symptom = Symptom::of(failure, misprint);
-    let exception = if symptom == Symptom::Crash { crash::exception(&failure.evidence) } else { None };
+    let exception = if symptom == Symptom::Crash {
+        crash::exception(&failure.evidence)
+    } else {
+        None
+    };
     (symptom, exception.map(String::from))
 }
 
@@ -140,11 +162,23 @@ impl<'a> Findings<'a> {
         let sample = Sample::draw(contestant, bounds)?;
         let failures = || sample.failures.iter().flatten();
         let misprint = MISPRINTS.into_iter().find(|misprint| {
-            100 * failures().filter(|failure| misprint.fits(failure)).count() > PERCENT_MISPRINTED * failures().count()
+            100 * failures().filter(|failure| misprint.fits(failure)).count()
+                > PERCENT_MISPRINTED * failures().count()
         });
-        let kinds = sample.failures.iter().map(|failure| Some(kind(failure.as_ref()?, misprint))).collect();
+        let kinds = sample
+            .failures
+            .iter()
+            .map(|failure| Some(kind(failure.as_ref()?, misprint)))
+            .collect();
         let run = Bits::of(sample.failures.iter().map(|_| true));
-        let explainer = Explainer { contestant, bounds, sample, run, misprint, kinds };
+        let explainer = Explainer {
+            contestant,
+            bounds,
+            sample,
+            run,
+            misprint,
+            kinds,
+        };
         let parts = explainer.parts();
         let mut causes = Vec::new();
         for part in parts.iter().take(MOST_CAUSES) {
@@ -152,17 +186,28 @@ impl<'a> Findings<'a> {
                 causes.push(explainer.cause(example, Some(part))?);
             }
         }
-        Ok(Findings { explainer, parts, causes })
+        Ok(Findings {
+            explainer,
+            parts,
+            causes,
+        })
     }
 
     /// `found` is the failure that the search met. It stands in as the cause only if the fixed puzzles show none.
     pub(super) fn explain(self, found: Failure) -> Result<Explanation> {
-        let Findings { explainer, parts, mut causes } = self;
+        let Findings {
+            explainer,
+            parts,
+            mut causes,
+        } = self;
         let failed = explainer.failing(|_| true);
         let is_whole = causes.len() == parts.len();
-        let triggers: Option<Vec<&Trigger>> = parts.iter().map(|part| part.trigger.as_ref()).collect();
+        let triggers: Option<Vec<&Trigger>> =
+            parts.iter().map(|part| part.trigger.as_ref()).collect();
         let triggers = triggers.filter(|triggers| {
-            let missed = triggers.iter().fold(failed.clone(), |left, trigger| left.without(&trigger.met));
+            let missed = triggers
+                .iter()
+                .fold(failed.clone(), |left, trigger| left.without(&trigger.met));
             // Nothing that is said may contradict the counterexample.
             is_whole
                 && 100 * missed.count() <= failed.count()
@@ -175,11 +220,16 @@ impl<'a> Findings<'a> {
             causes.push(explainer.cause(found, None)?);
         }
         let fails_when = triggers.and_then(|triggers| {
-            let unmet = triggers.iter().fold(explainer.run.clone(), |left, trigger| left.without(&trigger.met));
+            let unmet = triggers
+                .iter()
+                .fold(explainer.run.clone(), |left, trigger| {
+                    left.without(&trigger.met)
+                });
             let mut words: Vec<String> = triggers.iter().map(|trigger| trigger.words()).collect();
             words.dedup();
-            (100 * failed.count() >= PERCENT_FOR_A_CONDITION * explainer.run.without(&unmet).count())
-                .then(|| words.join(", or "))
+            (100 * failed.count()
+                >= PERCENT_FOR_A_CONDITION * explainer.run.without(&unmet).count())
+            .then(|| words.join(", or "))
         });
         Ok(Explanation { causes, fails_when })
     }
@@ -187,7 +237,11 @@ impl<'a> Findings<'a> {
 
 impl Explainer<'_> {
     fn failing(&self, is_such: impl Fn(&FailureKind) -> bool) -> Bits {
-        Bits::of(self.kinds.iter().map(|kind| kind.as_ref().is_some_and(&is_such)))
+        Bits::of(
+            self.kinds
+                .iter()
+                .map(|kind| kind.as_ref().is_some_and(&is_such)),
+        )
     }
 
     /// The kinds of these failures with their counts, the commonest first.
@@ -214,7 +268,10 @@ impl Explainer<'_> {
                 let alike = self.failing(|other| other == kind);
                 match self.by_trigger(&alike) {
                     _ if nth > 0 && 100 * count < PERCENT_FOR_A_CAUSE * failed.count() => break,
-                    none if none.is_empty() => parts.push(FailureGroup { failed: alike, trigger: None }),
+                    none if none.is_empty() => parts.push(FailureGroup {
+                        failed: alike,
+                        trigger: None,
+                    }),
                     some => parts.extend(some),
                 }
             }
@@ -227,21 +284,30 @@ impl Explainer<'_> {
     fn by_trigger(&self, failed: &Bits) -> Vec<FailureGroup> {
         let mut triggers = self.sample.common.table.learn(failed, &self.run);
         let mut left = failed.clone();
-        triggers.sort_by_key(|trigger| Reverse(1000 * failed.and(&trigger.met).count() / trigger.met.count().max(1)));
+        triggers.sort_by_key(|trigger| {
+            Reverse(1000 * failed.and(&trigger.met).count() / trigger.met.count().max(1))
+        });
         let part = |trigger: Trigger| {
             let own = left.and(&trigger.met);
             left = left.without(&own);
-            (own.count() > 0).then_some(FailureGroup { failed: own, trigger: Some(trigger) })
+            (own.count() > 0).then_some(FailureGroup {
+                failed: own,
+                trigger: Some(trigger),
+            })
         };
         triggers.into_iter().filter_map(part).collect()
     }
 
     /// The smallest puzzle with the part's trigger and its commonest symptom, confirmed by a spawn.
     fn example(&self, part: &FailureGroup) -> Result<Option<Failure>> {
-        let Some(&(usual, _)) = self.kinds_of(&part.failed).first() else { return Ok(None) };
-        let alike =
-            (0..self.kinds.len()).filter(|&index| part.failed.has(index) && self.kinds[index].as_ref() == Some(usual));
-        let mut alike: Vec<&Failure> = alike.flat_map(|index| &self.sample.failures[index]).collect();
+        let Some(&(usual, _)) = self.kinds_of(&part.failed).first() else {
+            return Ok(None);
+        };
+        let alike = (0..self.kinds.len())
+            .filter(|&index| part.failed.has(index) && self.kinds[index].as_ref() == Some(usual));
+        let mut alike: Vec<&Failure> = alike
+            .flat_map(|index| &self.sample.failures[index])
+            .collect();
         // Of equal sizes, one that is flat and starts at the top left is the easiest to read.
         alike.sort_by_key(|failure| {
             (
@@ -253,16 +319,28 @@ impl Explainer<'_> {
         });
         let is_alike = |failure: &Failure| Symptom::of(failure, self.misprint) == usual.0;
         let keep = |puzzle: &Puzzle| {
-            self.bounds.admits(puzzle) && part.trigger.as_ref().is_none_or(|trigger| trigger.holds(puzzle))
+            self.bounds.admits(puzzle)
+                && part
+                    .trigger
+                    .as_ref()
+                    .is_none_or(|trigger| trigger.holds(puzzle))
         };
         for warm in alike.into_iter().take(EXAMPLES_TRIED) {
-            if let Some(spawned) = Failure::new(&warm.puzzle, &self.contestant.spawn(&warm.puzzle)?).filter(is_alike) {
-                let is_final =
-                    spawned.verdict == Verdict::TimeLimit || spawned.puzzle.cells() <= super::floor::ALL_UP_TO_CELLS;
+            if let Some(spawned) =
+                Failure::new(&warm.puzzle, &self.contestant.spawn(&warm.puzzle)?).filter(is_alike)
+            {
+                let is_final = spawned.verdict == Verdict::TimeLimit
+                    || spawned.puzzle.cells() <= super::floor::ALL_UP_TO_CELLS;
                 return if is_final {
                     Ok(spawned)
                 } else {
-                    shrink_keeping(&spawned, self.sample.hurried(self.contestant), &keep, &is_alike, None)
+                    shrink_keeping(
+                        &spawned,
+                        self.sample.hurried(self.contestant),
+                        &keep,
+                        &is_alike,
+                        None,
+                    )
                 }
                 .map(Some);
             }
@@ -273,23 +351,42 @@ impl Explainer<'_> {
     fn cause(&self, example: Failure, part: Option<&FailureGroup>) -> Result<Cause> {
         let (symptom, exception) = kind(&example, self.misprint);
         let trigger = part.and_then(|part| part.trigger.as_ref());
-        let when: Vec<String> = trigger.iter().flat_map(|trigger| &trigger.terms).map(|term| term.id.clone()).collect();
-        let share =
-            (part.map_or(0, |part| part.failed.count()), trigger.map_or(&self.run, |trigger| &trigger.met).count());
-        let may_lack_a_return = matches!(symptom, Symptom::Crash | Symptom::Loops | Symptom::TooMuchMemory);
-        let program = if may_lack_a_return { self.contestant.program() } else { None };
+        let when: Vec<String> = trigger
+            .iter()
+            .flat_map(|trigger| &trigger.terms)
+            .map(|term| term.id.clone())
+            .collect();
+        let share = (
+            part.map_or(0, |part| part.failed.count()),
+            trigger.map_or(&self.run, |trigger| &trigger.met).count(),
+        );
+        let may_lack_a_return = matches!(
+            symptom,
+            Symptom::Crash | Symptom::Loops | Symptom::TooMuchMemory
+        );
+        let program = if may_lack_a_return {
+            self.contestant.program()
+        } else {
+            None
+        };
         let no_return = program.and_then(|program| {
-            program.warnings(true).into_iter().find(|warning| warning.message.contains("non-void"))
+            program
+                .warnings(true)
+                .into_iter()
+                .find(|warning| warning.message.contains("non-void"))
         });
         let main = when.first().map_or("", String::as_str);
-        let alike = part.and_then(|part| Some(self.kinds_of(&part.failed).first()?.1)).unwrap_or(0);
+        let alike = part
+            .and_then(|part| Some(self.kinds_of(&part.failed).first()?.1))
+            .unwrap_or(0);
         let mut line = None;
         if let Some(program) = program
             && symptom == Symptom::Crash
         {
             line = crash::line(&example.evidence, &program.name);
             if line.is_none() {
-                line = sanitizer_report(program, [example.puzzle.clone()].into())?.and_then(|warning| warning.line);
+                line = sanitizer_report(program, [example.puzzle.clone()].into())?
+                    .and_then(|warning| warning.line);
             }
         }
         Ok(Cause {

@@ -32,12 +32,32 @@ pub(super) fn nearest_pass(
     let mut plan = text.clone().into_bytes();
     plan[board + (answer.row - 1) * (size.1 + 1) + answer.col - 1] = answer.block.symbol() as u8;
     let other_gaps = (board..plan.len()).map(|at| [&plan[..at], b".", &plan[at + 1..]].concat());
-    let swapped = text.replace('M', "m").replace('Z', "M").replace('m', "Z").into_bytes();
-    let changed = other_gaps.chain([swapped]).filter_map(|text| validate(Grid::read(&text).ok()?).ok());
-    let passed = sample.common.puzzles.iter().zip(&sample.failures).filter(|(_, failure)| failure.is_none());
-    let passed = passed.map(|(other, _)| other).filter(|other| (other.grid().rows(), other.grid().cols()) == size);
-    let distance =
-        |other: &Puzzle| other.grid().to_string().bytes().zip(text.bytes()).filter(|(one, other)| one != other).count();
+    let swapped = text
+        .replace('M', "m")
+        .replace('Z', "M")
+        .replace('m', "Z")
+        .into_bytes();
+    let changed = other_gaps
+        .chain([swapped])
+        .filter_map(|text| validate(Grid::read(&text).ok()?).ok());
+    let passed = sample
+        .common
+        .puzzles
+        .iter()
+        .zip(&sample.failures)
+        .filter(|(_, failure)| failure.is_none());
+    let passed = passed
+        .map(|(other, _)| other)
+        .filter(|other| (other.grid().rows(), other.grid().cols()) == size);
+    let distance = |other: &Puzzle| {
+        other
+            .grid()
+            .to_string()
+            .bytes()
+            .zip(text.bytes())
+            .filter(|(one, other)| one != other)
+            .count()
+    };
     let mut near: Vec<Puzzle> = changed
         .take(TRIES)
         .chain(passed.cloned())
@@ -45,8 +65,14 @@ pub(super) fn nearest_pass(
         .collect();
     near.sort_by_cached_key(distance);
     for other in near.into_iter().take(2 * TRIES) {
-        match sample.hurried(contestant).run_in(RunMode::Unconfirmed, &other)?.verdict {
-            Verdict::Ok if contestant.spawn(&other)?.verdict == Verdict::Ok => return Ok(Some(other)),
+        match sample
+            .hurried(contestant)
+            .run_in(RunMode::Unconfirmed, &other)?
+            .verdict
+        {
+            Verdict::Ok if contestant.spawn(&other)?.verdict == Verdict::Ok => {
+                return Ok(Some(other));
+            }
             Verdict::TimeLimit => break,
             _ => {}
         }

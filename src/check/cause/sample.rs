@@ -50,9 +50,15 @@ struct Allowance {
 
 impl Allowance {
     fn of(contestant: &Contestant) -> Allowance {
-        let spawned = |puzzles| Allowance { puzzles, cpu_time: Duration::from_secs(10) };
+        let spawned = |puzzles| Allowance {
+            puzzles,
+            cpu_time: Duration::from_secs(10),
+        };
         match contestant.program().filter(|program| !program.has_host()) {
-            None => Allowance { puzzles: usize::MAX, cpu_time: Duration::from_millis(1500) },
+            None => Allowance {
+                puzzles: usize::MAX,
+                cpu_time: Duration::from_millis(1500),
+            },
             Some(program) if program.is_native() => spawned(8 * FEWEST),
             Some(_) => spawned(2 * FEWEST),
         }
@@ -68,13 +74,25 @@ impl Common {
             return Ok(Arc::clone(common));
         }
         let mut all = Enumerator::new(bounds.options(0))?;
-        let smallest =
-            (0..).map_while(|case| all.case(case).filter(|puzzle| puzzle.cells() <= ALL_UP_TO_CELLS).cloned());
-        let rest: Vec<Puzzle> =
-            smallest.filter(|puzzle| bounds.admits(puzzle)).chain(random_puzzles(bounds)?.iter().cloned()).collect();
+        let smallest = (0..).map_while(|case| {
+            all.case(case)
+                .filter(|puzzle| puzzle.cells() <= ALL_UP_TO_CELLS)
+                .cloned()
+        });
+        let rest: Vec<Puzzle> = smallest
+            .filter(|puzzle| bounds.admits(puzzle))
+            .chain(random_puzzles(bounds)?.iter().cloned())
+            .collect();
         let dealt = (0..STRIDE).flat_map(|first| rest.iter().skip(first).step_by(STRIDE));
-        let puzzles: Arc<[Puzzle]> = required_within(bounds).iter().chain(dealt).cloned().collect();
-        let common = Arc::new(Common { table: Table::of(&puzzles), puzzles });
+        let puzzles: Arc<[Puzzle]> = required_within(bounds)
+            .iter()
+            .chain(dealt)
+            .cloned()
+            .collect();
+        let common = Arc::new(Common {
+            table: Table::of(&puzzles),
+            puzzles,
+        });
         Ok(Arc::clone(made.entry(bounds).or_insert(common)))
     }
 }
@@ -83,7 +101,15 @@ impl Sample {
     pub(super) fn draw(contestant: &Contestant, bounds: Bounds) -> Result<Sample> {
         let common = Common::of(bounds.small())?;
         let hurried = contestant.program().map(|program| {
-            program.variant(program.name.clone(), &[], if program.is_native() { NATIVE_TIME_LIMIT } else { TIME_LIMIT })
+            program.variant(
+                program.name.clone(),
+                &[],
+                if program.is_native() {
+                    NATIVE_TIME_LIMIT
+                } else {
+                    TIME_LIMIT
+                },
+            )
         });
         let hurried = hurried.transpose()?.flatten().map(Contestant::from_program);
         let cases = Cases::Listed(Arc::clone(&common.puzzles));
@@ -96,23 +122,34 @@ impl Sample {
         let job = Job {
             mode: RunMode::Unconfirmed,
             slots: 0..count as u64,
-            ..Job::new(&cases, slice::from_ref(hurried.as_ref().unwrap_or(contestant)))
+            ..Job::new(
+                &cases,
+                slice::from_ref(hurried.as_ref().unwrap_or(contestant)),
+            )
         };
         job.run(|batch| {
             Ok(batch.cases().try_for_each(|case| {
                 let failure = case.failure();
-                time_limits +=
-                    usize::from(failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::TimeLimit));
+                time_limits += usize::from(
+                    failure
+                        .as_ref()
+                        .is_some_and(|failure| failure.verdict == Verdict::TimeLimit),
+                );
                 cpu_time += case.cpu_time();
                 // A run that is stopped for its memory is never timed.
-                if failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::MemoryLimit) {
+                if failure
+                    .as_ref()
+                    .is_some_and(|failure| failure.verdict == Verdict::MemoryLimit)
+                {
                     cpu_time += TIME_LIMIT;
                 }
                 failures.push(failure);
                 if failures.len() == 2 * settled {
                     settled *= 2;
                 }
-                if (failures.len() == settled && cpu_time >= allowance.cpu_time) || time_limits == TIME_LIMITS_RUN {
+                if (failures.len() == settled && cpu_time >= allowance.cpu_time)
+                    || time_limits == TIME_LIMITS_RUN
+                {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
@@ -122,8 +159,16 @@ impl Sample {
         if failures.len() < count {
             failures.truncate(settled);
         }
-        log::debug!("{} ran {} puzzles of the sample in {cpu_time:.1?}", contestant.name(), failures.len());
-        Ok(Sample { common, failures, hurried })
+        log::debug!(
+            "{} ran {} puzzles of the sample in {cpu_time:.1?}",
+            contestant.name(),
+            failures.len()
+        );
+        Ok(Sample {
+            common,
+            failures,
+            hurried,
+        })
     }
 
     /// For runs in which a time limit only means that the puzzle is of no use.

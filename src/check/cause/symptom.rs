@@ -15,7 +15,17 @@ const CELLS_OF_A_LOOP: usize = 64;
 
 /// The names are promised.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::EnumString, strum::EnumIter,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::IntoStaticStr,
+    strum::EnumString,
+    strum::EnumIter,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Symptom {
@@ -51,18 +61,35 @@ pub(crate) struct PlacedAnswer {
 impl PlacedAnswer {
     /// `None` unless the output has the form of an answer.
     pub(crate) fn of(failure: &Failure) -> Option<PlacedAnswer> {
-        let [row, col, symbol] = failure.evidence.got.split(' ').collect::<Vec<_>>()[..] else { return None };
-        let block = Block::ALL.into_iter().find(|block| block.to_string() == symbol)?;
-        let answer = Answer { row: row.parse().ok()?, col: col.parse().ok()?, block };
+        let [row, col, symbol] = failure.evidence.got.split(' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let block = Block::ALL
+            .into_iter()
+            .find(|block| block.to_string() == symbol)?;
+        let answer = Answer {
+            row: row.parse().ok()?,
+            col: col.parse().ok()?,
+            block,
+        };
         let right = failure.puzzle.answer();
         if (answer.row, answer.col) != (right.row, right.col) {
-            return Some(PlacedAnswer { answer, leaks: Vec::new(), unused: Vec::new() });
+            return Some(PlacedAnswer {
+                answer,
+                leaks: Vec::new(),
+                unused: Vec::new(),
+            });
         }
         let (unused, last) = unused_blocks(&failure.puzzle, block).unzip();
         let feeds_z = |side: Side| last == Some(((right.row, right.col), side));
-        let leaks =
-            Side::ALL.into_iter().filter(|&side| block.opens(side) && !right.block.opens(side) && !feeds_z(side));
-        Some(PlacedAnswer { answer, leaks: leaks.collect(), unused: unused.unwrap_or_default() })
+        let leaks = Side::ALL
+            .into_iter()
+            .filter(|&side| block.opens(side) && !right.block.opens(side) && !feeds_z(side));
+        Some(PlacedAnswer {
+            answer,
+            leaks: leaks.collect(),
+            unused: unused.unwrap_or_default(),
+        })
     }
 }
 
@@ -83,11 +110,17 @@ fn unused_blocks(puzzle: &Puzzle, block: Block) -> Option<(Vec<Place>, (Place, S
             _ => return None,
         };
         let entry = Some(heading.opposite()).filter(|&entry| pipe.opens(entry))?;
-        heading = [heading].into_iter().chain(Side::ALL).find(|&side| side != entry && pipe.opens(side))?;
+        heading = [heading]
+            .into_iter()
+            .chain(Side::ALL)
+            .find(|&side| side != entry && pipe.opens(side))?;
         passed.insert(next);
         at = next;
     }
-    let unused = route[1..route.len() - 1].iter().copied().filter(|&place| passed.insert(place));
+    let unused = route[1..route.len() - 1]
+        .iter()
+        .copied()
+        .filter(|&place| passed.insert(place));
     Some((unused.collect(), (at, heading)))
 }
 
@@ -99,7 +132,9 @@ impl Symptom {
     pub(super) fn of(failure: &Failure, misprint: Option<Symptom>) -> Symptom {
         match failure.verdict {
             Verdict::WrongAnswer => {}
-            Verdict::TimeLimit if failure.puzzle.cells() <= CELLS_OF_A_LOOP => return Symptom::Loops,
+            Verdict::TimeLimit if failure.puzzle.cells() <= CELLS_OF_A_LOOP => {
+                return Symptom::Loops;
+            }
             Verdict::TimeLimit => return Symptom::TooSlow,
             Verdict::MemoryLimit => return Symptom::TooMuchMemory,
             Verdict::OutputLimit => return Symptom::TooMuchOutput,
@@ -111,7 +146,11 @@ impl Symptom {
         let right = failure.puzzle.answer();
         let evidence = &failure.evidence;
         let Some(plan) = PlacedAnswer::of(failure) else {
-            let bare: String = evidence.got.chars().filter(|symbol| !"()[],'\"".contains(*symbol)).collect();
+            let bare: String = evidence
+                .got
+                .chars()
+                .filter(|symbol| !"()[],'\"".contains(*symbol))
+                .collect();
             return match evidence.got.split(' ').count() {
                 _ if evidence.got.is_empty() => Symptom::NoAnswer,
                 3 if bare == right.to_string() => Symptom::PrintsATuple,
@@ -137,7 +176,9 @@ impl Symptom {
         } else {
             &[(row - 1, col - 1), (row - 1, col), (row, col - 1)]
         };
-        places.iter().any(|(row, col)| failure.evidence.got == format!("{row} {col} {block}"))
+        places
+            .iter()
+            .any(|(row, col)| failure.evidence.got == format!("{row} {col} {block}"))
     }
 
     /// What it looks like on one failure that has it.
@@ -147,8 +188,11 @@ impl Symptom {
         let plan = PlacedAnswer::of(failure);
         let block = plan.as_ref().map_or(right.block, |plan| plan.answer.block);
         let unused = plan.as_ref().map_or(0, |plan| plan.unused.len());
-        let left_out =
-            format!("{} {} never used", units::counted(unused as u64, "block"), if unused == 1 { "is" } else { "are" });
+        let left_out = format!(
+            "{} {} never used",
+            units::counted(unused as u64, "block"),
+            if unused == 1 { "is" } else { "are" }
+        );
         match self {
             Symptom::CountsFromZero => {
                 let place = plan.map_or((0, 0), |plan| (plan.answer.row, plan.answer.col));
@@ -163,7 +207,8 @@ impl Symptom {
             }
             Symptom::ColumnFirst => "It prints the column first. The row comes first.".into(),
             Symptom::PrintsATuple => {
-                "It prints a tuple or a list. The answer is three words, with only spaces between.".into()
+                "It prints a tuple or a list. The answer is three words, with only spaces between."
+                    .into()
             }
             Symptom::ExtraOutput if evidence.last_tokens.ends_with(&right.to_string()) => {
                 "It prints something before the right answer.".into()
@@ -173,7 +218,11 @@ impl Symptom {
             }
             Symptom::ExtraOutput => "It prints more than the three words of an answer.".into(),
             Symptom::NoAnswer => "It prints nothing.".into(),
-            Symptom::NotAnAnswer if evidence.got.starts_with(&format!("{} {}", right.row, right.col)) => {
+            Symptom::NotAnAnswer
+                if evidence
+                    .got
+                    .starts_with(&format!("{} {}", right.row, right.col)) =>
+            {
                 "It finds the gap, but names no block for it.".into()
             }
             Symptom::NotAnAnswer => "What it prints is not a row, a column and a block.".into(),
@@ -188,37 +237,66 @@ impl Symptom {
                 };
                 format!("It names row {row}, column {col}, which {what}.")
             }
-            Symptom::ReachesZEarly => format!("Its {block} sends the gas straight into Z, and {left_out}."),
+            Symptom::ReachesZEarly => {
+                format!("Its {block} sends the gas straight into Z, and {left_out}.")
+            }
             Symptom::OpensOntoCity => {
-                let city = plan.and_then(|plan| city_opened_onto(failure, &plan)).unwrap_or('Z');
+                let city = plan
+                    .and_then(|plan| city_opened_onto(failure, &plan))
+                    .unwrap_or('Z');
                 format!("Its {block} opens onto {city}, which is fed by another pipe.")
             }
-            Symptom::NeedlessPlus => "It answers +, but only two sides of the gap need an opening.".into(),
-            Symptom::MissingPlus if unused > 0 => {
-                format!("The gas must cross the gap twice. Its {block} lets it pass once, and {left_out}.")
+            Symptom::NeedlessPlus => {
+                "It answers +, but only two sides of the gap need an opening.".into()
             }
-            Symptom::MissingPlus => format!("The gas must cross the gap twice, and its {block} has only two openings."),
+            Symptom::MissingPlus if unused > 0 => {
+                format!(
+                    "The gas must cross the gap twice. Its {block} lets it pass once, and {left_out}."
+                )
+            }
+            Symptom::MissingPlus => {
+                format!("The gas must cross the gap twice, and its {block} has only two openings.")
+            }
             Symptom::Leaks => {
-                let side = plan.and_then(|plan| plan.leaks.first().copied()).unwrap_or(Side::Up);
+                let side = plan
+                    .and_then(|plan| plan.leaks.first().copied())
+                    .unwrap_or(Side::Up);
                 format!("Its {block} opens {side}, where no pipe leads to the gap.")
             }
             Symptom::Crash => {
-                let how = crash::exception(evidence)
-                    .map_or_else(|| evidence.ending.clone(), |name| format!("crashes with {name}"));
-                format!("It {how}{}.", line.map(|line| format!(" at line {line}")).unwrap_or_default())
+                let how = crash::exception(evidence).map_or_else(
+                    || evidence.ending.clone(),
+                    |name| format!("crashes with {name}"),
+                );
+                format!(
+                    "It {how}{}.",
+                    line.map(|line| format!(" at line {line}"))
+                        .unwrap_or_default()
+                )
             }
-            Symptom::Loops => format!("It {} on a tiny board, so it probably never ends.", evidence.ending),
-            Symptom::TooSlow => format!("It {} on a large board, so it may only be slow.", evidence.ending),
+            Symptom::Loops => format!(
+                "It {} on a tiny board, so it probably never ends.",
+                evidence.ending
+            ),
+            Symptom::TooSlow => format!(
+                "It {} on a large board, so it may only be slow.",
+                evidence.ending
+            ),
             Symptom::TooMuchMemory | Symptom::TooMuchOutput => format!("It {}.", evidence.ending),
         }
     }
 }
 
 fn city_opened_onto(failure: &Failure, plan: &PlacedAnswer) -> Option<char> {
-    let places = plan.leaks.iter().map(|&side| beside((plan.answer.row, plan.answer.col), side));
-    places.filter_map(|(row, col)| failure.puzzle.grid().cell(row, col)).find_map(|cell| match cell {
-        Cell::M => Some('M'),
-        Cell::Z => Some('Z'),
-        _ => None,
-    })
+    let places = plan
+        .leaks
+        .iter()
+        .map(|&side| beside((plan.answer.row, plan.answer.col), side));
+    places
+        .filter_map(|(row, col)| failure.puzzle.grid().cell(row, col))
+        .find_map(|cell| match cell {
+            Cell::M => Some('M'),
+            Cell::Z => Some('Z'),
+            _ => None,
+        })
 }

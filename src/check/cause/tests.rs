@@ -10,20 +10,31 @@ use crate::puzzles::properties::terms::{MEASURES, properties};
 use crate::solvers::{run_solver, wrong_on};
 
 fn puzzle(rows: &str) -> Puzzle {
-    let text =
-        format!("{} {}\n{}\n", rows.split('/').count(), rows.find('/').unwrap_or(rows.len()), rows.replace('/', "\n"));
+    let text = format!(
+        "{} {}\n{}\n",
+        rows.split('/').count(),
+        rows.find('/').unwrap_or(rows.len()),
+        rows.replace('/', "\n")
+    );
     validate(Grid::read(text.as_bytes()).unwrap()).unwrap()
 }
 
 fn explained(contestant: &Contestant, profile: Profile) -> Explanation {
     let required = crate::puzzles::required::required(profile);
-    let found = required.iter().find_map(|puzzle| Failure::new(puzzle, &contestant.run(puzzle).unwrap()));
-    Findings::of(contestant, Bounds::of(profile)).unwrap().explain(found.unwrap()).unwrap()
+    let found = required
+        .iter()
+        .find_map(|puzzle| Failure::new(puzzle, &contestant.run(puzzle).unwrap()));
+    Findings::of(contestant, Bounds::of(profile))
+        .unwrap()
+        .explain(found.unwrap())
+        .unwrap()
 }
 
 fn answering(answer: fn(&Puzzle) -> String) -> Explanation {
     let program = Program::fake(move |input: &str, _| {
-        Some(printing(answer(&validate(Grid::read(input.as_bytes()).unwrap()).unwrap())))
+        Some(printing(answer(
+            &validate(Grid::read(input.as_bytes()).unwrap()).unwrap(),
+        )))
     });
     explained(&Contestant::from_program(program), Profile::Statement)
 }
@@ -32,45 +43,110 @@ fn answering(answer: fn(&Puzzle) -> String) -> Explanation {
 fn only_a_slow_program_gets_fewer_puzzles() {
     let sample_size = |micros| {
         let cpu = std::time::Duration::from_micros(micros);
-        let program = Program::fake(move |_: &str, _| Some(pipefuzz_runner::exec::Run { cpu, ..printing("") }));
-        Sample::draw(&Contestant::from_program(program), Bounds::of(Profile::Statement)).unwrap().failures.len()
+        let program = Program::fake(move |_: &str, _| {
+            Some(pipefuzz_runner::exec::Run {
+                cpu,
+                ..printing("")
+            })
+        });
+        Sample::draw(
+            &Contestant::from_program(program),
+            Bounds::of(Profile::Statement),
+        )
+        .unwrap()
+        .failures
+        .len()
     };
-    assert_eq!([1, 560, 580, 3000, 90_000].map(sample_size), [5264, 5264, 2640, 660, 165]);
+    assert_eq!(
+        [1, 560, 580, 3000, 90_000].map(sample_size),
+        [5264, 5264, 2640, 660, 165]
+    );
 }
 
 #[test]
 fn each_wrong_answer_is_described_by_what_it_does_on_the_board() {
     for (rows, got, sentence) in [
-        ("M-.Z/..23", "1 3 -", "Its - sends the gas straight into Z, and 2 blocks are never used."),
-        ("M-.Z/..23", "1 3 1", "Its 1 opens onto Z, which is fed by another pipe."),
-        ("M-.Z/..23", "1 3 3", "Its 3 opens up, where no pipe leads to the gap."),
-        ("M-.Z/..23", "1 3 +", "It answers +, but only two sides of the gap need an opening."),
-        ("M-.Z/..23", "1 4 -", "It names row 1, column 4, which is Z."),
-        ("M-.Z/..23", "0 99999999999 -", "It names row 0, column 99999999999, which is off the board."),
-        ("M-.Z/..23", "1 3", "It finds the gap, but names no block for it."),
+        (
+            "M-.Z/..23",
+            "1 3 -",
+            "Its - sends the gas straight into Z, and 2 blocks are never used.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 3 1",
+            "Its 1 opens onto Z, which is fed by another pipe.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 3 3",
+            "Its 3 opens up, where no pipe leads to the gap.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 3 +",
+            "It answers +, but only two sides of the gap need an opening.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 4 -",
+            "It names row 1, column 4, which is Z.",
+        ),
+        (
+            "M-.Z/..23",
+            "0 99999999999 -",
+            "It names row 0, column 99999999999, which is off the board.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 3",
+            "It finds the gap, but names no block for it.",
+        ),
         (
             "M-.Z/..23",
             "(1, 3, '4')",
             "It prints a tuple or a list. The answer is three words, with only spaces between.",
         ),
-        ("M-.Z/..23", "1 3 4 2 2 -", "It prints something after the right answer."),
+        (
+            "M-.Z/..23",
+            "1 3 4 2 2 -",
+            "It prints something after the right answer.",
+        ),
         (
             "..14/M-.3/..2Z",
             "2 3 4",
             "The gas must cross the gap twice. Its 4 lets it pass once, and 3 blocks are never used.",
         ),
-        ("..14/M-.3/..2Z", "2 3 -", "The gas must cross the gap twice, and its - has only two openings."),
+        (
+            "..14/M-.3/..2Z",
+            "2 3 -",
+            "The gas must cross the gap twice, and its - has only two openings.",
+        ),
     ] {
-        let evidence = Evidence { got: got.into(), ..Evidence::default() };
-        let failure = Failure { puzzle: puzzle(rows), verdict: Verdict::WrongAnswer, evidence };
-        assert_eq!(Symptom::of(&failure, None).sentence(&failure, None), sentence);
+        let evidence = Evidence {
+            got: got.into(),
+            ..Evidence::default()
+        };
+        let failure = Failure {
+            puzzle: puzzle(rows),
+            verdict: Verdict::WrongAnswer,
+            evidence,
+        };
+        assert_eq!(
+            Symptom::of(&failure, None).sentence(&failure, None),
+            sentence
+        );
     }
 }
 
 /// Reads a term back from its id alone.
 fn holds(id: &str, view: &View) -> bool {
     let measured = id.rsplit_once("-at-least-").map(|(name, least)| {
-        (MEASURES.iter().find(|measure| measure.id == name).unwrap().of)(view) >= least.parse().unwrap()
+        (MEASURES
+            .iter()
+            .find(|measure| measure.id == name)
+            .unwrap()
+            .of)(view)
+            >= least.parse().unwrap()
     });
     static ALL: std::sync::LazyLock<Vec<crate::puzzles::properties::terms::Term>> =
         std::sync::LazyLock::new(properties);
@@ -83,24 +159,46 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
     let mut conditions = 0;
     for solver in wrong_on(Profile::Loose) {
         let profile = solver.wrong_from.unwrap().max(Profile::Statement);
-        let Explanation { causes, fails_when } = explained(&Contestant::from_solver(solver), profile);
-        let meets = |cause: &Cause, puzzle: &Puzzle| cause.when.iter().all(|id| holds(id, &View::new(puzzle)));
+        let Explanation { causes, fails_when } =
+            explained(&Contestant::from_solver(solver), profile);
+        let meets = |cause: &Cause, puzzle: &Puzzle| {
+            cause.when.iter().all(|id| holds(id, &View::new(puzzle)))
+        };
         let fails = |puzzle: &Puzzle| run_solver(&solver, puzzle).verdict != Verdict::Ok;
-        assert!(causes.iter().all(|cause| meets(cause, &cause.example.puzzle) && fails(&cause.example.puzzle)));
-        assert!(!causes.iter().flat_map(|cause| &cause.nearest_pass).any(fails));
+        assert!(
+            causes
+                .iter()
+                .all(|cause| meets(cause, &cause.example.puzzle) && fails(&cause.example.puzzle))
+        );
+        assert!(
+            !causes
+                .iter()
+                .flat_map(|cause| &cause.nearest_pass)
+                .any(fails)
+        );
         if causes.iter().any(|cause| cause.when.is_empty()) {
             continue;
         }
         let mut fresh = Generator::new(Options::new(77).profile(profile)).unwrap();
         let fresh: Vec<_> = (0..40_000)
             .map(|case| fresh.case(case).clone())
-            .map(|puzzle| (causes.iter().any(|cause| meets(cause, &puzzle)), fails(&puzzle)))
+            .map(|puzzle| {
+                (
+                    causes.iter().any(|cause| meets(cause, &puzzle)),
+                    fails(&puzzle),
+                )
+            })
             .collect();
         let count = |wanted: fn(&&(bool, bool)) -> bool| fresh.iter().filter(wanted).count();
         let meeting = count(|case| case.0);
         let failing = count(|case| case.1);
         let both = count(|case| case.0 && case.1);
-        assert!(100 * both >= 95 * failing, "{}: {both} of {failing}: {}", solver.name, causes[0].message());
+        assert!(
+            100 * both >= 95 * failing,
+            "{}: {both} of {failing}: {}",
+            solver.name,
+            causes[0].message()
+        );
         assert!(
             fails_when.is_none() || 100 * both >= 95 * meeting,
             "{}: {both} of {meeting}: {fails_when:?}",
@@ -109,7 +207,10 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
         triggered += 1;
         conditions += usize::from(fails_when.is_some());
     }
-    assert!(triggered >= 15 && conditions >= 10, "{triggered} {conditions}");
+    assert!(
+        triggered >= 15 && conditions >= 10,
+        "{triggered} {conditions}"
+    );
 }
 
 #[test]
@@ -117,27 +218,59 @@ fn two_bugs_are_two_causes_each_with_its_own_puzzle() {
     let explanation = answering(|puzzle| {
         let answer = puzzle.answer();
         let has_z_on_the_left = puzzle.grid().cell(answer.row, answer.col - 1) == Some(Cell::Z);
-        if has_z_on_the_left { String::new() } else { answer.to_string().replace('+', "-") }
+        if has_z_on_the_left {
+            String::new()
+        } else {
+            answer.to_string().replace('+', "-")
+        }
     });
-    let told: Vec<_> =
-        explanation.causes.iter().map(|cause| (cause.symptom, cause.when[0].as_str(), cause.is_only)).collect();
-    assert!(told.len() == 2 && told.contains(&(Symptom::MissingPlus, "answer-is-plus", false)), "{told:?}");
-    assert!(told.contains(&(Symptom::NoAnswer, "gap-beside-z", false)), "{told:?}");
+    let told: Vec<_> = explanation
+        .causes
+        .iter()
+        .map(|cause| (cause.symptom, cause.when[0].as_str(), cause.is_only))
+        .collect();
+    assert!(
+        told.len() == 2 && told.contains(&(Symptom::MissingPlus, "answer-is-plus", false)),
+        "{told:?}"
+    );
+    assert!(
+        told.contains(&(Symptom::NoAnswer, "gap-beside-z", false)),
+        "{told:?}"
+    );
     let is_plus = |cause: &Cause| cause.example.puzzle.answer().block == Block::Cross;
-    assert!(explanation.causes.iter().all(|cause| is_plus(cause) == (cause.symptom == Symptom::MissingPlus)));
+    assert!(
+        explanation
+            .causes
+            .iter()
+            .all(|cause| is_plus(cause) == (cause.symptom == Symptom::MissingPlus))
+    );
     assert!(explanation.causes[0].share.0 >= explanation.causes[1].share.0);
 }
 
 #[test]
 fn failures_that_share_nothing_get_their_share_and_no_trigger() {
     let all = answering(|_| String::new());
-    assert_eq!((all.causes[0].message().as_str(), all.fails_when), ("It prints nothing. It fails every puzzle.", None));
+    assert_eq!(
+        (all.causes[0].message().as_str(), all.fails_when),
+        ("It prints nothing. It fails every puzzle.", None)
+    );
     let some = answering(|puzzle| {
-        let hash = puzzle.grid().to_string().bytes().fold(0, |hash, byte| (31 * hash + u32::from(byte)) % 10_007);
-        if hash % 4 == 0 { String::new() } else { puzzle.answer().to_string() }
+        let hash = puzzle
+            .grid()
+            .to_string()
+            .bytes()
+            .fold(0, |hash, byte| (31 * hash + u32::from(byte)) % 10_007);
+        if hash % 4 == 0 {
+            String::new()
+        } else {
+            puzzle.answer().to_string()
+        }
     });
     assert!(
-        some.causes.len() == 1 && some.causes[0].trigger_sentence().starts_with("This happens on 2"),
+        some.causes.len() == 1
+            && some.causes[0]
+                .trigger_sentence()
+                .starts_with("This happens on 2"),
         "{}",
         some.causes[0].message()
     );
@@ -165,11 +298,21 @@ fn the_docs_list_every_symptom_and_every_term() {
             "vertical" | "horizontal" | "plus" | "1" | "2" | "3" | "4" => "BLOCK".into(),
             _ => part.into(),
         };
-        id.trim_start_matches("not-").split('-').map(part).collect::<Vec<_>>().join("-")
+        id.trim_start_matches("not-")
+            .split('-')
+            .map(part)
+            .collect::<Vec<_>>()
+            .join("-")
     };
     let terms = properties().into_iter().map(|term| general(term.id));
-    let measures = MEASURES.iter().map(|measure| format!("{}-at-least-N", measure.id));
-    for id in Symptom::iter().map(|symptom| <&str>::from(symptom).to_owned()).chain(terms).chain(measures) {
+    let measures = MEASURES
+        .iter()
+        .map(|measure| format!("{}-at-least-N", measure.id));
+    for id in Symptom::iter()
+        .map(|symptom| <&str>::from(symptom).to_owned())
+        .chain(terms)
+        .chain(measures)
+    {
         assert!(docs.contains(&format!("`{id}`")), "{id}");
     }
 }

@@ -30,10 +30,26 @@ pub(super) struct System {
 }
 
 const SYSTEMS: [System; 4] = [
-    System { name: "Moodle", read: moodle, has_whole_attempts: true },
-    System { name: "Blackboard", read: blackboard, has_whole_attempts: true },
-    System { name: "Canvas", read: canvas, has_whole_attempts: false },
-    System { name: "GitHub Classroom", read: classroom, has_whole_attempts: true },
+    System {
+        name: "Moodle",
+        read: moodle,
+        has_whole_attempts: true,
+    },
+    System {
+        name: "Blackboard",
+        read: blackboard,
+        has_whole_attempts: true,
+    },
+    System {
+        name: "Canvas",
+        read: canvas,
+        has_whole_attempts: false,
+    },
+    System {
+        name: "GitHub Classroom",
+        read: classroom,
+        has_whole_attempts: true,
+    },
 ];
 
 pub(super) struct Export {
@@ -51,17 +67,30 @@ pub(super) struct Work {
 
 /// Fails with the reason if the folder is only somewhat like an export.
 pub(super) fn recognize(folder: &Folder) -> Result<Option<Export>, String> {
-    let entries = folder.values().filter(|node| !is_no_submission(node)).count();
+    let entries = folder
+        .values()
+        .filter(|node| !is_no_submission(node))
+        .count();
     let mut doubt = None;
     for system in &SYSTEMS {
         match (system.read)(folder) {
             Ok(labels) if labels.is_empty() => {}
             Ok(labels) if 2 * labels.len() > entries => return Ok(Some(Export { system, labels })),
-            Ok(labels) => doubt = doubt.or(Some((system, format!("only {} of its {entries} do", labels.len())))),
+            Ok(labels) => {
+                doubt = doubt.or(Some((
+                    system,
+                    format!("only {} of its {entries} do", labels.len()),
+                )))
+            }
             Err(why) => doubt = doubt.or(Some((system, why))),
         }
     }
-    doubt.map_or(Ok(None), |(system, why)| Err(format!("some names in it look like {}'s, but {why}", system.name)))
+    doubt.map_or(Ok(None), |(system, why)| {
+        Err(format!(
+            "some names in it look like {}'s, but {why}",
+            system.name
+        ))
+    })
 }
 
 impl Export {
@@ -69,9 +98,15 @@ impl Export {
     pub(super) fn take_from(self, folder: &mut Folder) -> Vec<Work> {
         let mut by_student = BTreeMap::<String, Vec<(Label, Node)>>::new();
         for (key, label) in self.labels {
-            by_student.entry(label.id.clone()).or_default().extend(folder.remove(&key).map(|node| (label, node)));
+            by_student
+                .entry(label.id.clone())
+                .or_default()
+                .extend(folder.remove(&key).map(|node| (label, node)));
         }
-        let mut all: Vec<Work> = by_student.into_values().filter_map(|files| self.system.last_attempt(files)).collect();
+        let mut all: Vec<Work> = by_student
+            .into_values()
+            .filter_map(|files| self.system.last_attempt(files))
+            .collect();
         leave_out_starter_files(all.iter_mut().map(|work| &mut work.files).collect());
         all
     }
@@ -101,31 +136,55 @@ impl System {
             }
         }
         files.content = Content::Folder(inner);
-        Some(Work { student, id, files, has_earlier_attempts })
+        Some(Work {
+            student,
+            id,
+            files,
+            has_earlier_attempts,
+        })
     }
 }
 
 /// Blackboard's receipt starts with a line such as `Name: Ann Lee (alee)`.
 fn name_in(receipt: &str, id: &str) -> Option<String> {
-    let (_, name) = receipt.lines().next()?.trim().strip_suffix(&format!("({id})"))?.split_once(':')?;
+    let (_, name) = receipt
+        .lines()
+        .next()?
+        .trim()
+        .strip_suffix(&format!("({id})"))?
+        .split_once(':')?;
     Some(visible(name.trim().as_bytes(), false)).filter(|name| !name.is_empty())
 }
 
 fn labels(folder: &Folder, read: impl Fn(&str) -> Option<Label>) -> Labels {
-    folder.keys().filter_map(|name| Some((name.clone(), read(name)?))).collect()
+    folder
+        .keys()
+        .filter_map(|name| Some((name.clone(), read(name)?)))
+        .collect()
 }
 
 fn number(text: &str) -> Option<u64> {
-    if text.bytes().all(|byte| byte.is_ascii_digit()) { text.parse().ok() } else { None }
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.parse().ok()
+    } else {
+        None
+    }
 }
 
 /// `Ann Lee_1042_assignsubmission_file`, which may go on with `_` or with `_main.py`.
 fn moodle(folder: &Folder) -> Result<Labels, String> {
     Ok(labels(folder, |name| {
         let (who, what) = name.split_once("_assignsubmission_")?;
-        let (student, id) = who.rsplit_once('_').filter(|(_, id)| number(id).is_some())?;
+        let (student, id) = who
+            .rsplit_once('_')
+            .filter(|(_, id)| number(id).is_some())?;
         let own_name = what.split_once('_').map_or("", |(_, file)| file).into();
-        Some(Label { student: student.into(), id: id.into(), attempt: 0, own_name })
+        Some(Label {
+            student: student.into(),
+            id: id.into(),
+            attempt: 0,
+            own_name,
+        })
     }))
 }
 
@@ -134,8 +193,16 @@ fn blackboard(folder: &Folder) -> Result<Labels, String> {
     let mut found = labels(folder, |name| {
         let (id, rest) = name.split_once("_attempt_")?;
         let (time, file) = rest.split_at_checked("2026-03-02-14-05-11".len())?;
-        let own_name = file.strip_prefix('_').or((file == ".txt").then_some(""))?.into();
-        Some(Label { id: id.into(), attempt: number(&time.replace('-', ""))?, own_name, ..Label::default() })
+        let own_name = file
+            .strip_prefix('_')
+            .or((file == ".txt").then_some(""))?
+            .into();
+        Some(Label {
+            id: id.into(),
+            attempt: number(&time.replace('-', ""))?,
+            own_name,
+            ..Label::default()
+        })
     });
     drop_assignment(&mut found, '_');
     Ok(found)
@@ -143,9 +210,15 @@ fn blackboard(folder: &Folder) -> Result<Labels, String> {
 
 /// The assignment's name is what all ids start with, up to a separator. False if there is none.
 fn drop_assignment(labels: &mut Labels, separator: char) -> bool {
-    let first = labels.values().next().map(|label| label.id.clone()).unwrap_or_default();
+    let first = labels
+        .values()
+        .next()
+        .map(|label| label.id.clone())
+        .unwrap_or_default();
     let mut starts = first.rmatch_indices(separator).map(|(at, _)| &first[..=at]);
-    let assignment = starts.find(|start| labels.values().all(|label| label.id.starts_with(start))).unwrap_or_default();
+    let assignment = starts
+        .find(|start| labels.values().all(|label| label.id.starts_with(start)))
+        .unwrap_or_default();
     for label in labels.values_mut() {
         label.id = label.id.split_off(assignment.len());
         label.student.clone_from(&label.id);
@@ -158,19 +231,39 @@ fn canvas(folder: &Folder) -> Result<Labels, String> {
     let found = labels(folder, |name| {
         let parts: Vec<&str> = name.split('_').collect();
         let is_typed = |part: &str| ["text.html", "link.html"].contains(&part);
-        let at = (1..parts.len().saturating_sub(1))
-            .find(|&at| number(parts[at]).is_some() && (is_typed(parts[at + 1]) || number(parts[at + 1]).is_some()))?;
-        let student = parts[..at].iter().filter(|part| !["LATE", "late"].contains(part)).copied().collect::<Vec<_>>();
+        let at = (1..parts.len().saturating_sub(1)).find(|&at| {
+            number(parts[at]).is_some()
+                && (is_typed(parts[at + 1]) || number(parts[at + 1]).is_some())
+        })?;
+        let student = parts[..at]
+            .iter()
+            .filter(|part| !["LATE", "late"].contains(part))
+            .copied()
+            .collect::<Vec<_>>();
         let attempt = number(parts[at + 1]);
         let file = parts[at + 1 + usize::from(attempt.is_some())..].join("_");
         let student = student.join("_");
         let id = parts[at].into();
         let attempt = attempt.unwrap_or(0);
-        (!file.is_empty()).then(|| Label { student, id, attempt, own_name: without_copy_number(&file) })
+        (!file.is_empty()).then(|| Label {
+            student,
+            id,
+            attempt,
+            own_name: without_copy_number(&file),
+        })
     });
     let mut names = HashMap::new();
     let mut files = HashSet::new();
-    for (key, Label { student, id, attempt, .. }) in &found {
+    for (
+        key,
+        Label {
+            student,
+            id,
+            attempt,
+            ..
+        },
+    ) in &found
+    {
         if *names.entry(id).or_insert(student) != student {
             return Err(format!("two names have the id {id}"));
         }
@@ -179,7 +272,8 @@ fn canvas(folder: &Folder) -> Result<Labels, String> {
             return Err(format!("two files have the id {attempt}"));
         }
     }
-    let is_marked = |(key, label): (&String, &Label)| key.contains("_LATE_") || !key.ends_with(&label.own_name);
+    let is_marked =
+        |(key, label): (&String, &Label)| key.contains("_LATE_") || !key.ends_with(&label.own_name);
     if names.len() == 1 && found.len() > 1 && !found.iter().any(is_marked) {
         return Err("they would all be one student's".into());
     }
@@ -189,18 +283,29 @@ fn canvas(folder: &Folder) -> Result<Labels, String> {
 /// Canvas calls a second `main.py` `main-1.py`. A longer number is the student's own, as in `boj-2931.py`.
 fn without_copy_number(file: &str) -> String {
     let (stem, extension) = stem_and_extension(file);
-    let copied = stem.rsplit_once('-').filter(|(_, count)| count.len() <= 2 && number(count).is_some());
+    let copied = stem
+        .rsplit_once('-')
+        .filter(|(_, count)| count.len() <= 2 && number(count).is_some());
     copied.map_or(file.into(), |(stem, _)| format!("{stem}.{extension}"))
 }
 
 /// `pipes-alee`, a repository.
 fn classroom(folder: &Folder) -> Result<Labels, String> {
-    let mut found = labels(folder, |name| folder[name].folder().map(|_| Label { id: name.into(), ..Label::default() }));
+    let mut found = labels(folder, |name| {
+        folder[name].folder().map(|_| Label {
+            id: name.into(),
+            ..Label::default()
+        })
+    });
     let repositories = folder.values().filter(|node| node.is_repository).count();
     if repositories < 2 || 2 * repositories <= found.len() {
         return Ok(Labels::new());
     }
-    if drop_assignment(&mut found, '-') { Ok(found) } else { Ok(Labels::new()) }
+    if drop_assignment(&mut found, '-') {
+        Ok(found)
+    } else {
+        Ok(Labels::new())
+    }
 }
 
 /// A source that every repository has unchanged is the teacher's, if most of them hold another.
@@ -222,8 +327,13 @@ fn leave_out_starter_files(mut students: Vec<&mut Node>) {
     }
     students.retain(|files| files.is_repository);
     let all: Vec<_> = students.iter().map(|files| sources(files)).collect();
-    let starters = all.iter().cloned().reduce(|shared, own| &shared & &own).unwrap_or_default();
-    if all.len() > 2 && 2 * all.iter().filter(|own| own.len() > starters.len()).count() > all.len() {
+    let starters = all
+        .iter()
+        .cloned()
+        .reduce(|shared, own| &shared & &own)
+        .unwrap_or_default();
+    if all.len() > 2 && 2 * all.iter().filter(|own| own.len() > starters.len()).count() > all.len()
+    {
         for files in students {
             remove(files, &starters);
         }

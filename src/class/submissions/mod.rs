@@ -57,9 +57,13 @@ pub(crate) struct Submission {
 impl ProgramSpec {
     /// The submissions in a folder or an archive, or else itself. A path may lead into one, as in `class.zip/kim`.
     pub(crate) fn expanded(self) -> Result<Roster> {
-        let ProgramSpec::Path(path) = &self else { return Ok(self.alone()) };
+        let ProgramSpec::Path(path) = &self else {
+            return Ok(self.alone());
+        };
         let is_zip = |path: &&Path| path.is_file() && is_archive(&path.to_string_lossy());
-        let Some(root) = Some(path.as_path()).filter(|path| path.is_dir()).or_else(|| path.ancestors().find(is_zip))
+        let Some(root) = Some(path.as_path())
+            .filter(|path| path.is_dir())
+            .or_else(|| path.ancestors().find(is_zip))
         else {
             return Ok(self.alone());
         };
@@ -69,7 +73,9 @@ impl ProgramSpec {
         parts::leave_out_tools(&mut folder, false);
         roster.add_class(&visible_path(root), folder);
         if root != path {
-            roster.submissions.retain(|found| Path::new(&found.spec.name()).starts_with(&wanted));
+            roster
+                .submissions
+                .retain(|found| Path::new(&found.spec.name()).starts_with(&wanted));
             roster.remarks.clear();
         }
         let reasons = roster.submissions.iter().map(|found| match &found.spec {
@@ -78,8 +84,18 @@ impl ProgramSpec {
         });
         let only_reasons: Option<String> = reasons.collect();
         let reasons = only_reasons.as_deref().unwrap_or_default();
-        ensure!(only_reasons.is_none(), "{wanted} holds no executable and no {} file{reasons}", extensions());
-        if roster.specs().iter().filter(|spec| spec.needs_the_sandbox()).count() > 1 {
+        ensure!(
+            only_reasons.is_none(),
+            "{wanted} holds no executable and no {} file{reasons}",
+            extensions()
+        );
+        if roster
+            .specs()
+            .iter()
+            .filter(|spec| spec.needs_the_sandbox())
+            .count()
+            > 1
+        {
             roster.collection = Some(wanted);
         }
         Ok(roster)
@@ -97,10 +113,27 @@ impl ProgramSpec {
     fn alone(self) -> Roster {
         let name = self.name();
         let (student, file) = match self {
-            ProgramSpec::Path(_) => (Student::named_by(&name, false), tree::file_name(&name).into()),
-            _ => (Student { name: name.clone(), key: name.clone(), ..Student::default() }, name),
+            ProgramSpec::Path(_) => (
+                Student::named_by(&name, false),
+                tree::file_name(&name).into(),
+            ),
+            _ => (
+                Student {
+                    name: name.clone(),
+                    key: name.clone(),
+                    ..Student::default()
+                },
+                name,
+            ),
         };
-        Roster { submissions: vec![Submission { spec: self, student, file }], ..Roster::default() }
+        Roster {
+            submissions: vec![Submission {
+                spec: self,
+                student,
+                file,
+            }],
+            ..Roster::default()
+        }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -109,17 +142,21 @@ impl ProgramSpec {
             ProgramSpec::Command(line) => visible(line.as_bytes(), false),
             ProgramSpec::Solver(solver) => solver.name.into(),
             ProgramSpec::Source { source, .. } => source.name.clone(),
-            ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => name.clone(),
+            ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => {
+                name.clone()
+            }
         }
     }
 
     /// It changes when the program does, and takes no build. `None` where nothing can be run.
     pub(crate) fn fingerprint(&self, options: &BuildOptions) -> Result<Option<String>> {
         Ok(match self {
-            ProgramSpec::Path(path) | ProgramSpec::Executable(path) => Some(match Language::of(path) {
-                Some(language) => Source::read(path, "", language)?.fingerprint(),
-                None => Program::from_file(path, options)?.fingerprint,
-            }),
+            ProgramSpec::Path(path) | ProgramSpec::Executable(path) => {
+                Some(match Language::of(path) {
+                    Some(language) => Source::read(path, "", language)?.fingerprint(),
+                    None => Program::from_file(path, options)?.fingerprint,
+                })
+            }
             ProgramSpec::Command(line) => Some(Program::from_command(line, options)?.fingerprint),
             ProgramSpec::Solver(_) => Some(String::new()),
             ProgramSpec::Source { source, .. } => Some(source.fingerprint()),
@@ -133,8 +170,13 @@ impl ProgramSpec {
             ProgramSpec::Path(path) => Program::from_file(path, options)?,
             ProgramSpec::Executable(path) => Program::from_submitted_executable(path, options)?,
             ProgramSpec::Command(line) => Program::from_command(line, options)?,
-            ProgramSpec::Source { source, language, siblings } => {
-                let others = hints::code_among(siblings.iter().cloned(), tree::file_name(&source.name));
+            ProgramSpec::Source {
+                source,
+                language,
+                siblings,
+            } => {
+                let others =
+                    hints::code_among(siblings.iter().cloned(), tree::file_name(&source.name));
                 Program::with_siblings(source, language, options, others)?
             }
             ProgramSpec::Unreadable { name, reason } => Program::unreadable(name, reason),
@@ -145,7 +187,10 @@ impl ProgramSpec {
 
 impl Roster {
     pub(crate) fn specs(&self) -> Vec<&ProgramSpec> {
-        self.submissions.iter().map(|submission| &submission.spec).collect()
+        self.submissions
+            .iter()
+            .map(|submission| &submission.spec)
+            .collect()
     }
 
     /// All of them, with each program once.
@@ -155,9 +200,14 @@ impl Roster {
         for roster in rosters {
             for submission in roster.submissions {
                 let spec = &submission.spec;
-                let kind = (matches!(spec, ProgramSpec::Command(_)), matches!(spec, ProgramSpec::Solver(_)));
+                let kind = (
+                    matches!(spec, ProgramSpec::Command(_)),
+                    matches!(spec, ProgramSpec::Solver(_)),
+                );
                 match kinds.insert(spec.name(), kind) {
-                    Some(earlier) => ensure!(earlier == kind, "two solvers are called {}", spec.name()),
+                    Some(earlier) => {
+                        ensure!(earlier == kind, "two solvers are called {}", spec.name())
+                    }
                     None => all.submissions.push(submission),
                 }
             }
@@ -170,7 +220,8 @@ impl Roster {
 
     /// By student, as a person sorts names.
     pub(crate) fn sort(&mut self) {
-        let order = |one: &str, other: &str| natural_order(&one.to_lowercase(), &other.to_lowercase());
+        let order =
+            |one: &str, other: &str| natural_order(&one.to_lowercase(), &other.to_lowercase());
         self.submissions.sort_by(|one, other| {
             let by_student = order(&one.student.name, &other.student.name);
             by_student
@@ -182,5 +233,9 @@ impl Roster {
 
 /// Builds single programs in parallel, keeping the order. A program that does not compile is returned too.
 pub(crate) fn prepare(specs: &[&ProgramSpec], options: &BuildOptions) -> Result<Vec<Contestant>> {
-    specs.par_iter().with_max_len(1).map(|spec| spec.build(options)).collect()
+    specs
+        .par_iter()
+        .with_max_len(1)
+        .map(|spec| spec.build(options))
+        .collect()
 }

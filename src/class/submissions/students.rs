@@ -16,7 +16,14 @@ use crate::files::archive_extension;
 
 /// A folder with this many programs may hold several people's work, and not one person's.
 const FEWEST_IN_A_CLASS: usize = 3;
-const PROJECT_SIGNS: [&str; 6] = ["src", "CMakeLists.txt", "Cargo.toml", "pom.xml", "build.gradle", "package.json"];
+const PROJECT_SIGNS: [&str; 6] = [
+    "src",
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "pom.xml",
+    "build.gradle",
+    "package.json",
+];
 const FILES_NAMED: usize = 4;
 /// A file with such a name is known by its folder.
 const USUAL_STEMS: [&str; 2] = ["main", "solution"];
@@ -42,9 +49,18 @@ impl Student {
             None => parts::stem_and_extension(name).0.trim_end_matches(".tar"),
         };
         let folder = path[..path.len() - name.len()].trim_end_matches('/');
-        let is_usual = !is_folder && USUAL_STEMS.contains(&stem.to_lowercase().as_str()) && !folder.is_empty();
-        let name = if is_usual { tree::file_name(folder) } else { stem };
-        Student { name: name.into(), key: format!("{folder}/{stem}"), ..Student::default() }
+        let is_usual =
+            !is_folder && USUAL_STEMS.contains(&stem.to_lowercase().as_str()) && !folder.is_empty();
+        let name = if is_usual {
+            tree::file_name(folder)
+        } else {
+            stem
+        };
+        Student {
+            name: name.into(),
+            key: format!("{folder}/{stem}"),
+            ..Student::default()
+        }
     }
 }
 
@@ -64,27 +80,51 @@ impl Roster {
     pub(super) fn add_class(&mut self, name: &str, mut folder: Folder) {
         self.leave_out_builds(&mut folder);
         match layouts::recognize(&folder) {
-            Ok(export) => export.into_iter().for_each(|export| self.add_export(name, export, &mut folder)),
-            Err(doubt) => {
-                self.remarks.push(format!("{name}: {doubt}. So each file or folder in it is taken for one student."))
-            }
+            Ok(export) => export
+                .into_iter()
+                .for_each(|export| self.add_export(name, export, &mut folder)),
+            Err(doubt) => self.remarks.push(format!(
+                "{name}: {doubt}. So each file or folder in it is taken for one student."
+            )),
         }
-        let counts: Vec<usize> = folder.values().filter_map(Node::folder).map(|inner| programs(inner).len()).collect();
-        let singles = counts.iter().filter(|count| (1..FEWEST_IN_A_CLASS).contains(count)).count();
+        let counts: Vec<usize> = folder
+            .values()
+            .filter_map(Node::folder)
+            .map(|inner| programs(inner).len())
+            .collect();
+        let singles = counts
+            .iter()
+            .filter(|count| (1..FEWEST_IN_A_CLASS).contains(count))
+            .count();
         let are_students = 2 * singles > counts.len();
-        let loose: Vec<&Node> = folder.values().filter(|node| node.folder().is_none()).collect();
+        let loose: Vec<&Node> = folder
+            .values()
+            .filter(|node| node.folder().is_none())
+            .collect();
         let neighbors = Neighbors::of(loose.iter().copied());
         let siblings = code_in(&folder);
         let is_wrapper = folder.len() == 1;
         let mut submissions = Vec::new();
-        for node in loose.iter().filter(|node| !parts::is_no_submission(node) && !neighbors.is_loose_part(node)) {
+        for node in loose
+            .iter()
+            .filter(|node| !parts::is_no_submission(node) && !neighbors.is_loose_part(node))
+        {
             let spec = program(node, &siblings).unwrap_or_else(|| no_program(node));
-            submissions.push((node.name.clone(), submission(spec, node, Student::named_by(&node.name, false))));
+            submissions.push((
+                node.name.clone(),
+                submission(spec, node, Student::named_by(&node.name, false)),
+            ));
         }
         let mut submissions = submissions.into_iter().peekable();
         for node in folder.into_values() {
-            self.submissions.extend(submissions.next_if(|(name, _)| *name == node.name).map(|(_, found)| found));
-            let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else { continue };
+            self.submissions.extend(
+                submissions
+                    .next_if(|(name, _)| *name == node.name)
+                    .map(|(_, found)| found),
+            );
+            let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else {
+                continue;
+            };
             let name = node.name.clone();
             let count = programs(inner).len();
             let is_class = match layouts::recognize(inner) {
@@ -92,9 +132,18 @@ impl Roster {
                 _ if is_wrapper => !inner.is_empty() && !is_one_project(&node),
                 _ => count >= FEWEST_IN_A_CLASS && !are_students && !node.is_repository,
             };
-            if count >= FEWEST_IN_A_CLASS && !is_wrapper && !matches!(layouts::recognize(inner), Ok(Some(_))) {
-                let whose = if is_class { "a group of students" } else { "one student" };
-                self.remarks.push(format!("{name} holds {count} programs, and is taken for {whose}."));
+            if count >= FEWEST_IN_A_CLASS
+                && !is_wrapper
+                && !matches!(layouts::recognize(inner), Ok(Some(_)))
+            {
+                let whose = if is_class {
+                    "a group of students"
+                } else {
+                    "one student"
+                };
+                self.remarks.push(format!(
+                    "{name} holds {count} programs, and is taken for {whose}."
+                ));
             }
             match node.content {
                 Content::Folder(inner) if is_class => self.add_class(&name, inner),
@@ -106,7 +155,8 @@ impl Roster {
     /// A student may be called Out or Target. So such a folder is a build only in a project, or if it holds nothing else.
     fn leave_out_builds(&mut self, folder: &mut Folder) {
         let is_project = folder.iter().any(|(name, node)| {
-            PROJECT_SIGNS.contains(&name.as_str()) || (node.source().is_some() && has_usual_stem(node))
+            PROJECT_SIGNS.contains(&name.as_str())
+                || (node.source().is_some() && has_usual_stem(node))
         });
         folder.retain(|name, node| {
             if !tree::is_named_as_a_build(name, node) {
@@ -119,8 +169,15 @@ impl Roster {
                     || (file.source().is_some() && !tree::has_source(file))
             };
             let is_build = is_project || (!files.is_empty() && files.iter().all(is_made));
-            if is_build && node.folder().is_some_and(|inner| !programs(inner).is_empty()) {
-                self.remarks.push(format!("{} is taken for a build folder, and left out.", node.name));
+            if is_build
+                && node
+                    .folder()
+                    .is_some_and(|inner| !programs(inner).is_empty())
+            {
+                self.remarks.push(format!(
+                    "{} is taken for a build folder, and left out.",
+                    node.name
+                ));
             }
             !is_build
         });
@@ -129,8 +186,10 @@ impl Roster {
     fn add_export(&mut self, name: &str, export: Export, folder: &mut Folder) {
         let system = export.system.name;
         let all = export.take_from(folder);
-        self.remarks
-            .push(format!("{name} is an export from {system}, with {}.", units::counted(all.len() as u64, "student")));
+        self.remarks.push(format!(
+            "{name} is an export from {system}, with {}.",
+            units::counted(all.len() as u64, "student")
+        ));
         self.system = Some(system);
         for mut work in all {
             if let Content::Folder(files) = &mut work.files.content {
@@ -140,7 +199,13 @@ impl Roster {
             let has_earlier_attempts = work.has_earlier_attempts;
             self.add_student(
                 &work.files,
-                Student { name: work.student, id: work.id, key, has_earlier_attempts, unread: Vec::new() },
+                Student {
+                    name: work.student,
+                    id: work.id,
+                    key,
+                    has_earlier_attempts,
+                    unread: Vec::new(),
+                },
             );
         }
     }
@@ -148,27 +213,50 @@ impl Roster {
     fn add_student(&mut self, node: &Node, student: Student) {
         let programs = node.folder().map(programs).unwrap_or_default();
         if programs.is_empty() {
-            self.submissions.push(submission(no_program(node), node, student));
+            self.submissions
+                .push(submission(no_program(node), node, student));
             return;
         }
-        let student = Student { unread: unread(node), ..student };
-        self.remarks.extend(student.unread.iter().map(|why| format!("{}: {why}.", student.name)));
-        self.submissions.extend(programs.into_iter().map(|(file, spec)| Submission {
-            spec,
-            student: student.clone(),
-            file: file.own_name.clone(),
-        }));
+        let student = Student {
+            unread: unread(node),
+            ..student
+        };
+        self.remarks.extend(
+            student
+                .unread
+                .iter()
+                .map(|why| format!("{}: {why}.", student.name)),
+        );
+        self.submissions
+            .extend(programs.into_iter().map(|(file, spec)| Submission {
+                spec,
+                student: student.clone(),
+                file: file.own_name.clone(),
+            }));
     }
 }
 
 fn submission(spec: ProgramSpec, node: &Node, student: Student) -> Submission {
-    let file = if node.folder().is_some() { String::new() } else { node.own_name.clone() };
-    Submission { spec, student: Student { unread: unread(node), ..student }, file }
+    let file = if node.folder().is_some() {
+        String::new()
+    } else {
+        node.own_name.clone()
+    };
+    Submission {
+        spec,
+        student: Student {
+            unread: unread(node),
+            ..student
+        },
+        file,
+    }
 }
 
 /// Whether the only folder that there is holds one student's work, and not the class.
 fn is_one_project(node: &Node) -> bool {
-    let Some(folder) = node.folder() else { return false };
+    let Some(folder) = node.folder() else {
+        return false;
+    };
     matches!(&programs(folder)[..], [(only, _)] if has_usual_stem(only) && folder.contains_key(&only.own_name))
 }
 
@@ -177,11 +265,22 @@ fn has_usual_stem(file: &Node) -> bool {
 }
 
 fn files_of(node: &Node) -> Vec<&Node> {
-    node.folder().map_or(vec![node], |folder| tree::own_files(folder).into_iter().map(|(file, _)| file).collect())
+    node.folder().map_or(vec![node], |folder| {
+        tree::own_files(folder)
+            .into_iter()
+            .map(|(file, _)| file)
+            .collect()
+    })
 }
 
 fn unread(node: &Node) -> Vec<String> {
-    let why = |file: &Node| if let Content::Closed(why) = &file.content { Some(why.clone()) } else { None };
+    let why = |file: &Node| {
+        if let Content::Closed(why) = &file.content {
+            Some(why.clone())
+        } else {
+            None
+        }
+    };
     files_of(node).into_iter().filter_map(why).collect()
 }
 
@@ -192,7 +291,9 @@ fn programs(folder: &Folder) -> Vec<(&Node, ProgramSpec)> {
     let mut siblings = HashMap::new();
     let mut found = Vec::new();
     for (node, beside) in files {
-        let siblings = siblings.entry(std::ptr::from_ref(beside)).or_insert_with(|| code_in(beside));
+        let siblings = siblings
+            .entry(std::ptr::from_ref(beside))
+            .or_insert_with(|| code_in(beside));
         if !neighbors.is_part(node) {
             found.extend(program(node, siblings).map(|spec| (node, spec)));
         }
@@ -208,31 +309,59 @@ fn code_in(folder: &Folder) -> Arc<[String]> {
 fn program(node: &Node, siblings: &Arc<[String]>) -> Option<ProgramSpec> {
     let is_renamed = node.own_name != tree::file_name(&node.name);
     Some(match &node.content {
-        Content::Source { path: Some(path), .. } if !is_renamed => ProgramSpec::Path(path.clone()),
+        Content::Source {
+            path: Some(path), ..
+        } if !is_renamed => ProgramSpec::Path(path.clone()),
         Content::Executable(path) => ProgramSpec::Executable(path.clone()),
-        Content::Source { source, language, .. } => {
-            ProgramSpec::Source { source: source.clone(), language, siblings: Arc::clone(siblings) }
-        }
-        Content::Unreadable(reason) => ProgramSpec::Unreadable { name: node.name.clone(), reason: reason.clone() },
+        Content::Source {
+            source, language, ..
+        } => ProgramSpec::Source {
+            source: source.clone(),
+            language,
+            siblings: Arc::clone(siblings),
+        },
+        Content::Unreadable(reason) => ProgramSpec::Unreadable {
+            name: node.name.clone(),
+            reason: reason.clone(),
+        },
         _ => return None,
     })
 }
 
 fn no_program(node: &Node) -> ProgramSpec {
-    let names: Vec<&str> = files_of(node).iter().map(|file| file.own_name.as_str()).collect();
+    let names: Vec<&str> = files_of(node)
+        .iter()
+        .map(|file| file.own_name.as_str())
+        .collect();
     let misnamed = names.iter().find_map(|name| {
         let (stem, _) = name.rsplit_once('.')?;
-        Language::of(Path::new(stem)).map(|_| format!("{name} is not named as a source is; rename it to {stem}"))
+        Language::of(Path::new(stem))
+            .map(|_| format!("{name} is not named as a source is; rename it to {stem}"))
     });
-    let reason = unread(node).into_iter().next().or(misnamed).unwrap_or_else(|| match names.len() {
-        _ if matches!(node.content, Content::Link) => {
-            "it is a link to a folder or to nothing, which is not followed".into()
-        }
-        0 => "it holds no file of its own".into(),
-        count => {
-            let more = if count > FILES_NAMED { " and others" } else { "" };
-            format!("it has no {} file, only {}{more}", extensions(), names[..count.min(FILES_NAMED)].join(", "))
-        }
-    });
-    ProgramSpec::NoProgram { name: node.name.clone(), reason }
+    let reason = unread(node)
+        .into_iter()
+        .next()
+        .or(misnamed)
+        .unwrap_or_else(|| match names.len() {
+            _ if matches!(node.content, Content::Link) => {
+                "it is a link to a folder or to nothing, which is not followed".into()
+            }
+            0 => "it holds no file of its own".into(),
+            count => {
+                let more = if count > FILES_NAMED {
+                    " and others"
+                } else {
+                    ""
+                };
+                format!(
+                    "it has no {} file, only {}{more}",
+                    extensions(),
+                    names[..count.min(FILES_NAMED)].join(", ")
+                )
+            }
+        });
+    ProgramSpec::NoProgram {
+        name: node.name.clone(),
+        reason,
+    }
 }

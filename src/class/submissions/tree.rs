@@ -18,19 +18,35 @@ use crate::files::{Listing, SAVED_CHECK, is_archive};
 const ARCHIVES_DEEP: usize = 3;
 const FOLDERS_DEEP: usize = 64;
 /// A small archive can hold far more than any memory, so reading stops at these: in all, and for one inner archive.
-const MOST_READ: ReadBudget = ReadBudget { sources: 64 << 20, jars: 512 << 20, archives: 1 << 30 };
-const MOST_READ_OF_ONE: ReadBudget = ReadBudget { sources: 16 << 20, jars: 128 << 20, archives: 128 << 20 };
+const MOST_READ: ReadBudget = ReadBudget {
+    sources: 64 << 20,
+    jars: 512 << 20,
+    archives: 1 << 30,
+};
+const MOST_READ_OF_ONE: ReadBudget = ReadBudget {
+    sources: 16 << 20,
+    jars: 128 << 20,
+    archives: 128 << 20,
+};
 
-const NEVER_OWN_WORK: [&str; 5] = ["node_modules", "__pycache__", "site-packages", "CMakeFiles", "conda-meta"];
+const NEVER_OWN_WORK: [&str; 5] = [
+    "node_modules",
+    "__pycache__",
+    "site-packages",
+    "CMakeFiles",
+    "conda-meta",
+];
 /// A folder that holds one of these was made by a tool.
 const MARKERS: [&str; 4] = ["pyvenv.cfg", "CMakeCache.txt", "CACHEDIR.TAG", "conda-meta"];
 /// Among one person's files, these hold what was made from the sources beside them.
-const BUILD_FOLDERS: [&str; 10] =
-    ["build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv", "gradle"];
+const BUILD_FOLDERS: [&str; 10] = [
+    "build", "target", "out", "dist", "obj", "debug", "release", "x64", "venv", "gradle",
+];
 /// Programs in these languages can be run only with `--command`.
-const OTHER_LANGUAGES: &str =
-    "pl rb php hs lua ts swift scala dart jl ml fs vb nim zig ex exs erl clj lisp scm rkt f90 r tcl awk ipynb";
-const UNREAD_ARCHIVES: [&str; 11] = ["rar", "7z", "gz", "bz2", "xz", "zst", "tbz2", "txz", "egg", "alz", "zipx"];
+const OTHER_LANGUAGES: &str = "pl rb php hs lua ts swift scala dart jl ml fs vb nim zig ex exs erl clj lisp scm rkt f90 r tcl awk ipynb";
+const UNREAD_ARCHIVES: [&str; 11] = [
+    "rar", "7z", "gz", "bz2", "xz", "zst", "tbz2", "txz", "egg", "alz", "zipx",
+];
 /// A receipt names its student within this many bytes.
 const RECEIPT_BYTES: u64 = 1024;
 
@@ -44,12 +60,22 @@ struct ReadBudget {
 
 impl ReadBudget {
     /// Counts a source or a jar. `most` is the budget that `whole` began with.
-    fn take(&mut self, language: &Language, size: u64, most: ReadBudget, whole: &str) -> Result<()> {
+    fn take(
+        &mut self,
+        language: &Language,
+        size: u64,
+        most: ReadBudget,
+        whole: &str,
+    ) -> Result<()> {
         let (left, most, what) = match language.form {
             Form::Binary => (&mut self.jars, most.jars, "jars"),
             _ => (&mut self.sources, most.sources, "sources"),
         };
-        ensure!(size <= *left, "{whole} holds more than {} of {what}", units::bytes(most));
+        ensure!(
+            size <= *left,
+            "{whole} holds more than {} of {what}",
+            units::bytes(most)
+        );
         *left -= size;
         Ok(())
     }
@@ -57,12 +83,31 @@ impl ReadBudget {
     /// Counts what was read of an inner archive, which has `left` of its own budget.
     fn take_inner(&mut self, left: ReadBudget, most: ReadBudget, whole: &str) -> Result<()> {
         let kinds = [
-            (&mut self.sources, MOST_READ_OF_ONE.sources - left.sources, most.sources, "sources"),
-            (&mut self.jars, MOST_READ_OF_ONE.jars - left.jars, most.jars, "jars"),
-            (&mut self.archives, MOST_READ_OF_ONE.archives - left.archives, most.archives, "archives"),
+            (
+                &mut self.sources,
+                MOST_READ_OF_ONE.sources - left.sources,
+                most.sources,
+                "sources",
+            ),
+            (
+                &mut self.jars,
+                MOST_READ_OF_ONE.jars - left.jars,
+                most.jars,
+                "jars",
+            ),
+            (
+                &mut self.archives,
+                MOST_READ_OF_ONE.archives - left.archives,
+                most.archives,
+                "archives",
+            ),
         ];
         for (own, size, most, what) in kinds {
-            ensure!(size <= *own, "{whole} holds more than {} of {what}", units::bytes(most));
+            ensure!(
+                size <= *own,
+                "{whole} holds more than {} of {what}",
+                units::bytes(most)
+            );
             *own -= size;
         }
         Ok(())
@@ -103,22 +148,43 @@ pub(super) enum Content {
 
 impl Node {
     pub(super) fn new(name: String, content: Content) -> Node {
-        Node { own_name: file_name(&name).into(), name, is_repository: false, content }
+        Node {
+            own_name: file_name(&name).into(),
+            name,
+            is_repository: false,
+            content,
+        }
     }
 
     pub(super) fn folder(&self) -> Option<&Folder> {
-        if let Content::Folder(folder) = &self.content { Some(folder) } else { None }
+        if let Content::Folder(folder) = &self.content {
+            Some(folder)
+        } else {
+            None
+        }
     }
 
     pub(super) fn source(&self) -> Option<(&Source, &'static Language)> {
-        if let Content::Source { source, language, .. } = &self.content { Some((source, language)) } else { None }
+        if let Content::Source {
+            source, language, ..
+        } = &self.content
+        {
+            Some((source, language))
+        } else {
+            None
+        }
     }
 }
 
 pub(super) fn read(root: &Path) -> Result<Folder> {
     let name = visible_path(root);
     let mut budget = MOST_READ;
-    let mut folder = folder_of(Listing::of(root)?, name.trim_end_matches('/'), 1, &mut budget)?;
+    let mut folder = folder_of(
+        Listing::of(root)?,
+        name.trim_end_matches('/'),
+        1,
+        &mut budget,
+    )?;
     prune(&mut folder);
     Ok(folder)
 }
@@ -126,7 +192,10 @@ pub(super) fn read(root: &Path) -> Result<Folder> {
 /// Every file below a folder, each with the folder that it is in.
 pub(super) fn files(folder: &Folder) -> Vec<(&Node, &Folder)> {
     let below = |node| match node {
-        &Node { content: Content::Folder(ref inner), .. } => files(inner),
+        &Node {
+            content: Content::Folder(ref inner),
+            ..
+        } => files(inner),
         _ => vec![(node, folder)],
     };
     folder.values().flat_map(below).collect()
@@ -136,8 +205,17 @@ pub(super) fn file_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
-fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut ReadBudget) -> Result<Folder> {
-    let most = if depth == 1 { MOST_READ } else { MOST_READ_OF_ONE };
+fn folder_of(
+    mut listing: Listing,
+    prefix: &str,
+    depth: usize,
+    budget: &mut ReadBudget,
+) -> Result<Folder> {
+    let most = if depth == 1 {
+        MOST_READ
+    } else {
+        MOST_READ_OF_ONE
+    };
     let names = listing.names.clone();
     // The stated sizes are enough to refuse it, before anything is unpacked.
     let mut expected = *budget;
@@ -146,7 +224,16 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut Read
             && !is_never_own_work(name)
         {
             let size = listing.stated_size(index);
-            expected.take(language, if size > language.largest_file() { 0 } else { size }, most, prefix)?;
+            expected.take(
+                language,
+                if size > language.largest_file() {
+                    0
+                } else {
+                    size
+                },
+                most,
+                prefix,
+            )?;
         }
     }
     let mut root = Folder::new();
@@ -159,26 +246,42 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut Read
     for (index, name) in names.iter().enumerate() {
         interrupt::check()?;
         let whole = format!("{prefix}/{name}");
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
+        let extension = name
+            .rsplit_once('.')
+            .map(|(_, extension)| extension.to_lowercase())
+            .unwrap_or_default();
         let content = if is_never_own_work(name) {
             Content::Other
         } else if is_archive(name) {
             let mut own = MOST_READ_OF_ONE;
             let opened = inner_archive(&mut listing, index, &whole, depth, &mut own);
             budget.take_inner(own, most, prefix)?;
-            opened.map_or_else(|error| Content::Closed(format!("{error:#}")), Content::Folder)
+            opened.map_or_else(
+                |error| Content::Closed(format!("{error:#}")),
+                Content::Folder,
+            )
         } else if let Some(language) = Language::of(Path::new(name)) {
             let path = listing.path(index).map(PathBuf::from);
             let is_too_large = listing.stated_size(index) > language.largest_file();
-            let bytes =
-                if is_too_large { Ok(Vec::new()) } else { read_within(&mut listing, index, language.largest_file()) };
+            let bytes = if is_too_large {
+                Ok(Vec::new())
+            } else {
+                read_within(&mut listing, index, language.largest_file())
+            };
             let length = bytes.as_ref().map_or(0, |bytes| bytes.len() as u64);
             budget.take(language, length, most, prefix)?;
             match bytes {
                 Ok(bytes) if !is_too_large && length <= language.largest_file() => {
-                    Content::Source { source: Source::from_bytes(&bytes, &whole, language), language, path }
+                    Content::Source {
+                        source: Source::from_bytes(&bytes, &whole, language),
+                        language,
+                        path,
+                    }
                 }
-                Ok(_) => Content::Unreadable(format!("it is larger than {}", units::bytes(language.largest_file()))),
+                Ok(_) => Content::Unreadable(format!(
+                    "it is larger than {}",
+                    units::bytes(language.largest_file())
+                )),
                 Err(error) if path.is_some() => {
                     Content::Unreadable(format!("it cannot be read: {}", error.root_cause()))
                 }
@@ -189,12 +292,17 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut Read
                 )),
             }
         } else if UNREAD_ARCHIVES.contains(&extension.as_str()) {
-            Content::Closed(format!("{} is an archive that pipefuzz does not read; unpack it first", file_name(name)))
+            Content::Closed(format!(
+                "{} is an archive that pipefuzz does not read; unpack it first",
+                file_name(name)
+            ))
         } else if extension == "txt" {
             Content::Text(decode_by_guess(&listing.start_of(index, RECEIPT_BYTES)))
         } else if let Some(path) = listing.path(index).filter(|path| is_runnable(path)) {
             Content::Executable(path.into())
-        } else if OTHER_LANGUAGES.split(' ').any(|other| other == extension) && !name.ends_with(".d.ts") {
+        } else if OTHER_LANGUAGES.split(' ').any(|other| other == extension)
+            && !name.ends_with(".d.ts")
+        {
             Content::Unreadable(format!(
                 "pipefuzz does not know how to run a .{extension} file; give it with --command"
             ))
@@ -204,7 +312,10 @@ fn folder_of(mut listing: Listing, prefix: &str, depth: usize, budget: &mut Read
         insert(&mut root, prefix, name, content);
     }
     for name in &listing.repeated {
-        let why = format!("the archive has two members called {}, and only the last was read", file_name(name));
+        let why = format!(
+            "the archive has two members called {}, and only the last was read",
+            file_name(name)
+        );
         insert(&mut root, prefix, name, Content::Closed(why));
     }
     for name in listing.hidden.iter() {
@@ -219,10 +330,17 @@ fn is_never_own_work(name: &str) -> bool {
 
 /// A hidden file can show that its folder is a repository, or holds our own results.
 fn note_hidden(folder: &mut Folder, name: &str) {
-    let Some((first, rest)) = name.trim_start_matches("./").split_once('/') else { return };
+    let Some((first, rest)) = name.trim_start_matches("./").split_once('/') else {
+        return;
+    };
     if rest == SAVED_CHECK {
         folder.remove(first);
-    } else if let Some(Node { content: Content::Folder(inner), is_repository, .. }) = folder.get_mut(first) {
+    } else if let Some(Node {
+        content: Content::Folder(inner),
+        is_repository,
+        ..
+    }) = folder.get_mut(first)
+    {
         *is_repository |= [".git", ".github"].contains(&rest);
         note_hidden(inner, rest);
     }
@@ -235,7 +353,10 @@ fn inner_archive(
     depth: usize,
     budget: &mut ReadBudget,
 ) -> Result<Folder> {
-    ensure!(depth <= ARCHIVES_DEEP, "it lies inside more than {ARCHIVES_DEEP} archives");
+    ensure!(
+        depth <= ARCHIVES_DEEP,
+        "it lies inside more than {ARCHIVES_DEEP} archives"
+    );
     let (inner, size) = listing.inner(index, budget.archives)?;
     budget.archives -= size;
     folder_of(inner, name, depth + 1, budget)
@@ -243,24 +364,44 @@ fn inner_archive(
 
 fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    listing.open(index)?.take(largest + 1).read_to_end(&mut bytes)?;
+    listing
+        .open(index)?
+        .take(largest + 1)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 /// Of two files with one name, which an archive may have, the later gets a mark.
 fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
-    let mut parts: Vec<&str> = name.splitn(FOLDERS_DEEP, '/').filter(|part| !["", "."].contains(part)).collect();
+    let mut parts: Vec<&str> = name
+        .splitn(FOLDERS_DEEP, '/')
+        .filter(|part| !["", "."].contains(part))
+        .collect();
     let mut path = prefix.to_owned();
     let last = parts.pop();
     for part in parts {
         path = format!("{path}/{part}");
-        let is_file = |key: &str| folder.get(key).is_some_and(|node| !matches!(node.content, Content::Folder(_)));
-        let key = if is_file(part) { format!("{part}/") } else { part.into() };
-        let node = folder.entry(key).or_insert_with(|| Node::new(path.clone(), Content::Folder(Folder::new())));
-        let Content::Folder(inner) = &mut node.content else { return };
+        let is_file = |key: &str| {
+            folder
+                .get(key)
+                .is_some_and(|node| !matches!(node.content, Content::Folder(_)))
+        };
+        let key = if is_file(part) {
+            format!("{part}/")
+        } else {
+            part.into()
+        };
+        let node = folder
+            .entry(key)
+            .or_insert_with(|| Node::new(path.clone(), Content::Folder(Folder::new())));
+        let Content::Folder(inner) = &mut node.content else {
+            return;
+        };
         folder = inner;
     }
-    let Some(mut key) = last.map(String::from) else { return };
+    let Some(mut key) = last.map(String::from) else {
+        return;
+    };
     let is_mere_folder = matches!(&content, Content::Folder(inner) if inner.is_empty());
     while folder.contains_key(&key) && !is_mere_folder {
         key.push('~');
@@ -275,7 +416,9 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
 
 /// As [`files`], for one person's folder: without what they built from the sources beside it.
 pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, &Folder)> {
-    let has_own_source = folder.iter().any(|(name, node)| !is_named_as_a_build(name, node) && has_source(node));
+    let has_own_source = folder
+        .iter()
+        .any(|(name, node)| !is_named_as_a_build(name, node) && has_source(node));
     let mut found = Vec::new();
     for (name, node) in folder {
         match node.folder() {
@@ -288,7 +431,8 @@ pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, &Folder)> {
 }
 
 pub(super) fn is_named_as_a_build(name: &str, node: &Node) -> bool {
-    let is_named_so = BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
+    let is_named_so =
+        BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
     node.folder().is_some() && (is_named_so || (name == "bin" && !has_source(node)))
 }
 

@@ -16,7 +16,11 @@ struct Line {
 }
 
 /// Gives `take` each test, named by its file and line.
-pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
+pub(crate) fn read(
+    source: impl Read,
+    name: &str,
+    mut take: impl FnMut(TestFile) -> Result<()>,
+) -> Result<()> {
     let mut source = BufReader::new(source);
     let mut text = Vec::new();
     let mut has_test = false;
@@ -32,11 +36,18 @@ pub(crate) fn read(source: impl Read, name: &str, mut take: impl FnMut(TestFile)
             break;
         }
         let name = format!("{name}:{number}");
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii();
+        let text = text
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&text)
+            .trim_ascii();
         if !text.is_empty() {
             let line: Line = serde_json::from_slice(text)
                 .with_context(|| format!("{name}: expected a line of JSON with an `input`"))?;
-            take(TestFile { name, input: line.input.into(), answer: line.answer.map(Into::into) })?;
+            take(TestFile {
+                name,
+                input: line.input.into(),
+                answer: line.answer.map(Into::into),
+            })?;
             has_test = true;
         }
     }

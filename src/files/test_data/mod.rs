@@ -35,8 +35,12 @@ impl TestFile {
     /// What is wrong with its answer, if it has one.
     pub(crate) fn answer_fault(&self, puzzle: &Puzzle) -> Option<String> {
         let given = visible(&spaced_tokens(self.answer.as_ref()?, 8), false);
-        (given != puzzle.answer().to_string())
-            .then(|| format!("wrong answer: the file says `{given:.60}`, and the answer is `{}`", puzzle.answer()))
+        (given != puzzle.answer().to_string()).then(|| {
+            format!(
+                "wrong answer: the file says `{given:.60}`, and the answer is `{}`",
+                puzzle.answer()
+            )
+        })
     }
 }
 
@@ -51,7 +55,8 @@ pub(crate) struct Survey {
 }
 
 pub(crate) fn is_jsonl(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
 }
 
 /// Gives `take` the inputs of a corpus. Files with the usual names come in the order of those names as text.
@@ -63,11 +68,19 @@ pub(crate) fn read_corpus(
     let mut take = |TestFile { name, input, .. }| {
         let puzzle = files::parse_puzzle(&input, &name)?;
         let needed = puzzle.profile();
-        ensure!(needed <= widest, "{name} is not {widest}: it has {}; give --profile {needed}", puzzle.traits());
+        ensure!(
+            needed <= widest,
+            "{name} is not {widest}: it has {}; give --profile {needed}",
+            puzzle.traits()
+        );
         take(name, puzzle)
     };
     let is_one_input = path.is_file() && !is_jsonl(path) && !is_archive(&path.to_string_lossy());
-    let mut inputs = if path.is_dir() { Listing::of(path)?.paths() } else { Vec::new() };
+    let mut inputs = if path.is_dir() {
+        Listing::of(path)?.paths()
+    } else {
+        Vec::new()
+    };
     inputs.retain(|input| is_usual_input(&input.to_string_lossy()));
     if is_one_input {
         inputs.push(path.into());
@@ -77,7 +90,11 @@ pub(crate) fn read_corpus(
     }
     for input in inputs {
         let name = files::input_name(&input);
-        take(TestFile { input: files::read_all(files::open_input(&input)?, &name)?, name, answer: None })?;
+        take(TestFile {
+            input: files::read_all(files::open_input(&input)?, &name)?,
+            name,
+            answer: None,
+        })?;
     }
     Ok(())
 }
@@ -98,11 +115,20 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) ->
         interrupt::check().and_then(|()| take(test))
     };
     let survey = if is_jsonl(path) && path.is_file() {
-        jsonl::read(files::open_input(path)?, &files::input_name(path), &mut take).map(|()| Survey::default())
+        jsonl::read(
+            files::open_input(path)?,
+            &files::input_name(path),
+            &mut take,
+        )
+        .map(|()| Survey::default())
     } else {
         read_listing(Listing::of(path)?, &mut take)
     }?;
-    let unread: String = survey.unread.iter().map(|line| format!("\n{line}")).collect();
+    let unread: String = survey
+        .unread
+        .iter()
+        .map(|line| format!("\n{line}"))
+        .collect();
     ensure!(
         count > 0,
         "{} holds no test; expected names such as 01.in, input1.txt or cijevi.in.1{unread}",
@@ -111,42 +137,64 @@ pub(crate) fn read(path: &Path, mut take: impl FnMut(TestFile) -> Result<()>) ->
     Ok(survey)
 }
 
-fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<()>) -> Result<Survey> {
+fn read_listing(
+    mut listing: Listing,
+    take: &mut impl FnMut(TestFile) -> Result<()>,
+) -> Result<Survey> {
     let mut used = unpack_archives(&mut listing)?;
     let names = listing.names.clone();
     // A package may also hold inputs that are invalid on purpose, to test its validator.
     let is_judged = |name: &str| name.contains("data/sample/") || name.contains("data/secret/");
-    let is_package =
-        names.iter().any(|name| is_called(name, "problem.yaml")) && names.iter().any(|name| is_judged(name));
-    let mut files: Vec<usize> = (0..names.len()).filter(|&index| !is_package || is_judged(&names[index])).collect();
+    let is_package = names.iter().any(|name| is_called(name, "problem.yaml"))
+        && names.iter().any(|name| is_judged(name));
+    let mut files: Vec<usize> = (0..names.len())
+        .filter(|&index| !is_package || is_judged(&names[index]))
+        .collect();
     files.sort_by(|&one, &other| natural_order(&names[one], &names[other]));
-    let roles: Vec<(usize, Role, [String; 2])> =
-        files.iter().filter_map(|&index| role(&names[index]).map(|(role, keys)| (index, role, keys))).collect();
+    let roles: Vec<(usize, Role, [String; 2])> = files
+        .iter()
+        .filter_map(|&index| role(&names[index]).map(|(role, keys)| (index, role, keys)))
+        .collect();
     let mut answers: HashMap<(usize, &str), Vec<(Role, usize)>> = HashMap::new();
     for (index, role, keys) in roles.iter().filter(|(_, role, _)| *role != Role::Input) {
         for (kind, key) in keys.iter().enumerate() {
-            answers.entry((kind, key)).or_default().push((*role, *index));
+            answers
+                .entry((kind, key))
+                .or_default()
+                .push((*role, *index));
         }
     }
 
     let outward = listing.links.iter().filter(|(_, is_inside)| !is_inside);
-    let mut unread: Vec<String> =
-        outward.map(|(name, _)| format!("{name}: a link to a folder or to nothing is not followed")).collect();
-    unread.extend(listing.repeated.iter().map(|name| format!("{name}: only the last member of this name is read")));
+    let mut unread: Vec<String> = outward
+        .map(|(name, _)| format!("{name}: a link to a folder or to nothing is not followed"))
+        .collect();
+    unread.extend(
+        listing
+            .repeated
+            .iter()
+            .map(|name| format!("{name}: only the last member of this name is read")),
+    );
     let mut places = HashSet::new();
     let mut shared = 0;
     for (index, _, keys) in roles.iter().filter(|(_, role, _)| *role == Role::Input) {
-        let mut partners =
-            keys.iter().enumerate().find_map(|(kind, key)| answers.get(&(kind, key))).cloned().unwrap_or_default();
+        let mut partners = keys
+            .iter()
+            .enumerate()
+            .find_map(|(kind, key)| answers.get(&(kind, key)))
+            .cloned()
+            .unwrap_or_default();
         partners.sort();
         used.extend(partners.iter().map(|&(_, partner)| partner).chain([*index]));
-        unread.extend(
-            partners
-                .iter()
-                .skip(1)
-                .map(|&(_, other)| format!("{}: {} is taken as the answer", names[other], names[partners[0].1])),
-        );
-        let answer = partners.first().map(|&(_, partner)| listing.start_of(partner, ANSWER_BYTES_READ));
+        unread.extend(partners.iter().skip(1).map(|&(_, other)| {
+            format!(
+                "{}: {} is taken as the answer",
+                names[other], names[partners[0].1]
+            )
+        }));
+        let answer = partners
+            .first()
+            .map(|&(_, partner)| listing.start_of(partner, ANSWER_BYTES_READ));
         if !places.insert((listing.real_place(*index), answer.clone())) {
             shared += 1;
             continue;
@@ -180,14 +228,21 @@ fn read_listing(mut listing: Listing, take: &mut impl FnMut(TestFile) -> Result<
         is_called(&names[index], MANIFEST)
             && listing.start_of(index, MANIFEST_HEADER.len() as u64) == MANIFEST_HEADER.as_bytes()
     };
-    Ok(Survey { is_export: (0..names.len()).any(is_ours), unread, shared })
+    Ok(Survey {
+        is_export: (0..names.len()).any(is_ours),
+        unread,
+        shared,
+    })
 }
 
 /// Opens the archives unless there are tests outside them, of which they may be a copy. Returns those that it opened.
 fn unpack_archives(listing: &mut Listing) -> Result<HashSet<usize>> {
     let mut opened = HashSet::new();
     for _ in 0..ARCHIVES_DEEP {
-        let has_inputs = listing.names.iter().any(|name| role(name).is_some_and(|(role, _)| role == Role::Input));
+        let has_inputs = listing
+            .names
+            .iter()
+            .any(|name| role(name).is_some_and(|(role, _)| role == Role::Input));
         if has_inputs && !listing.names.iter().any(|name| is_called(name, "init.yml")) {
             break;
         }
@@ -205,12 +260,17 @@ fn is_called(name: &str, file: &str) -> bool {
 }
 
 fn looks_like_input(start: &[u8]) -> bool {
-    let words: Vec<&[u8]> = start.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&[u8]> = start
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+        .collect();
     let is_made_of = |word: &[u8], bytes: &[u8]| word.iter().all(|byte| bytes.contains(byte));
     match words[..] {
         // An answer has three words too, and its third is one character.
         [_, _, [_]] => false,
-        [rows, cols, row, ..] => is_made_of(&[rows, cols].concat(), b"0123456789") && is_made_of(row, b".MZ|-+1234"),
+        [rows, cols, row, ..] => {
+            is_made_of(&[rows, cols].concat(), b"0123456789") && is_made_of(row, b".MZ|-+1234")
+        }
         _ => false,
     }
 }

@@ -16,13 +16,16 @@ pub(super) fn role(name: &str) -> Option<(Role, [String; 2])> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let file = name.rsplit('/').next()?;
     let extension = file.rsplit_once('.').map(|(_, extension)| extension);
-    let is_text = |extension: &str| ["txt", "dat", "a"].contains(&extension) || role_of(extension).is_some();
-    if extension
-        .is_some_and(|extension| !is_text(extension) && !extension.starts_with(|first: char| first.is_ascii_digit()))
-    {
+    let is_text =
+        |extension: &str| ["txt", "dat", "a"].contains(&extension) || role_of(extension).is_some();
+    if extension.is_some_and(|extension| {
+        !is_text(extension) && !extension.starts_with(|first: char| first.is_ascii_digit())
+    }) {
         return None;
     }
-    let name = name.strip_suffix(".a").map_or(name.clone(), |stem| format!("{stem}.ans"));
+    let name = name
+        .strip_suffix(".a")
+        .map_or(name.clone(), |stem| format!("{stem}.ans"));
     let words = runs(&name, char::is_alphabetic);
     let Some(last) = words.iter().rposition(|word| role_of(word).is_some()) else {
         return is_number(file).then(|| (Role::Input, [format!("{name}.*"), format!("{name}.*")]));
@@ -31,7 +34,13 @@ pub(super) fn role(name: &str) -> Option<(Role, [String; 2])> {
         words
             .iter()
             .enumerate()
-            .map(|(at, word)| if at >= from && role_of(word).is_some() { "*" } else { word })
+            .map(|(at, word)| {
+                if at >= from && role_of(word).is_some() {
+                    "*"
+                } else {
+                    word
+                }
+            })
             .collect()
     };
     Some((role_of(words[last])?, [key(last), key(0)]))
@@ -48,16 +57,23 @@ fn role_of(word: &str) -> Option<Role> {
 
 /// Whether it is `01.in` or `cijevi.in.1`. A corpus that has such names is those files alone.
 pub(super) fn is_usual_input(name: &str) -> bool {
-    let is_number =
-        |number: &str| number.starts_with(|first: char| first.is_ascii_digit()) && !number.contains(['/', '.']);
-    name.ends_with(".in") || name.rsplit_once(".in.").is_some_and(|(_, number)| is_number(number))
+    let is_number = |number: &str| {
+        number.starts_with(|first: char| first.is_ascii_digit()) && !number.contains(['/', '.'])
+    };
+    name.ends_with(".in")
+        || name
+            .rsplit_once(".in.")
+            .is_some_and(|(_, number)| is_number(number))
 }
 
 /// The text, cut wherever `is_kind` changes.
 fn runs(mut text: &str, is_kind: fn(char) -> bool) -> Vec<&str> {
     let mut runs = Vec::new();
     while let Some(first) = text.chars().next() {
-        let (run, rest) = text.split_at(text.find(|next| is_kind(next) != is_kind(first)).unwrap_or(text.len()));
+        let (run, rest) = text.split_at(
+            text.find(|next| is_kind(next) != is_kind(first))
+                .unwrap_or(text.len()),
+        );
         runs.push(run);
         text = rest;
     }
@@ -85,13 +101,24 @@ mod tests {
         for (input, answer) in layouts.split(',').map(|pair| pair.split_once(' ').unwrap()) {
             let (first, keys) = role(input).unwrap();
             let (second, partner) = role(answer).unwrap();
-            assert!(first == Role::Input && second != Role::Input && keys[1] == partner[1], "{input}");
+            assert!(
+                first == Role::Input && second != Role::Input && keys[1] == partner[1],
+                "{input}"
+            );
         }
         assert!(
-            ["input_validators/validate.cpp", "notes.txt", "gen/GEN", "main.py"]
-                .iter()
-                .all(|name| role(name).is_none())
+            [
+                "input_validators/validate.cpp",
+                "notes.txt",
+                "gen/GEN",
+                "main.py"
+            ]
+            .iter()
+            .all(|name| role(name).is_none())
         );
-        assert!(["1.in", "2.in", "10.in", "a.in"].is_sorted_by(|one, other| natural_order(one, other).is_lt()));
+        assert!(
+            ["1.in", "2.in", "10.in", "a.in"]
+                .is_sorted_by(|one, other| natural_order(one, other).is_lt())
+        );
     }
 }

@@ -59,26 +59,59 @@ impl Audit {
         effort: Effort,
     ) -> Result<Audit> {
         let mut files = Vec::new();
-        let Survey { is_export, unread, shared } = test_data::read(path, |test| {
+        let Survey {
+            is_export,
+            unread,
+            shared,
+        } = test_data::read(path, |test| {
             files.push(grade(&test, max_side));
             Ok(())
         })?;
-        let floor = if is_export { Profile::Strict } else { Profile::default() };
-        let profile = profile
-            .unwrap_or_else(|| files.iter().flat_map(|file| &file.puzzle).map(Puzzle::profile).fold(floor, Ord::max));
-        let bounds = Bounds { profile, max_side, crossings };
+        let floor = if is_export {
+            Profile::Strict
+        } else {
+            Profile::default()
+        };
+        let profile = profile.unwrap_or_else(|| {
+            files
+                .iter()
+                .flat_map(|file| &file.puzzle)
+                .map(Puzzle::profile)
+                .fold(floor, Ord::max)
+        });
+        let bounds = Bounds {
+            profile,
+            max_side,
+            crossings,
+        };
         let mut valid = Vec::new();
         let mut first_seen = HashMap::new();
-        for (index, Graded { name, puzzle, faults }) in files.iter_mut().enumerate() {
+        for (
+            index,
+            Graded {
+                name,
+                puzzle,
+                faults,
+            },
+        ) in files.iter_mut().enumerate()
+        {
             let Some(puzzle) = &*puzzle else { continue };
             let &mut (first, first_name) = first_seen.entry(puzzle).or_insert((index, &*name));
             if first != index {
                 faults.push(format!("duplicate of {first_name}"));
             } else if puzzle.profile() > profile {
-                faults.push(format!("invalid input: not {profile}, since it has {}", puzzle.traits()));
+                faults.push(format!(
+                    "invalid input: not {profile}, since it has {}",
+                    puzzle.traits()
+                ));
             } else if bounds.admits(puzzle) {
                 valid.push(index);
-            } else if (Bounds { crossings: true, ..bounds }).admits(puzzle) {
+            } else if (Bounds {
+                crossings: true,
+                ..bounds
+            })
+            .admits(puzzle)
+            {
                 faults.push("invalid input: it has a crossing, and the task has none".into());
             }
         }
@@ -97,8 +130,12 @@ impl Audit {
             passing: Vec::new(),
         };
         if audit.has_valid_tests() {
-            let small = audit.valid_puzzles().filter(|puzzle| bounds.small().admits(puzzle));
-            audit.tests = small.map(|puzzle| Test::new(puzzle.clone(), "given", profile)).collect();
+            let small = audit
+                .valid_puzzles()
+                .filter(|puzzle| bounds.small().admits(puzzle));
+            audit.tests = small
+                .map(|puzzle| Test::new(puzzle.clone(), "given", profile))
+                .collect();
             let chooser = Chooser::new(seed, bounds, effort)?;
             audit.faulty = chooser.catchable_solvers();
             audit.built_in_mutants = chooser.grade(&audit.tests);
@@ -113,7 +150,9 @@ impl Audit {
     }
 
     fn valid_puzzles(&self) -> impl Iterator<Item = &Puzzle> {
-        self.valid.iter().flat_map(|&index| &self.files[index].puzzle)
+        self.valid
+            .iter()
+            .flat_map(|&index| &self.files[index].puzzle)
     }
 
     /// Runs a program on the tests. If it passes them all, a check says whether it should have.
@@ -129,7 +168,10 @@ impl Audit {
         } else {
             self.caught.push((
                 program.name().into(),
-                failed.into_iter().map(|index| self.files[self.valid[index]].name.clone()).collect(),
+                failed
+                    .into_iter()
+                    .map(|index| self.files[self.valid[index]].name.clone())
+                    .collect(),
             ));
         }
         Ok(())
@@ -141,21 +183,32 @@ impl Audit {
         checker: &Checker,
         progress: &dyn Progress,
     ) -> Result<()> {
-        mutants.test(&self.valid_puzzles().cloned().collect::<Vec<_>>(), checker, progress)?;
+        mutants.test(
+            &self.valid_puzzles().cloned().collect::<Vec<_>>(),
+            checker,
+            progress,
+        )?;
         self.mutated.push(mutants);
         Ok(())
     }
 
     /// Whether the tests catch too few of the built-in mutants.
     pub(crate) fn is_weak(&self) -> bool {
-        let sum = |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().map(count).sum::<u64>();
+        let sum =
+            |count: fn(&KindScore) -> u64| self.built_in_mutants.iter().map(count).sum::<u64>();
         100 * sum(|score| score.failed) < MUTANT_PERCENT_WANTED * sum(|score| score.wrong)
     }
 
     /// The wrong solvers, programs and mutants of programs that pass every test.
     pub(crate) fn survivor_count(&self) -> usize {
-        let programs = self.passing.iter().filter(|result| result.finding().is_some()).count();
-        self.surviving_solvers().0.len() + programs + self.mutated.iter().flat_map(Mutants::survivors).count()
+        let programs = self
+            .passing
+            .iter()
+            .filter(|result| result.finding().is_some())
+            .count();
+        self.surviving_solvers().0.len()
+            + programs
+            + self.mutated.iter().flat_map(Mutants::survivors).count()
     }
 
     pub(crate) fn fault_count(&self) -> usize {
@@ -166,14 +219,18 @@ impl Audit {
     pub(crate) fn surviving_solvers(&self) -> (Vec<Builtin>, usize) {
         let counts = GoalCounts::by(&self.tests);
         let fails_large = |solver: &Builtin| {
-            self.valid_puzzles()
-                .any(|puzzle| !self.bounds.small().admits(puzzle) && run_solver(solver, puzzle).verdict != Verdict::Ok)
+            self.valid_puzzles().any(|puzzle| {
+                !self.bounds.small().admits(puzzle)
+                    && run_solver(solver, puzzle).verdict != Verdict::Ok
+            })
         };
         (
             self.faulty
                 .iter()
                 .copied()
-                .filter(|solver| counts.times(Goal::Catch(solver.name)) == 0 && !fails_large(solver))
+                .filter(|solver| {
+                    counts.times(Goal::Catch(solver.name)) == 0 && !fails_large(solver)
+                })
                 .collect(),
             self.faulty.len(),
         )
@@ -190,7 +247,10 @@ impl Audit {
     }
 
     pub(crate) fn has_findings(&self) -> bool {
-        let is_untested = self.passing.iter().any(|result| matches!(result.conclusion, Conclusion::DoesNotCompile(_)));
+        let is_untested = self
+            .passing
+            .iter()
+            .any(|result| matches!(result.conclusion, Conclusion::DoesNotCompile(_)));
         self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 
@@ -209,14 +269,22 @@ impl Audit {
 
 fn grade(file: &TestFile, max_side: usize) -> Graded {
     let mut faults = Vec::new();
-    let exact = read_exact(&file.input, max_side).inspect_err(|error| faults.push(format!("invalid input: {error}")));
+    let exact = read_exact(&file.input, max_side)
+        .inspect_err(|error| faults.push(format!("invalid input: {error}")));
     // A file with a mere blemish still shows what it was meant to test.
     let grid = exact.or_else(|_| Grid::read(&file.input)).ok();
-    let puzzle =
-        grid.and_then(|grid| validate(grid).inspect_err(|flaw| faults.push(format!("invalid input: {flaw}"))).ok());
+    let puzzle = grid.and_then(|grid| {
+        validate(grid)
+            .inspect_err(|flaw| faults.push(format!("invalid input: {flaw}")))
+            .ok()
+    });
     if file.answer.is_none() {
         faults.push("missing answer".into());
     }
     faults.extend(puzzle.as_ref().and_then(|puzzle| file.answer_fault(puzzle)));
-    Graded { name: file.name.clone(), puzzle, faults }
+    Graded {
+        name: file.name.clone(),
+        puzzle,
+        faults,
+    }
 }

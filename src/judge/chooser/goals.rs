@@ -34,7 +34,10 @@ pub(super) struct Score<'a> {
 
 impl<'a> Score<'a> {
     pub(super) fn new(goals: &'a [Target]) -> Score<'a> {
-        Score { goals, times: vec![0; goals.len()] }
+        Score {
+            goals,
+            times: vec![0; goals.len()],
+        }
     }
 
     pub(super) fn times(&self, goal: usize) -> u32 {
@@ -62,12 +65,15 @@ impl<'a> Score<'a> {
 
     pub(super) fn gain(&self, puzzle: &Puzzle, goals: impl IntoIterator<Item = usize>) -> u64 {
         let side = (puzzle.cells() as u64).isqrt();
-        goals.into_iter().map(|goal| self.worth(goal)).sum::<u64>() * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
+        goals.into_iter().map(|goal| self.worth(goal)).sum::<u64>()
+            * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
     }
 
     /// The candidates in the order in which they add most to this score.
     pub(super) fn best_first(self, pool: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
-        let sizes = pool.iter().map(|test| (test.puzzle.cells(), test.puzzle.steps()));
+        let sizes = pool
+            .iter()
+            .map(|test| (test.puzzle.cells(), test.puzzle.steps()));
         best_first(sizes, PoolGains { score: self, pool }).map(|index| &pool[index])
     }
 }
@@ -79,7 +85,10 @@ struct PoolGains<'a> {
 
 impl Gains for PoolGains<'_> {
     fn gain(&self, candidate: usize) -> u64 {
-        self.score.gain(&self.pool[candidate].puzzle, self.pool[candidate].goals.iter().copied())
+        self.score.gain(
+            &self.pool[candidate].puzzle,
+            self.pool[candidate].goals.iter().copied(),
+        )
     }
 
     fn add(&mut self, candidate: usize) {

@@ -27,7 +27,13 @@ impl MutantClass {
     /// A class is worth more by the root of its size, and one mutant is worth 12.
     pub(super) fn weight(&self) -> u64 {
         // Each place has many wrong entries, and a person makes at most one of them.
-        let squared = |mutant: &Mutant| if mutant.kind() == SlipKind::WrongEntry { 16 } else { 144 };
+        let squared = |mutant: &Mutant| {
+            if mutant.kind() == SlipKind::WrongEntry {
+                16
+            } else {
+                144
+            }
+        };
         self.members.iter().map(squared).sum::<u64>().isqrt()
     }
 }
@@ -42,7 +48,9 @@ impl WrongMutants {
     pub(super) fn find(inputs: &[Input], effort: Effort) -> Result<WrongMutants> {
         let mutants: Vec<Mutant> = effort.sample(Mutant::all()).collect();
         let failed = |mutant: Mutant, inputs: &[Input]| {
-            (0..inputs.len()).filter(|&at| inputs[at].fails(mutant)).collect::<Vec<_>>()
+            (0..inputs.len())
+                .filter(|&at| inputs[at].fails(mutant))
+                .collect::<Vec<_>>()
         };
         let sample = &inputs[..inputs.len().min(SAMPLE)];
         let with_twin = |&mutant: &Mutant| {
@@ -56,10 +64,15 @@ impl WrongMutants {
             }
             // The other way of indexing makes another mutant only of a slip that leaves the board.
             let twin = mutant.indexing_as_in_python();
-            [(mutant, failures)].into_iter().chain(leaves.then(|| (twin, failed(twin, sample))))
+            [(mutant, failures)]
+                .into_iter()
+                .chain(leaves.then(|| (twin, failed(twin, sample))))
         };
-        let on_sample: Vec<(Mutant, Vec<usize>)> =
-            mutants.par_iter().filter(|_| !interrupt::requested()).flat_map_iter(with_twin).collect();
+        let on_sample: Vec<(Mutant, Vec<usize>)> = mutants
+            .par_iter()
+            .filter(|_| !interrupt::requested())
+            .flat_map_iter(with_twin)
+            .collect();
         interrupt::check()?;
         let mut easy = Vec::new();
         let mut alike = BTreeMap::<_, Vec<Mutant>>::new();
@@ -70,21 +83,33 @@ impl WrongMutants {
                 _ => alike.entry((failures, index)).or_default().push(mutant),
             }
         }
-        let on_all = |members: Vec<Mutant>| interrupt::check().map(|()| (failed(members[0], inputs), members));
+        let on_all = |members: Vec<Mutant>| {
+            interrupt::check().map(|()| (failed(members[0], inputs), members))
+        };
         let mut hard = BTreeMap::<Vec<usize>, Vec<Mutant>>::new();
-        for (failed, members) in
-            alike.into_values().collect::<Vec<_>>().into_par_iter().map(on_all).collect::<Result<Vec<_>>>()?
+        for (failed, members) in alike
+            .into_values()
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .map(on_all)
+            .collect::<Result<Vec<_>>>()?
         {
             hard.entry(failed).or_default().extend(members);
         }
         hard.remove(&Vec::new());
         Ok(WrongMutants {
             easy,
-            hard: hard.into_iter().map(|(failed, members)| MutantClass { members, failed }).collect(),
+            hard: hard
+                .into_iter()
+                .map(|(failed, members)| MutantClass { members, failed })
+                .collect(),
         })
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Mutant> {
-        self.easy.iter().chain(self.hard.iter().flat_map(|class| &class.members)).copied()
+        self.easy
+            .iter()
+            .chain(self.hard.iter().flat_map(|class| &class.members))
+            .copied()
     }
 }

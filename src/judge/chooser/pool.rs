@@ -15,8 +15,12 @@ const SMALLEST: usize = 4000;
 pub(super) fn draw(seed: u64, bounds: Bounds, effort: Effort) -> Result<Vec<Puzzle>> {
     let side = bounds.max_side;
     let options = Options::new(seed).profile(bounds.profile);
-    let mut sources =
-        vec![(Cases::Exhaustive(Enumerator::new(options.clone().rows(1..=side).cols(1..=side))?), SMALLEST)];
+    let mut sources = vec![(
+        Cases::Exhaustive(Enumerator::new(
+            options.clone().rows(1..=side).cols(1..=side),
+        )?),
+        SMALLEST,
+    )];
     for (rows, cols, shape, count) in [
         ((3, 5), (3, 5), None, 16_000),
         ((3, 8), (3, 8), None, 12_000),
@@ -29,10 +33,17 @@ pub(super) fn draw(seed: u64, bounds: Bounds, effort: Effort) -> Result<Vec<Puzz
         ((1, 1), (side, side), None, 300),
         ((side, side), (1, 1), None, 300),
     ] {
-        let [rows, cols] = [rows, cols].map(|(low, high): (usize, usize)| low.min(side)..=high.min(side));
-        let sized = shape.into_iter().fold(options.clone().rows(rows).cols(cols), Options::shape);
+        let [rows, cols] =
+            [rows, cols].map(|(low, high): (usize, usize)| low.min(side)..=high.min(side));
+        let sized = shape
+            .into_iter()
+            .fold(options.clone().rows(rows).cols(cols), Options::shape);
         // Under a small bound, some of these sizes have no puzzle.
-        sources.extend(Generator::new(sized).ok().map(|generator| (Cases::Random(generator), count)));
+        sources.extend(
+            Generator::new(sized)
+                .ok()
+                .map(|generator| (Cases::Random(generator), count)),
+        );
     }
     let puzzles_of = |(mut cases, count): (Cases, usize)| {
         (0..effort.share_of(count) as u64).map_while(move |case| cases.case(case).cloned())

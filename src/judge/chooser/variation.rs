@@ -8,7 +8,11 @@ const STEPS: [(isize, isize); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 pub(super) fn vary(puzzle: &Puzzle, rng: &mut CaseRng) -> Option<Puzzle> {
     let grid = puzzle.grid();
     let answer = puzzle.answer();
-    let mut plan = Draft { size: (grid.rows(), grid.cols()), places: route(puzzle), gap: (answer.row, answer.col) };
+    let mut plan = Draft {
+        size: (grid.rows(), grid.cols()),
+        places: route(puzzle),
+        gap: (answer.row, answer.col),
+    };
     for _ in 0..rng.between(1, 3) {
         plan.change(rng)?;
     }
@@ -22,7 +26,10 @@ struct Draft {
 }
 
 fn moved((row, col): Place, (down, right): (isize, isize)) -> Place {
-    (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
+    (
+        row.wrapping_add_signed(down),
+        col.wrapping_add_signed(right),
+    )
 }
 
 impl Draft {
@@ -31,8 +38,13 @@ impl Draft {
         let step = rng.pick(&STEPS);
         let length = self.places.len();
         // Most mistakes turn on what is near the gap.
-        let near_gap = (self.places.iter().position(|&place| place == self.gap)? + rng.below(5)).saturating_sub(3);
-        let at = if rng.one_in(2) { near_gap.min(length - 1) } else { rng.below(length) };
+        let near_gap = (self.places.iter().position(|&place| place == self.gap)? + rng.below(5))
+            .saturating_sub(3);
+        let at = if rng.one_in(2) {
+            near_gap.min(length - 1)
+        } else {
+            rng.below(length)
+        };
         match rng.below(12) {
             0 => self.map(|(row, col)| ((rows + 1).wrapping_sub(row), col)),
             1 => self.map(|(row, col)| (row, (cols + 1).wrapping_sub(col))),
@@ -48,13 +60,19 @@ impl Draft {
             10 => {
                 // A detour of two cells.
                 let next = *self.places.get(at + 1)?;
-                self.places.splice(at + 1..at + 1, [moved(self.places[at], step), moved(next, step)]);
+                self.places.splice(
+                    at + 1..at + 1,
+                    [moved(self.places[at], step), moved(next, step)],
+                );
             }
             _ => {
                 // A corner turns inside out.
                 let [before, corner, after] = *self.places.get(at..)?.first_chunk()?;
                 let opposite = |a: usize, b: usize, c: usize| a.wrapping_add(c).wrapping_sub(b);
-                self.places[at + 1] = (opposite(before.0, corner.0, after.0), opposite(before.1, corner.1, after.1));
+                self.places[at + 1] = (
+                    opposite(before.0, corner.0, after.0),
+                    opposite(before.1, corner.1, after.1),
+                );
             }
         }
         Some(())
@@ -81,7 +99,8 @@ impl Draft {
         if is_m {
             self.places.reverse();
         }
-        self.places.truncate(self.places.len().checked_sub(rng.below(4))?);
+        self.places
+            .truncate(self.places.len().checked_sub(rng.below(4))?);
         for _ in 0..rng.below(5) {
             let step = rng.pick(&STEPS);
             loop {

@@ -35,11 +35,18 @@ fn ensure_within_limits(task: &Task) -> Result<()> {
     let mut bytes = 0;
     for subtask in &task.subtasks {
         let side = subtask.bounds.max_side;
-        let large = if subtask.min_side > JUDGE_SIDE { subtask.tests } else { subtask.tests.div_ceil(2) };
+        let large = if subtask.min_side > JUDGE_SIDE {
+            subtask.tests
+        } else {
+            subtask.tests.div_ceil(2)
+        };
         tests += subtask.tests;
         bytes += large as u64 * (side * side) as u64;
         let place = &subtask.place;
-        ensure!(tests <= MOST_TESTS, "{place}: the subtasks up to here have over {MOST_TESTS} tests in all");
+        ensure!(
+            tests <= MOST_TESTS,
+            "{place}: the subtasks up to here have over {MOST_TESTS} tests in all"
+        );
         let most = units::bytes(MOST_BYTES);
         ensure!(
             bytes <= MOST_BYTES,
@@ -50,16 +57,32 @@ fn ensure_within_limits(task: &Task) -> Result<()> {
 }
 
 impl<'a> Choice<'a> {
-    pub(super) fn new(task: &'a Task, count: usize, effort: Effort, progress: &dyn Progress) -> Result<Choice<'a>> {
+    pub(super) fn new(
+        task: &'a Task,
+        count: usize,
+        effort: Effort,
+        progress: &dyn Progress,
+    ) -> Result<Choice<'a>> {
         ensure_within_limits(task)?;
         progress.step("Choosing tests");
         let mut choosers = HashMap::new();
-        for bounds in task.subtasks.iter().map(|subtask| subtask.bounds).chain([task.bounds()]).map(Bounds::small) {
+        for bounds in task
+            .subtasks
+            .iter()
+            .map(|subtask| subtask.bounds)
+            .chain([task.bounds()])
+            .map(Bounds::small)
+        {
             if let std::collections::hash_map::Entry::Vacant(slot) = choosers.entry(bounds) {
                 slot.insert(Chooser::new(task.seed, bounds, effort)?);
             }
         }
-        Ok(Choice { task, count, choosers, required: vec![Vec::new(); task.subtasks.len().max(1)] })
+        Ok(Choice {
+            task,
+            count,
+            choosers,
+            required: vec![Vec::new(); task.subtasks.len().max(1)],
+        })
     }
 
     fn chooser(&self, bounds: Bounds) -> &Chooser {
@@ -71,14 +94,36 @@ impl<'a> Choice<'a> {
     }
 
     /// Makes a puzzle a test of that subtask, or else of the last that admits it. False if nothing changed.
-    pub(super) fn require(&mut self, puzzle: &Puzzle, origin: &str, subtask: Option<usize>) -> bool {
+    pub(super) fn require(
+        &mut self,
+        puzzle: &Puzzle,
+        origin: &str,
+        subtask: Option<usize>,
+    ) -> bool {
         let last = |is_fit: &dyn Fn(&Subtask) -> bool| {
-            self.task.subtasks.iter().rposition(|it| it.bounds.admits(puzzle) && is_fit(it))
+            self.task
+                .subtasks
+                .iter()
+                .rposition(|it| it.bounds.admits(puzzle) && is_fit(it))
         };
-        let admitting = last(&|subtask| min_side::reaches(puzzle, subtask.min_side)).or(last(&|_| true));
-        let Some(at) = subtask.or(admitting).or(self.task.subtasks.is_empty().then_some(0)) else { return false };
-        let padded = min_side::padded(puzzle, self.task.subtasks.get(at).map_or(1, |subtask| subtask.min_side));
-        let Some(puzzle) = padded.first() else { return false };
+        let admitting =
+            last(&|subtask| min_side::reaches(puzzle, subtask.min_side)).or(last(&|_| true));
+        let Some(at) = subtask
+            .or(admitting)
+            .or(self.task.subtasks.is_empty().then_some(0))
+        else {
+            return false;
+        };
+        let padded = min_side::padded(
+            puzzle,
+            self.task
+                .subtasks
+                .get(at)
+                .map_or(1, |subtask| subtask.min_side),
+        );
+        let Some(puzzle) = padded.first() else {
+            return false;
+        };
         let before = self.required[at].len();
         Test::add_new(&mut self.required[at], puzzle, origin, self.task.profile);
         self.required[at].len() > before
@@ -91,50 +136,103 @@ impl<'a> Choice<'a> {
             let mut required = self.required[0].clone();
             required.retain(|test| samples.iter().all(|sample| sample.outline != test.outline));
             let given = [samples.clone(), required].concat();
-            ensure!(samples.len() < count, "the task has {} samples; raise --cases", samples.len());
-            ensure!(given.len() <= count, "the programs and mutants to kill need {} tests; raise --cases", given.len());
-            let chosen = self.chooser(task.bounds()).choose(&given, count - given.len(), &|_| true)?;
+            ensure!(
+                samples.len() < count,
+                "the task has {} samples; raise --cases",
+                samples.len()
+            );
+            ensure!(
+                given.len() <= count,
+                "the programs and mutants to kill need {} tests; raise --cases",
+                given.len()
+            );
+            let chosen =
+                self.chooser(task.bounds())
+                    .choose(&given, count - given.len(), &|_| true)?;
             let found = given.len() + chosen.len();
-            ensure!(found == count, "only {found} tests add anything to the set; lower --cases, or use `generate`");
+            ensure!(
+                found == count,
+                "only {found} tests add anything to the set; lower --cases, or use `generate`"
+            );
             let mut set = TestSet::new(task.profile, [&given[samples.len()..], &chosen].concat())?;
             set.tests.splice(..0, samples);
             return Ok(Problem::by_profile(task, set));
         }
-        let mut set = TestSet::new(task.profile, if task.samples.is_some() { Vec::new() } else { self.samples()? })?;
+        let mut set = TestSet::new(
+            task.profile,
+            if task.samples.is_some() {
+                Vec::new()
+            } else {
+                self.samples()?
+            },
+        )?;
         set.tests.extend(self.own(task.samples.iter().flatten()));
         let mut groups = Vec::new();
         let samples = (0..set.tests.len()).collect();
         for (number, (subtask, required)) in (1..).zip(task.subtasks.iter().zip(&self.required)) {
             let tests = self.subtask_tests(subtask, required, &set.tests)?;
             let first = set.tests.len();
-            set.tests.extend(TestSet::new(subtask.bounds.profile, tests)?.tests);
+            set.tests
+                .extend(TestSet::new(subtask.bounds.profile, tests)?.tests);
             let name = subtask.name.clone();
             let tests = (first..set.tests.len()).collect();
-            let &Subtask { points, bounds, ref includes, .. } = subtask;
-            groups.push(Group { name, number, points, bounds, tests, includes: includes.clone() });
+            let &Subtask {
+                points,
+                bounds,
+                ref includes,
+                ..
+            } = subtask;
+            groups.push(Group {
+                name,
+                number,
+                points,
+                bounds,
+                tests,
+                includes: includes.clone(),
+            });
         }
-        Ok(Problem { task, set, samples, groups, trials: Vec::new(), sources: Vec::new() })
+        Ok(Problem {
+            task,
+            set,
+            samples,
+            groups,
+            trials: Vec::new(),
+            sources: Vec::new(),
+        })
     }
 
     fn own<'b>(&self, tests: impl IntoIterator<Item = &'b OwnTest>) -> Vec<Test> {
-        let own =
-            |test: &OwnTest| Test::new(test.puzzle.clone(), &format!("own test {}", test.name), self.task.profile);
+        let own = |test: &OwnTest| {
+            Test::new(
+                test.puzzle.clone(),
+                &format!("own test {}", test.name),
+                self.task.profile,
+            )
+        };
         tests.into_iter().map(own).collect()
     }
 
     /// Judges warn of a test that is there twice, so a puzzle is new only if no other subtask has or needs it.
     fn is_new(&self, puzzle: &Puzzle, earlier: &[Test]) -> bool {
         !Test::any_is(earlier.iter().chain(self.required.iter().flatten()), puzzle)
-            && self.task.subtasks.iter().flat_map(|subtask| &subtask.own_tests).all(|test| test.puzzle != *puzzle)
+            && self
+                .task
+                .subtasks
+                .iter()
+                .flat_map(|subtask| &subtask.own_tests)
+                .all(|test| test.puzzle != *puzzle)
     }
 
     fn samples(&self) -> Result<Vec<Test>> {
         let bounds = self.task.bounds();
         let rows = SAMPLE_SIZE.0.min(bounds.max_side);
         let cols = SAMPLE_SIZE.1.min(bounds.max_side);
-        let options = bounds.options(self.task.seed).rows(rows..=rows).cols(cols..=cols);
-        let mut generator =
-            Generator::new(options.clone().profile(Profile::Strict)).or_else(|_| Generator::new(options))?;
+        let options = bounds
+            .options(self.task.seed)
+            .rows(rows..=rows)
+            .cols(cols..=cols);
+        let mut generator = Generator::new(options.clone().profile(Profile::Strict))
+            .or_else(|_| Generator::new(options))?;
         let mut samples = Vec::new();
         for case in 0..SAMPLE_DRAWS {
             let puzzle = generator.case(case);
@@ -146,15 +244,31 @@ impl<'a> Choice<'a> {
     }
 
     /// Half of a large subtask is boards of its largest size. The rest are small, since those catch more mistakes.
-    fn subtask_tests(&self, subtask: &Subtask, required: &[Test], earlier: &[Test]) -> Result<Vec<Test>> {
-        let Subtask { name, place, bounds, tests: count, .. } = subtask;
+    fn subtask_tests(
+        &self,
+        subtask: &Subtask,
+        required: &[Test],
+        earlier: &[Test],
+    ) -> Result<Vec<Test>> {
+        let Subtask {
+            name,
+            place,
+            bounds,
+            tests: count,
+            ..
+        } = subtask;
         let chooser = self.chooser(subtask.bounds);
         ensure!(
             required.len() <= *count,
             "{place}: the programs that must fail subtask {name} need {} tests; raise `tests`",
             required.len()
         );
-        let largest = if bounds.max_side > JUDGE_SIDE { count.div_ceil(2) } else { 1 }.min(count - required.len());
+        let largest = if bounds.max_side > JUDGE_SIDE {
+            count.div_ceil(2)
+        } else {
+            1
+        }
+        .min(count - required.len());
         let mut tests = required.to_vec();
         puzzles::largest(self.task.seed, *bounds, largest, |puzzle, recipe| {
             let is_new = self.is_new(&puzzle, earlier) && !Test::any_is(tests.iter(), &puzzle);
@@ -163,13 +277,21 @@ impl<'a> Choice<'a> {
             }
             is_new
         });
-        let is_fit = |puzzle: &Puzzle| min_side::reaches(puzzle, subtask.min_side) && self.is_new(puzzle, earlier);
+        let is_fit = |puzzle: &Puzzle| {
+            min_side::reaches(puzzle, subtask.min_side) && self.is_new(puzzle, earlier)
+        };
         if subtask.min_side <= JUDGE_SIDE {
             tests.extend(chooser.choose(&tests, count - tests.len(), &is_fit)?);
         }
         if subtask.min_side > 1 {
             let is_new = |puzzle: &Puzzle| is_fit(puzzle) && !Test::any_is(tests.iter(), puzzle);
-            let more = min_side::random(self.task.seed, *bounds, subtask.min_side, count - tests.len(), is_new);
+            let more = min_side::random(
+                self.task.seed,
+                *bounds,
+                subtask.min_side,
+                count - tests.len(),
+                is_new,
+            );
             tests.extend(more);
         }
         let found = tests.len();

@@ -32,9 +32,15 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
                 Goal::Catch(solver) => kills.push(solver.to_owned()),
             }
         }
-        kills.extend(set.caught_programs.iter().filter(|(_, failed)| *failed == [index]).map(|(name, _)| name.clone()));
+        kills.extend(
+            set.caught_programs
+                .iter()
+                .filter(|(_, failed)| *failed == [index])
+                .map(|(name, _)| name.clone()),
+        );
         let outline = test.outline;
-        let texts = [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
+        let texts =
+            [&test.origin, &covers.join("; "), &kills.join("; ")].map(|text| csv_text(text));
         table.serialize((
             path(index),
             outline.rows,
@@ -43,7 +49,11 @@ pub(super) fn manifest(problem: &Problem, path: impl Fn(usize) -> String) -> Res
             outline.profile.name(),
             outline.traits.to_string(),
             texts,
-            problem.subtasks().iter().find(|group| group.tests.contains(&index)).map(|group| &group.name),
+            problem
+                .subtasks()
+                .iter()
+                .find(|group| group.tests.contains(&index))
+                .map(|group| &group.name),
         ))?;
     }
     Ok(table.into_inner()?)

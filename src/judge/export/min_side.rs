@@ -22,7 +22,10 @@ pub(super) fn random(
 ) -> Vec<Test> {
     let long = min_side..=bounds.max_side;
     let mut generators = Vec::new();
-    for options in [bounds.options(seed).cols(long.clone()), bounds.options(seed).rows(long)] {
+    for options in [
+        bounds.options(seed).cols(long.clone()),
+        bounds.options(seed).rows(long),
+    ] {
         if let Ok(generator) = Generator::new(options.clone()) {
             generators.push((generator, options));
         }
@@ -35,8 +38,16 @@ pub(super) fn random(
         let (generator, options) = &mut generators[turn];
         let puzzle = generator.case(case);
         if bounds.admits(puzzle) && is_new(puzzle) && !Test::any_is(tests.iter(), puzzle) {
-            let recipe = Recipe::Generated { options: options.clone(), case };
-            tests.push(Test::remade(puzzle.clone(), recipe, "random", bounds.profile));
+            let recipe = Recipe::Generated {
+                options: options.clone(),
+                case,
+            };
+            tests.push(Test::remade(
+                puzzle.clone(),
+                recipe,
+                "random",
+                bounds.profile,
+            ));
             misses = 0;
         } else {
             misses += 1;
@@ -58,10 +69,19 @@ pub(super) fn padded(puzzle: &Puzzle, min_side: usize) -> Vec<Puzzle> {
     let board = lines().collect::<Vec<_>>().join("\n");
     let more_rows = format!("\n{}", ".".repeat(cols)).repeat(min_side - rows);
     let texts = [
-        format!("{rows} {min_side}") + &lines().map(|line| format!("\n{line:.<min_side$}")).collect::<String>(),
+        format!("{rows} {min_side}")
+            + &lines()
+                .map(|line| format!("\n{line:.<min_side$}"))
+                .collect::<String>(),
         format!("{min_side} {cols}\n{board}{more_rows}"),
-        format!("{rows} {min_side}") + &lines().map(|line| format!("\n{line:.>min_side$}")).collect::<String>(),
+        format!("{rows} {min_side}")
+            + &lines()
+                .map(|line| format!("\n{line:.>min_side$}"))
+                .collect::<String>(),
         format!("{min_side} {cols}{more_rows}\n{board}"),
     ];
-    texts.iter().filter_map(|text| validate(Grid::read(text.as_bytes()).ok()?).ok()).collect()
+    texts
+        .iter()
+        .filter_map(|text| validate(Grid::read(text.as_bytes()).ok()?).ok())
+        .collect()
 }

@@ -49,7 +49,10 @@ impl Chosen<'_> {
     pub(crate) fn surprises(&self) -> impl Iterator<Item = (&Trial, Surprise)> {
         let trials = self.problem.trials.iter().zip(&self.problem.task.solutions);
         trials.flat_map(|(trial, solution)| {
-            trial.surprises(solution, &self.problem).into_iter().map(move |surprise| (trial, surprise))
+            trial
+                .surprises(solution, &self.problem)
+                .into_iter()
+                .map(move |surprise| (trial, surprise))
         })
     }
 }
@@ -66,7 +69,10 @@ pub(crate) fn choose<'a>(
     let mut choice = Choice::new(task, count, checker.effort(), progress)?;
     let mut checks = Vec::new();
     for program in programs.to_kill {
-        progress.step(&format!("Searching for a test that fails {}", program.name()));
+        progress.step(&format!(
+            "Searching for a test that fails {}",
+            program.name()
+        ));
         checks.push(checker.check(program)?);
     }
     for test in counterexamples(&checks, task.profile) {
@@ -80,7 +86,12 @@ pub(crate) fn choose<'a>(
         for mutants in &mut *programs.mutants {
             let mut closing = Vec::new();
             mutants.test(
-                &problem.set.tests.iter().map(|test| test.puzzle().into_owned()).collect::<Vec<_>>(),
+                &problem
+                    .set
+                    .tests
+                    .iter()
+                    .map(|test| test.puzzle().into_owned())
+                    .collect::<Vec<_>>(),
                 checker,
                 progress,
             )?;
@@ -90,34 +101,56 @@ pub(crate) fn choose<'a>(
             }
         }
         problem.trials = Trial::of_each(programs.solutions, &problem, progress)?;
-        for ((trial, solution), program) in problem.trials.iter().zip(&task.solutions).zip(programs.solutions) {
+        for ((trial, solution), program) in problem
+            .trials
+            .iter()
+            .zip(&task.solutions)
+            .zip(programs.solutions)
+        {
             for surprise in trial.surprises(solution, &problem) {
                 let subtask = match surprise {
                     Surprise::Fails(_) => continue,
                     Surprise::Passes(subtask) => Some(subtask),
                     Surprise::PassesAll => None,
                 };
-                progress.step(&format!("Searching for a test that fails {}", program.name()));
+                progress.step(&format!(
+                    "Searching for a test that fails {}",
+                    program.name()
+                ));
                 let found = checker
                     .within(subtask.map_or(task.bounds(), |at| task.subtasks[at].bounds))
                     .test_against(program)?;
                 let least = subtask.map_or(1, |at| task.subtasks[at].min_side);
-                let found = found.map_or(Ok(None), |puzzle| large_enough(puzzle, least, program))?;
-                is_settled &=
-                    !found.is_some_and(|puzzle| choice.require(&puzzle, &format!("fails {}", program.name()), subtask));
+                let found =
+                    found.map_or(Ok(None), |puzzle| large_enough(puzzle, least, program))?;
+                is_settled &= !found.is_some_and(|puzzle| {
+                    choice.require(&puzzle, &format!("fails {}", program.name()), subtask)
+                });
             }
         }
         if is_settled {
             break problem;
         }
     };
-    for (program, _) in
-        programs.to_kill.iter().zip(&checks).filter(|(_, result)| result.is_ok() || result.finding().is_some())
+    for (program, _) in programs
+        .to_kill
+        .iter()
+        .zip(&checks)
+        .filter(|(_, result)| result.is_ok() || result.finding().is_some())
     {
-        let caught_by = failed_cases(program, problem.set.tests.len(), |at| problem.puzzle(at).into_owned())?;
-        problem.set.caught_programs.push((program.name().into(), caught_by));
+        let caught_by = failed_cases(program, problem.set.tests.len(), |at| {
+            problem.puzzle(at).into_owned()
+        })?;
+        problem
+            .set
+            .caught_programs
+            .push((program.name().into(), caught_by));
     }
-    Ok(Chosen { built_in_mutants: choice.grade(&problem.set.tests), problem, checks })
+    Ok(Chosen {
+        built_in_mutants: choice.grade(&problem.set.tests),
+        problem,
+        checks,
+    })
 }
 
 /// A board of at least that side on which the program fails as it does on this puzzle.
@@ -126,5 +159,9 @@ fn large_enough(puzzle: Puzzle, min_side: usize, program: &Contestant) -> Result
         return Ok(Some(puzzle));
     }
     let padded = min_side::padded(&puzzle, min_side);
-    Ok(failed_cases(program, padded.len(), |at| padded[at].clone())?.first().map(|&at| padded[at].clone()))
+    Ok(
+        failed_cases(program, padded.len(), |at| padded[at].clone())?
+            .first()
+            .map(|&at| padded[at].clone()),
+    )
 }

@@ -30,7 +30,9 @@ impl Contents<'_> {
         match self {
             Contents::Bytes(bytes) => out.write_all(bytes)?,
             Contents::Input(test) => out.write_all(test.puzzle().grid().to_string().as_bytes())?,
-            Contents::Link(target) => bail!("a bug in pipefuzz: the link to {target} was taken for a file"),
+            Contents::Link(target) => {
+                bail!("a bug in pipefuzz: the link to {target} was taken for a file")
+            }
             Contents::Archive(package) => {
                 // Writing an archive goes back over it, which the archive around it would not allow.
                 let mut file = tempfile::tempfile()?;
@@ -48,15 +50,24 @@ impl<'a> Package<'a> {
     }
 
     /// Adds a file, with a number before its extension if the name is taken. Returns its path.
-    pub(super) fn add_new(&mut self, folder: &str, file: &str, contents: impl Into<Vec<u8>>) -> String {
+    pub(super) fn add_new(
+        &mut self,
+        folder: &str,
+        file: &str,
+        contents: impl Into<Vec<u8>>,
+    ) -> String {
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
         // A Java file is named for its class, so its folder gets the number.
         let numbered = |number| match extension {
             "java" => format!("{folder}{number}/{file}"),
             _ => format!("{folder}/{stem}{number}.{extension}"),
         };
-        let mut paths = [format!("{folder}/{file}")].into_iter().chain((2..).map(numbered));
-        let path = paths.find(|path| !self.0.contains_key(path)).unwrap_or_default();
+        let mut paths = [format!("{folder}/{file}")]
+            .into_iter()
+            .chain((2..).map(numbered));
+        let path = paths
+            .find(|path| !self.0.contains_key(path))
+            .unwrap_or_default();
         self.add(&path, contents);
         path
     }
@@ -76,15 +87,24 @@ impl<'a> Package<'a> {
 
     /// The same files, inside one folder.
     pub(super) fn under(self, folder: &str) -> Package<'a> {
-        Package(self.0.into_iter().map(|(path, contents)| (format!("{folder}/{path}"), contents)).collect())
+        Package(
+            self.0
+                .into_iter()
+                .map(|(path, contents)| (format!("{folder}/{path}"), contents))
+                .collect(),
+        )
     }
 
     /// The same files always give the same bytes: they are sorted, carry no time, and name one system.
     fn write_archive(&self, file: &File) -> Result<()> {
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).system(System::Unix);
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .system(System::Unix);
         let mut archive = ZipWriter::new(BufWriter::new(file));
         for (path, contents) in &self.0 {
-            let options = options.last_modified_time(DateTime::default()).unix_permissions(0o644);
+            let options = options
+                .last_modified_time(DateTime::default())
+                .unix_permissions(0o644);
             if let Contents::Link(target) = contents {
                 archive.add_symlink(path, relative(path, target), options)?;
             } else {
@@ -96,12 +116,17 @@ impl<'a> Package<'a> {
     }
 
     fn is_archive(out: &Path) -> bool {
-        out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        out.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
     }
 
     /// So that a taken name is refused before the long work.
     pub(crate) fn ensure_room(out: &Path) -> Result<()> {
-        if Package::is_archive(out) { files::ensure_absent(out) } else { files::ensure_vacant(out) }
+        if Package::is_archive(out) {
+            files::ensure_absent(out)
+        } else {
+            files::ensure_vacant(out)
+        }
     }
 
     pub(crate) fn write(&self, out: &Path) -> Result<()> {
@@ -119,7 +144,9 @@ impl<'a> Package<'a> {
                 files::create_folder(path.parent().unwrap_or(folder))?;
                 match contents {
                     #[cfg(unix)]
-                    Contents::Link(target) => Ok(std::os::unix::fs::symlink(relative(name, target), &path)?),
+                    Contents::Link(target) => {
+                        Ok(std::os::unix::fs::symlink(relative(name, target), &path)?)
+                    }
                     // Windows lets few users make links, so it gets a copy.
                     #[cfg(not(unix))]
                     Contents::Link(target) => self.0[target].write(&mut File::create(&path)?),
@@ -132,6 +159,11 @@ impl<'a> Package<'a> {
 
 /// The way from a link to its target.
 fn relative(link: &str, target: &str) -> String {
-    let shared = link.split('/').zip(target.split('/')).take_while(|(one, other)| one == other).count();
-    "../".repeat(link.split('/').count() - shared - 1) + &target.split('/').skip(shared).collect::<Vec<_>>().join("/")
+    let shared = link
+        .split('/')
+        .zip(target.split('/'))
+        .take_while(|(one, other)| one == other)
+        .count();
+    "../".repeat(link.split('/').count() - shared - 1)
+        + &target.split('/').skip(shared).collect::<Vec<_>>().join("/")
 }

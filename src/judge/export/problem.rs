@@ -67,13 +67,21 @@ impl<'a> Problem<'a> {
         let outline = |index: usize| set.tests[index].outline;
         let mut samples: Vec<usize> = (0..set.tests.len()).collect();
         samples.sort_by_key(|&index| {
-            let Outline { rows, cols, profile, .. } = outline(index);
+            let Outline {
+                rows,
+                cols,
+                profile,
+                ..
+            } = outline(index);
             (rows * cols > SAMPLE_CELLS, profile, rows.min(cols) == 1)
         });
         samples.truncate(SAMPLES.min(set.tests.len() / 2));
         samples.sort();
         // The setter's own come first in the set.
-        let samples = task.samples.as_ref().map_or(samples, |own| (0..own.len()).collect());
+        let samples = task
+            .samples
+            .as_ref()
+            .map_or(samples, |own| (0..own.len()).collect());
         let mut groups = Vec::new();
         let mut before = 0;
         let secret = set.tests.len() - samples.len();
@@ -82,7 +90,8 @@ impl<'a> Problem<'a> {
                 .filter(|index| !samples.contains(index) && outline(*index).profile == profile)
                 .collect();
             if !tests.is_empty() {
-                let points = ((100 * (before + tests.len())).div_ceil(secret) - (100 * before).div_ceil(secret)) as u32;
+                let points = ((100 * (before + tests.len())).div_ceil(secret)
+                    - (100 * before).div_ceil(secret)) as u32;
                 before += tests.len();
                 groups.push(Group {
                     name: profile.name().into(),
@@ -94,7 +103,14 @@ impl<'a> Problem<'a> {
                 });
             }
         }
-        Problem { task, set, samples, groups, trials: Vec::new(), sources: Vec::new() }
+        Problem {
+            task,
+            set,
+            samples,
+            groups,
+            trials: Vec::new(),
+            sources: Vec::new(),
+        }
     }
 
     pub(super) fn has_subtasks(&self) -> bool {
@@ -103,7 +119,11 @@ impl<'a> Problem<'a> {
 
     /// The groups, unless they only sort the tests by profile.
     pub(super) fn subtasks(&self) -> &[Group] {
-        if self.has_subtasks() { &self.groups } else { &[] }
+        if self.has_subtasks() {
+            &self.groups
+        } else {
+            &[]
+        }
     }
 
     pub(super) fn puzzle(&self, index: usize) -> Cow<'_, Puzzle> {
@@ -117,16 +137,25 @@ impl<'a> Problem<'a> {
 
     /// `None` for a sample.
     pub(super) fn group_of(&self, index: usize) -> Option<&Group> {
-        self.groups.iter().find(|group| group.tests.contains(&index))
+        self.groups
+            .iter()
+            .find(|group| group.tests.contains(&index))
     }
 
     /// The tests that a group takes from those that it includes.
     pub(super) fn included(&self, group: &Group) -> Vec<usize> {
-        group.includes.iter().flat_map(|&at| self.groups[at].tests.clone()).collect()
+        group
+            .includes
+            .iter()
+            .flat_map(|&at| self.groups[at].tests.clone())
+            .collect()
     }
 
     /// The samples, and then each group's tests.
     pub(super) fn in_group_order(&self) -> impl Iterator<Item = usize> {
-        self.samples.iter().chain(self.groups.iter().flat_map(|group| &group.tests)).copied()
+        self.samples
+            .iter()
+            .chain(self.groups.iter().flat_map(|group| &group.tests))
+            .copied()
     }
 }

@@ -14,10 +14,26 @@ pub(super) const ACCEPTED: &str = include_str!("templates/accepted.cpp");
 
 /// Each wrong solution, with the built-in solver that makes the same mistake.
 const WRONG: [(&str, &str, &str); 4] = [
-    ("faulty/never-plus", "never_plus.cpp", include_str!("templates/wrong/never_plus.cpp")),
-    ("faulty/any-block-opens", "any_block_opens.cpp", include_str!("templates/wrong/any_block_opens.cpp")),
-    ("faulty/counts-cities", "counts_cities.cpp", include_str!("templates/wrong/counts_cities.cpp")),
-    ("faulty/ignores-cities", "ignores_cities.cpp", include_str!("templates/wrong/ignores_cities.cpp")),
+    (
+        "faulty/never-plus",
+        "never_plus.cpp",
+        include_str!("templates/wrong/never_plus.cpp"),
+    ),
+    (
+        "faulty/any-block-opens",
+        "any_block_opens.cpp",
+        include_str!("templates/wrong/any_block_opens.cpp"),
+    ),
+    (
+        "faulty/counts-cities",
+        "counts_cities.cpp",
+        include_str!("templates/wrong/counts_cities.cpp"),
+    ),
+    (
+        "faulty/ignores-cities",
+        "ignores_cities.cpp",
+        include_str!("templates/wrong/ignores_cities.cpp"),
+    ),
 ];
 
 pub(super) struct PackagedSolution {
@@ -41,20 +57,29 @@ impl PackagedSolution {
 }
 
 fn sized(source: &str, bounds: Bounds) -> String {
-    source.replace("MAX_SIDE = 25;", &format!("MAX_SIDE = {};", bounds.max_side))
+    source.replace(
+        "MAX_SIDE = 25;",
+        &format!("MAX_SIDE = {};", bounds.max_side),
+    )
 }
 
 pub(super) fn input_validator(bounds: Bounds) -> String {
     let profile = format!("profile = {};", bounds.profile.name().to_uppercase());
     sized(INPUT_VALIDATOR, bounds)
         .replacen("profile = LOOSE;", &profile, 1)
-        .replace("crossings = true;", &format!("crossings = {};", bounds.crossings))
+        .replace(
+            "crossings = true;",
+            &format!("crossings = {};", bounds.crossings),
+        )
 }
 
 /// The arguments that hold the input validator to a subtask's bounds.
 pub(super) fn validator_arguments(bounds: Bounds) -> Vec<String> {
     let crossings = (!bounds.crossings).then(|| "no-crossings".to_owned());
-    [bounds.max_side.to_string(), bounds.profile.to_string()].into_iter().chain(crossings).collect()
+    [bounds.max_side.to_string(), bounds.profile.to_string()]
+        .into_iter()
+        .chain(crossings)
+        .collect()
 }
 
 /// The setter's solutions, and then ours.
@@ -66,13 +91,24 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<PackagedSolution>> {
             .iter()
             .zip(&problem.groups)
             .any(|(&verdict, group)| verdict == Verdict::Ok && group.points > 0),
-        failures: verdicts.into_iter().filter(|&verdict| verdict != Verdict::Ok).collect(),
+        failures: verdicts
+            .into_iter()
+            .filter(|&verdict| verdict != Verdict::Ok)
+            .collect(),
     };
     let mut all = Vec::new();
     for (file, trial) in problem.sources.iter().cloned().zip(&problem.trials) {
-        all.push(submission(file.name, file.bytes, trial.groups.iter().map(|group| group.verdict).collect()));
+        all.push(submission(
+            file.name,
+            file.bytes,
+            trial.groups.iter().map(|group| group.verdict).collect(),
+        ));
     }
-    all.push(submission("neighbors.cpp".into(), ACCEPTED.into(), Vec::new()));
+    all.push(submission(
+        "neighbors.cpp".into(),
+        ACCEPTED.into(),
+        Vec::new(),
+    ));
     // On a loose puzzle a wrong solution can fail where its twin passes, so its points would be unknown.
     if problem.has_subtasks() && problem.task.profile == Profile::Loose {
         return Ok(all);
@@ -80,12 +116,22 @@ pub(super) fn submissions(problem: &Problem) -> Result<Vec<PackagedSolution>> {
     for (twin, file, source) in WRONG {
         let twin = solvers::named(twin)?;
         let fails = |tests: &[usize]| {
-            tests.iter().any(|&index| run_solver(&twin, &problem.puzzle(index)).verdict != Verdict::Ok)
+            tests
+                .iter()
+                .any(|&index| run_solver(&twin, &problem.puzzle(index)).verdict != Verdict::Ok)
         };
         let verdicts = problem.groups.iter().map(|group| {
-            if fails(&group.tests) || fails(&problem.included(group)) { Verdict::WrongAnswer } else { Verdict::Ok }
+            if fails(&group.tests) || fails(&problem.included(group)) {
+                Verdict::WrongAnswer
+            } else {
+                Verdict::Ok
+            }
         });
-        let wrong = submission(file.into(), sized(source, problem.task.bounds()).into(), verdicts.collect());
+        let wrong = submission(
+            file.into(),
+            sized(source, problem.task.bounds()).into(),
+            verdicts.collect(),
+        );
         // The tools check that a wrong solution fails.
         if !wrong.failures.is_empty() {
             all.push(wrong);
@@ -100,9 +146,16 @@ pub(super) fn add_all(
     problem: &Problem,
     folder: impl Fn(&PackagedSolution) -> &'static str,
 ) -> Result<()> {
-    package.add("input_validators/validate.cpp", input_validator(problem.task.bounds()));
+    package.add(
+        "input_validators/validate.cpp",
+        input_validator(problem.task.bounds()),
+    );
     for submission in submissions(problem)? {
-        package.add_new(&format!("submissions/{}", folder(&submission)), &submission.file, submission.source);
+        package.add_new(
+            &format!("submissions/{}", folder(&submission)),
+            &submission.file,
+            submission.source,
+        );
     }
     Ok(())
 }

@@ -43,8 +43,15 @@ impl Grammar {
     }
 
     pub(super) fn of(language: &Language) -> Option<Grammar> {
-        let all = [("c", Grammar::C), ("cpp", Grammar::Cpp), ("py", Grammar::Python), ("java", Grammar::Java)];
-        all.into_iter().find(|(extension, _)| language.extensions[0] == *extension).map(|(_, grammar)| grammar)
+        let all = [
+            ("c", Grammar::C),
+            ("cpp", Grammar::Cpp),
+            ("py", Grammar::Python),
+            ("java", Grammar::Java),
+        ];
+        all.into_iter()
+            .find(|(extension, _)| language.extensions[0] == *extension)
+            .map(|(_, grammar)| grammar)
     }
 }
 
@@ -73,8 +80,18 @@ pub(crate) struct Change {
 const CODE_CHARACTERS_SHOWN: usize = 70;
 
 fn shown(code: &str) -> String {
-    let code = visible(code.split_whitespace().collect::<Vec<_>>().join(" ").as_bytes(), false);
-    let rest = if code.chars().count() > CODE_CHARACTERS_SHOWN { "..." } else { "" };
+    let code = visible(
+        code.split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .as_bytes(),
+        false,
+    );
+    let rest = if code.chars().count() > CODE_CHARACTERS_SHOWN {
+        "..."
+    } else {
+        ""
+    };
     format!("`{code:.CODE_CHARACTERS_SHOWN$}{rest}`")
 }
 
@@ -82,24 +99,40 @@ impl Change {
     /// Its place and what it does, in words.
     pub(crate) fn in_file(&self, file: &str) -> String {
         let is_removal = [";", "pass"].contains(&self.after.as_str());
-        let after = if is_removal { "is left out".into() } else { format!("becomes {}", shown(&self.after)) };
+        let after = if is_removal {
+            "is left out".into()
+        } else {
+            format!("becomes {}", shown(&self.after))
+        };
         format!("{file}:{}: {} {after}", self.line, shown(&self.before))
     }
     pub(super) fn applied_to(&self, text: &str) -> String {
-        [&text[..self.range.start], &self.after, &text[self.range.end..]].concat()
+        [
+            &text[..self.range.start],
+            &self.after,
+            &text[self.range.end..],
+        ]
+        .concat()
     }
 }
 
 /// Every change, in the order of the source, outer ones first.
 pub(super) fn changes(text: &str, grammar: Grammar) -> Result<Vec<Change>> {
     let mut parser = grammar.parser()?;
-    let tree = parser.parse(text, None).context("cannot parse the source")?;
+    let tree = parser
+        .parse(text, None)
+        .context("cannot parse the source")?;
     let mut nodes = Vec::new();
     let mut waiting = vec![tree.root_node()];
     while let Some(node) = waiting.pop() {
         if !is_left_alone(node) {
             nodes.push(node);
-            waiting.extend(node.named_children(&mut node.walk()).collect::<Vec<_>>().into_iter().rev());
+            waiting.extend(
+                node.named_children(&mut node.walk())
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .rev(),
+            );
         }
     }
     let finder = Finder::new(text, grammar, &nodes);
@@ -132,20 +165,30 @@ fn regroups(parser: &mut Parser, node: Node, text: &str, change: &Change) -> boo
             .named_descendant_for_byte_range(start, end)
             .is_some_and(|found| found.byte_range() == (start..end))
     };
-    !parser.parse(change.applied_to(text), None).is_some_and(spans_it)
+    !parser
+        .parse(change.applied_to(text), None)
+        .is_some_and(spans_it)
 }
 
 /// What never runs, or is no code.
 fn is_left_alone(node: Node) -> bool {
-    let is_docstring =
-        node.kind() == "string" && node.parent().is_some_and(|parent| parent.kind() == "expression_statement");
-    let is_preprocessor_test =
-        matches!(field(node), Some("condition" | "name")) && parent_kind(node).starts_with("preproc");
+    let is_docstring = node.kind() == "string"
+        && node
+            .parent()
+            .is_some_and(|parent| parent.kind() == "expression_statement");
+    let is_preprocessor_test = matches!(field(node), Some("condition" | "name"))
+        && parent_kind(node).starts_with("preproc");
     is_docstring
         || is_preprocessor_test
         || node.is_error()
         || node.kind().contains("import")
-        || ["preproc_include", "type", "annotation", "package_declaration"].contains(&node.kind())
+        || [
+            "preproc_include",
+            "type",
+            "annotation",
+            "package_declaration",
+        ]
+        .contains(&node.kind())
 }
 
 fn parent_kind(node: Node) -> &'static str {
@@ -155,7 +198,9 @@ fn parent_kind(node: Node) -> &'static str {
 /// The name that its parent has for it.
 fn field(node: Node) -> Option<&'static str> {
     let parent = node.parent()?;
-    let index = parent.children(&mut parent.walk()).position(|child| child == node)?;
+    let index = parent
+        .children(&mut parent.walk())
+        .position(|child| child == node)?;
     parent.field_name_for_child(index as u32)
 }
 
@@ -206,20 +251,36 @@ fn declared_type(name: Node, text: &str) -> Option<String> {
         if let Some(base) = inner.child_by_field_name("type") {
             return Some(shape + &text[base.byte_range()]);
         }
-        shape += ["array", "pointer", "function"].into_iter().find(|kind| inner.kind().starts_with(kind)).unwrap_or("");
+        shape += ["array", "pointer", "function"]
+            .into_iter()
+            .find(|kind| inner.kind().starts_with(kind))
+            .unwrap_or("");
     }
     None
 }
 
 impl<'a> Finder<'a> {
     fn new(text: &'a str, grammar: Grammar, nodes: &[Node]) -> Finder<'a> {
-        let mut finder = Finder { text, grammar, names: HashSet::new(), types: HashMap::new(), macros: HashSet::new() };
+        let mut finder = Finder {
+            text,
+            grammar,
+            names: HashSet::new(),
+            types: HashMap::new(),
+            macros: HashSet::new(),
+        };
         for &node in nodes {
             if node.kind() == "identifier" {
                 finder.names.insert(&text[node.byte_range()]);
-                finder.types.entry(&text[node.byte_range()]).or_default().extend(declared_type(node, text));
+                finder
+                    .types
+                    .entry(&text[node.byte_range()])
+                    .or_default()
+                    .extend(declared_type(node, text));
             } else if node.kind() == "preproc_function_def" {
-                finder.macros.extend(node.child_by_field_name("name").map(|name| &text[name.byte_range()]));
+                finder.macros.extend(
+                    node.child_by_field_name("name")
+                        .map(|name| &text[name.byte_range()]),
+                );
             }
         }
         finder
@@ -228,12 +289,18 @@ impl<'a> Finder<'a> {
     /// A schema puts both texts in one `?:` in parentheses. That would convert one name to the type of the other, and a
     /// macro would get an argument that binds in another way.
     fn differs_in_a_schema(&self, node: Node, after: &str) -> bool {
-        let types = [self.text(node), after].into_iter().filter_map(|name| self.types.get(name)).flatten();
+        let types = [self.text(node), after]
+            .into_iter()
+            .filter_map(|name| self.types.get(name))
+            .flatten();
         let calls_macro = |outer: Node| {
-            outer.child_by_field_name("function").is_some_and(|name| self.macros.contains(self.text(name)))
+            outer
+                .child_by_field_name("function")
+                .is_some_and(|name| self.macros.contains(self.text(name)))
         };
         (node.kind() == "identifier" && types.collect::<HashSet<_>>().len() > 1)
-            || (node.named_child_count() > 0 && std::iter::successors(node.parent(), Node::parent).any(calls_macro))
+            || (node.named_child_count() > 0
+                && std::iter::successors(node.parent(), Node::parent).any(calls_macro))
     }
 
     fn text(&self, node: Node) -> &str {
@@ -250,18 +317,34 @@ impl<'a> Finder<'a> {
         let change = |after: String| Change {
             line: node.start_position().row + 1,
             before: self.text(node).into(),
-            site: if self.differs_in_a_schema(node, &after) { Site::Alone } else { site },
+            site: if self.differs_in_a_schema(node, &after) {
+                Site::Alone
+            } else {
+                site
+            },
             after,
             range: node.byte_range(),
             swaps_names: node.kind() == "identifier",
         };
-        let replacements = if is_statement { self.statement(node) } else { self.expression(node) };
+        let replacements = if is_statement {
+            self.statement(node)
+        } else {
+            self.expression(node)
+        };
         replacements.into_iter().map(change).collect()
     }
 
     fn statement(&self, node: Node) -> Vec<String> {
-        let (nothing, end) = if self.grammar == Grammar::Python { ("pass", "") } else { (";", ";") };
-        let expression = if node.kind() == "expression_statement" { node.named_child(0) } else { None };
+        let (nothing, end) = if self.grammar == Grammar::Python {
+            ("pass", "")
+        } else {
+            (";", ";")
+        };
+        let expression = if node.kind() == "expression_statement" {
+            node.named_child(0)
+        } else {
+            None
+        };
         let Some(inner) = expression else {
             return match node.kind() {
                 "break_statement" => vec![nothing.into()],
@@ -276,7 +359,9 @@ impl<'a> Finder<'a> {
             _ => Vec::new(),
         };
         // Without its only assignment, a plain variable does not compile in Java and is undefined in Python.
-        let sets_variable = inner.child_by_field_name("left").is_some_and(|left| left.kind() == "identifier");
+        let sets_variable = inner
+            .child_by_field_name("left")
+            .is_some_and(|left| left.kind() == "identifier");
         let may_define = sets_variable && replacements.is_empty() && self.grammar == Grammar::Java;
         if !may_define && inner.kind() != "string" {
             replacements.push(nothing.into());
@@ -287,28 +372,50 @@ impl<'a> Finder<'a> {
     fn expression(&self, node: Node) -> Vec<String> {
         let text = self.text(node);
         match node.kind() {
-            "binary_expression" | "binary_operator" | "boolean_operator" | "comparison_operator" => {
+            "binary_expression"
+            | "binary_operator"
+            | "boolean_operator"
+            | "comparison_operator" => {
                 let mut replacements = self.with_other_operators(node, node);
                 let is_logic = node
                     .child_by_field_name("operator")
                     .is_some_and(|operator| ["&&", "||", "and", "or"].contains(&operator.kind()));
                 if is_logic {
-                    for side in ["left", "right"].into_iter().filter_map(|side| node.child_by_field_name(side)) {
+                    for side in ["left", "right"]
+                        .into_iter()
+                        .filter_map(|side| node.child_by_field_name(side))
+                    {
                         replacements.push(self.text(side).to_owned());
                     }
                 }
                 replacements
             }
-            "unary_expression" | "unary_operator" | "not_operator" if text.starts_with(['!', '-', 'n']) => {
-                node.named_child(0).map(|operand| self.text(operand).to_owned()).into_iter().collect()
+            "unary_expression" | "unary_operator" | "not_operator"
+                if text.starts_with(['!', '-', 'n']) =>
+            {
+                node.named_child(0)
+                    .map(|operand| self.text(operand).to_owned())
+                    .into_iter()
+                    .collect()
             }
             "number_literal" | "integer" | "decimal_integer_literal" => self.other_numbers(node),
             // Java would no longer know that `while (true)` never falls through.
             "true" | "false" if parent_kind(node) != "parenthesized_expression" => {
-                let pairs = [("true", "false"), ("false", "true"), ("True", "False"), ("False", "True")];
-                pairs.iter().filter(|(word, _)| *word == text).map(|(_, other)| (*other).into()).collect()
+                let pairs = [
+                    ("true", "false"),
+                    ("false", "true"),
+                    ("True", "False"),
+                    ("False", "True"),
+                ];
+                pairs
+                    .iter()
+                    .filter(|(word, _)| *word == text)
+                    .map(|(_, other)| (*other).into())
+                    .collect()
             }
-            "char_literal" | "character_literal" | "string_literal" | "string" => other_symbols(text),
+            "char_literal" | "character_literal" | "string_literal" | "string" => {
+                other_symbols(text)
+            }
             "identifier" if is_read(node) => self.other_axes(text),
             _ => Vec::new(),
         }
@@ -317,42 +424,76 @@ impl<'a> Finder<'a> {
     /// The text of `outer`, once for each other operator in each place of `node`.
     fn with_other_operators(&self, outer: Node, node: Node) -> Vec<String> {
         let mut replacements = Vec::new();
-        for operator in node.children(&mut node.walk()).filter(|child| !child.is_named()) {
+        for operator in node
+            .children(&mut node.walk())
+            .filter(|child| !child.is_named())
+        {
             let start = &self.text[outer.start_byte()..operator.start_byte()];
             let end = &self.text[operator.end_byte()..outer.end_byte()];
-            replacements.extend(other_operators(operator.kind()).iter().map(|other| [start, other, end].concat()));
+            replacements.extend(
+                other_operators(operator.kind())
+                    .iter()
+                    .map(|other| [start, other, end].concat()),
+            );
         }
         replacements
     }
 
     fn other_numbers(&self, node: Node) -> Vec<String> {
-        let Ok(number) = self.text(node).parse::<i32>().map(i64::from) else { return Vec::new() };
+        let Ok(number) = self.text(node).parse::<i32>().map(i64::from) else {
+            return Vec::new();
+        };
         // An array that is one larger is never wrong.
         let larger = (parent_kind(node) != "array_declarator").then_some(number + 1);
-        let written = |number: i64| if number < 0 { format!("({number})") } else { number.to_string() };
-        larger.into_iter().chain([number - 1]).map(written).collect()
+        let written = |number: i64| {
+            if number < 0 {
+                format!("({number})")
+            } else {
+                number.to_string()
+            }
+        };
+        larger
+            .into_iter()
+            .chain([number - 1])
+            .map(written)
+            .collect()
     }
 
     fn other_axes(&self, name: &str) -> Vec<String> {
-        let pairs = AXES.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+        let pairs = AXES
+            .into_iter()
+            .flat_map(|(one, other)| [(one, other), (other, one)]);
         let swapped = pairs.flat_map(|(one, other)| {
-            name.match_indices(one).map(move |(at, _)| [&name[..at], other, &name[at + one.len()..]].concat())
+            name.match_indices(one)
+                .map(move |(at, _)| [&name[..at], other, &name[at + one.len()..]].concat())
         });
-        swapped.filter(|other| self.names.contains(other.as_str())).take(1).collect()
+        swapped
+            .filter(|other| self.names.contains(other.as_str()))
+            .take(1)
+            .collect()
     }
 
     fn is_constant(&self, node: Node) -> bool {
         std::iter::successors(Some(node), Node::parent).any(|inner| {
             let is_scalar = || !self.text(inner).contains('{');
-            let says = |word: &str| self.text(inner).split_whitespace().take(4).any(|each| each == word);
+            let says = |word: &str| {
+                self.text(inner)
+                    .split_whitespace()
+                    .take(4)
+                    .any(|each| each == word)
+            };
             match inner.kind() {
-                "template_argument_list" | "enumerator" | "switch_label" | "bitfield_clause" => true,
+                "template_argument_list" | "enumerator" | "switch_label" | "bitfield_clause" => {
+                    true
+                }
                 "declaration" | "field_declaration" | "local_variable_declaration" => {
                     let is_static = parent_kind(inner) == "translation_unit" || says("static");
                     says("constexpr")
                         || (is_static
                             && (self.grammar == Grammar::C
-                                || (says("const") || says("final")) && is_scalar() && !self.text(inner).contains('"')))
+                                || (says("const") || says("final"))
+                                    && is_scalar()
+                                    && !self.text(inner).contains('"')))
                 }
                 _ => matches!(
                     (parent_kind(inner), field(inner)),
@@ -366,26 +507,43 @@ impl<'a> Finder<'a> {
 /// Whether a name stands for its value here, and is not declared, called or assigned to.
 fn is_read(node: Node) -> bool {
     let parent = parent_kind(node);
-    let is_operand = ["binary", "boolean", "comparison", "subscript", "array_access", "argument_list"]
-        .iter()
-        .any(|kind| parent.contains(kind));
+    let is_operand = [
+        "binary",
+        "boolean",
+        "comparison",
+        "subscript",
+        "array_access",
+        "argument_list",
+    ]
+    .iter()
+    .any(|kind| parent.contains(kind));
     let is_assigned_from = parent.contains("assignment") && field(node) == Some("right");
-    is_operand || is_assigned_from || ["tuple", "expression_list", "return_statement"].contains(&parent)
+    is_operand
+        || is_assigned_from
+        || ["tuple", "expression_list", "return_statement"].contains(&parent)
 }
 
 /// For a literal that holds only symbols of the puzzle: another symbol, or the same symbols less one.
 fn other_symbols(literal: &str) -> Vec<String> {
-    let Some((quote, inside)) =
-        ["'", "\""].into_iter().find_map(|quote| Some((quote, literal.strip_prefix(quote)?.strip_suffix(quote)?)))
+    let Some((quote, inside)) = ["'", "\""]
+        .into_iter()
+        .find_map(|quote| Some((quote, literal.strip_prefix(quote)?.strip_suffix(quote)?)))
     else {
         return Vec::new();
     };
     let others: Vec<String> = match SYMBOLS.find(inside) {
         _ if !inside.chars().all(|symbol| SYMBOLS.contains(symbol)) => Vec::new(),
-        Some(at) if inside.len() == 1 => vec![SYMBOLS.chars().cycle().skip(at + 1).take(1).collect()],
-        _ => (0..inside.len()).map(|at| [&inside[..at], &inside[at + 1..]].concat()).collect(),
+        Some(at) if inside.len() == 1 => {
+            vec![SYMBOLS.chars().cycle().skip(at + 1).take(1).collect()]
+        }
+        _ => (0..inside.len())
+            .map(|at| [&inside[..at], &inside[at + 1..]].concat())
+            .collect(),
     };
-    others.into_iter().map(|other| format!("{quote}{other}{quote}")).collect()
+    others
+        .into_iter()
+        .map(|other| format!("{quote}{other}{quote}"))
+        .collect()
 }
 
 #[cfg(test)]
@@ -393,30 +551,64 @@ mod tests {
     use super::*;
 
     fn mutants(text: &str, grammar: Grammar) -> Vec<String> {
-        changes(text, grammar).unwrap().iter().map(|change| change.applied_to(text)).collect()
+        changes(text, grammar)
+            .unwrap()
+            .iter()
+            .map(|change| change.applied_to(text))
+            .collect()
     }
 
     #[test]
     fn python_gets_each_kind_of_change_and_its_comments_and_strings_none() {
-        let found = mutants("if r < 0 and g[c] in '|+':  # 1 < 2\n    n += 1\nprint('a < 1')\n", Grammar::Python);
-        for part in ["r <= 0", "c < 0", "< (-1)", " or g", "if g[c] in", "g[r]", "not in", "'+'", "n -= 1", "    pass"]
-        {
+        let found = mutants(
+            "if r < 0 and g[c] in '|+':  # 1 < 2\n    n += 1\nprint('a < 1')\n",
+            Grammar::Python,
+        );
+        for part in [
+            "r <= 0",
+            "c < 0",
+            "< (-1)",
+            " or g",
+            "if g[c] in",
+            "g[r]",
+            "not in",
+            "'+'",
+            "n -= 1",
+            "    pass",
+        ] {
             assert!(found.iter().any(|mutant| mutant.contains(part)), "{part}");
         }
-        assert!(found.iter().all(|mutant| mutant.contains("# 1 < 2") && !mutant.contains("a <=")));
+        assert!(
+            found
+                .iter()
+                .all(|mutant| mutant.contains("# 1 < 2") && !mutant.contains("a <="))
+        );
     }
 
     #[test]
     fn what_the_compiler_must_know_is_marked_constant() {
         let sites = |text: &str, grammar| {
-            changes(text, grammar).unwrap().iter().map(|change| (change.after.clone(), change.site)).collect::<Vec<_>>()
+            changes(text, grammar)
+                .unwrap()
+                .iter()
+                .map(|change| (change.after.clone(), change.site))
+                .collect::<Vec<_>>()
         };
         let table = "int d[2] = {7};";
-        let expected = |site| vec![("1".into(), Site::Alone), ("8".into(), site), ("6".into(), site)];
+        let expected = |site| {
+            vec![
+                ("1".into(), Site::Alone),
+                ("8".into(), site),
+                ("6".into(), site),
+            ]
+        };
         assert_eq!(
             (sites(table, Grammar::Cpp), sites(table, Grammar::C)),
             (expected(Site::Expression), expected(Site::Alone))
         );
-        assert_eq!(sites("class A { static final char M = 'M'; }", Grammar::Java), [("'Z'".into(), Site::Alone)]);
+        assert_eq!(
+            sites("class A { static final char M = 'M'; }", Grammar::Java),
+            [("'Z'".into(), Site::Alone)]
+        );
     }
 }

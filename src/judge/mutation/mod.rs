@@ -92,9 +92,11 @@ impl Mutants {
         progress: &dyn Progress,
     ) -> Result<Mutated<Mutants>> {
         let name = visible_path(path);
-        let known = Language::of(path).and_then(|language| Some((language, Grammar::of(language)?)));
-        let (language, grammar) =
-            known.with_context(|| format!("--mutate takes a C, C++, Python or Java source, and {name} is none"))?;
+        let known =
+            Language::of(path).and_then(|language| Some((language, Grammar::of(language)?)));
+        let (language, grammar) = known.with_context(|| {
+            format!("--mutate takes a C, C++, Python or Java source, and {name} is none")
+        })?;
         let source = Source::read(path, &name, language)?;
         progress.step(&format!("Checking {name}"));
         let original = Contestant::from_program(Program::from_source(&source, language, options)?);
@@ -111,43 +113,78 @@ impl Mutants {
             .prefix("pipefuzz-mutants-")
             .tempdir()
             .context("cannot create a folder for the mutants")?;
-        let options = &BuildOptions { cache: Some(builds.path().into()), ..options.clone() };
-        let builder =
-            Builder { source: &source, language, grammar, options, time_limit: slowest * TIME_FACTOR + SPARE_TIME };
+        let options = &BuildOptions {
+            cache: Some(builds.path().into()),
+            ..options.clone()
+        };
+        let builder = Builder {
+            source: &source,
+            language,
+            grammar,
+            options,
+            time_limit: slowest * TIME_FACTOR + SPARE_TIME,
+        };
         let programs = builder.build(&changes)?;
         let mutant = |(change, program): (Change, Option<Program>)| {
-            Some(Mutant { change, program: Contestant::from_program(program?), fate: Fate::Untested })
+            Some(Mutant {
+                change,
+                program: Contestant::from_program(program?),
+                fate: Fate::Untested,
+            })
         };
         Ok(Mutated::Ready(Mutants {
             name,
-            all: changes.into_iter().zip(programs).filter_map(mutant).collect(),
+            all: changes
+                .into_iter()
+                .zip(programs)
+                .filter_map(mutant)
+                .collect(),
             _builds: (builds, cleanup),
         }))
     }
 
     /// Settles each mutant's fate under these tests. What an earlier call found out is not searched for again.
-    pub(crate) fn test(&mut self, tests: &[Puzzle], checker: &Checker, progress: &dyn Progress) -> Result<()> {
+    pub(crate) fn test(
+        &mut self,
+        tests: &[Puzzle],
+        checker: &Checker,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let name = &self.name;
         let count = self.all.len();
         let done = AtomicUsize::new(0);
         self.all.par_iter_mut().try_for_each(|mutant| {
-            progress.step(&format!("Testing mutant {} of {count} of {name}", done.fetch_add(1, Ordering::Relaxed) + 1));
+            progress.step(&format!(
+                "Testing mutant {} of {count} of {name}",
+                done.fetch_add(1, Ordering::Relaxed) + 1
+            ));
             mutant.test(tests)
         })?;
-        let mut passing: Vec<&mut Mutant> =
-            self.all.iter_mut().filter(|mutant| matches!(mutant.fate, Fate::Untested)).collect();
+        let mut passing: Vec<&mut Mutant> = self
+            .all
+            .iter_mut()
+            .filter(|mutant| matches!(mutant.fate, Fate::Untested))
+            .collect();
         let checker = checker.with_share(SEARCH_SHARE);
         let count = passing.len();
         for (nth, mutant) in (1..).zip(&mut passing) {
-            progress.step(&format!("Searching for a counterexample to mutant {nth} of the {count} that pass"));
-            mutant.fate = checker.steady_failure(&mutant.program)?.map_or(Fate::ProbablyEquivalent, Fate::Survived);
+            progress.step(&format!(
+                "Searching for a counterexample to mutant {nth} of the {count} that pass"
+            ));
+            mutant.fate = checker
+                .steady_failure(&mutant.program)?
+                .map_or(Fate::ProbablyEquivalent, Fate::Survived);
         }
         Ok(())
     }
 
     pub(crate) fn survivors(&self) -> impl Iterator<Item = (&Mutant, &Failure)> {
         self.all.iter().filter_map(|mutant| {
-            if let Fate::Survived(failure) = &mutant.fate { Some((mutant, failure)) } else { None }
+            if let Fate::Survived(failure) = &mutant.fate {
+                Some((mutant, failure))
+            } else {
+                None
+            }
         })
     }
 
@@ -162,20 +199,34 @@ impl Mutants {
 
     fn closing_puzzles(&self) -> Result<Vec<Puzzle>> {
         let survivors: Vec<(&Mutant, &Failure)> = self.survivors().collect();
-        let mut puzzles: Vec<&Puzzle> = survivors.iter().map(|(_, failure)| &failure.puzzle).collect();
+        let mut puzzles: Vec<&Puzzle> = survivors
+            .iter()
+            .map(|(_, failure)| &failure.puzzle)
+            .collect();
         puzzles.sort_by_cached_key(|puzzle| puzzle.grid().to_string());
         puzzles.dedup();
         let failed_by = |(mutant, own): &(&Mutant, &Failure)| {
-            let fails =
-                |&puzzle: &&Puzzle| Ok(*puzzle == own.puzzle || mutant.program.run(puzzle)?.verdict != Verdict::Ok);
+            let fails = |&puzzle: &&Puzzle| {
+                Ok(*puzzle == own.puzzle || mutant.program.run(puzzle)?.verdict != Verdict::Ok)
+            };
             let failed: Result<Vec<bool>> = puzzles.iter().map(fails).collect();
             mutant.program.stop_processes();
             failed
         };
         let failed: Vec<Vec<bool>> = survivors.par_iter().map(failed_by).collect::<Result<_>>()?;
-        let goals: Vec<Vec<usize>> =
-            (0..puzzles.len()).map(|at| (0..failed.len()).filter(|&mutant| failed[mutant][at]).collect()).collect();
-        Ok(fewest(&puzzles.into_iter().zip(goals.iter().map(Vec::as_slice)).collect::<Vec<_>>()))
+        let goals: Vec<Vec<usize>> = (0..puzzles.len())
+            .map(|at| {
+                (0..failed.len())
+                    .filter(|&mutant| failed[mutant][at])
+                    .collect()
+            })
+            .collect();
+        Ok(fewest(
+            &puzzles
+                .into_iter()
+                .zip(goals.iter().map(Vec::as_slice))
+                .collect::<Vec<_>>(),
+        ))
     }
 }
 

@@ -27,13 +27,21 @@ impl MutantSet {
             cache: None,
             cache_size: USUAL_CACHE_SIZE,
             leases: Default::default(),
-            limits: Limits { time: Duration::from_secs(1), memory: 128 << 20 },
+            limits: Limits {
+                time: Duration::from_secs(1),
+                memory: 128 << 20,
+            },
             cold: false,
             exact_limits: false,
             sanitize: false,
             confinement: Confinement::Submissions,
         };
-        match Mutants::of(path, &options, &Checker::new(1, Bounds::of(profile), Duration::from_secs(1)), &Silent)? {
+        match Mutants::of(
+            path,
+            &options,
+            &Checker::new(1, Bounds::of(profile), Duration::from_secs(1)),
+            &Silent,
+        )? {
             Mutated::Ready(mutants) => Ok(MutantSet(mutants)),
             Mutated::Refused(_) => bail!("{} is wrong on {profile}", path.display()),
         }
@@ -50,7 +58,10 @@ impl MutantSet {
 
     /// The verdict of one mutant in its host, with nothing spawned to confirm it.
     pub fn run_warm(&self, number: usize, puzzle: &Puzzle) -> Result<Verdict> {
-        Ok(self.0.all[number].program.run_in(RunMode::Unconfirmed, puzzle)?.verdict)
+        Ok(self.0.all[number]
+            .program
+            .run_in(RunMode::Unconfirmed, puzzle)?
+            .verdict)
     }
 
     /// The verdict of one mutant in a new process.

@@ -25,7 +25,9 @@ impl Builder<'_> {
     /// A program for each change, or `None` if it does not compile.
     pub(super) fn build(&self, changes: &[Change]) -> Result<Vec<Option<Program>>> {
         // Python has nothing to compile, so each of its mutants stands alone.
-        let can_share = |number: &usize| self.grammar != Grammar::Python && changes[*number].site != Site::Alone;
+        let can_share = |number: &usize| {
+            self.grammar != Grammar::Python && changes[*number].site != Site::Alone
+        };
         let mut shared: Vec<usize> = (0..changes.len()).filter(can_share).collect();
         let mut rejected: Vec<usize> = Vec::new();
         let mut together = None;
@@ -44,7 +46,11 @@ impl Builder<'_> {
             rejected.extend(blamed.iter().filter(|&&number| changes[number].swaps_names));
             // An error that shows far from its cause comes from a lost statement, such as the only `break`.
             shared.retain(|number| {
-                if blamed.is_empty() { changes[*number].site != Site::Statement } else { !blamed.contains(number) }
+                if blamed.is_empty() {
+                    changes[*number].site != Site::Statement
+                } else {
+                    !blamed.contains(number)
+                }
             });
         }
         let build = |(number, change): (usize, &Change)| {
@@ -54,13 +60,24 @@ impl Builder<'_> {
                     together.variant(name, &[(VARIABLE, number.to_string())], self.time_limit)
                 }
                 _ if rejected.contains(&number) => Ok(None),
-                _ => self.program(change.applied_to(&self.source.text))?.variant(name, &[], self.time_limit),
+                _ => self.program(change.applied_to(&self.source.text))?.variant(
+                    name,
+                    &[],
+                    self.time_limit,
+                ),
             }
         };
         changes.par_iter().enumerate().map(build).collect()
     }
 
     fn program(&self, text: String) -> Result<Program> {
-        Program::from_source(&Source { text, ..self.source.clone() }, self.language, self.options)
+        Program::from_source(
+            &Source {
+                text,
+                ..self.source.clone()
+            },
+            self.language,
+            self.options,
+        )
     }
 }

@@ -91,9 +91,20 @@ struct Reader<'a> {
 
 impl Task {
     pub(crate) fn read(path: &Path) -> Result<Task> {
-        let path = &if path.is_dir() { path.join("task.toml") } else { path.to_owned() };
-        let text = text::decode_exactly(&files::read_plain_file(path, LARGEST_FILE)?, &visible_path(path))?;
-        let reader = Reader { path, text, warnings: RefCell::default() };
+        let path = &if path.is_dir() {
+            path.join("task.toml")
+        } else {
+            path.to_owned()
+        };
+        let text = text::decode_exactly(
+            &files::read_plain_file(path, LARGEST_FILE)?,
+            &visible_path(path),
+        )?;
+        let reader = Reader {
+            path,
+            text,
+            warnings: RefCell::default(),
+        };
         reader.value(&reader.parse::<Versioned>()?.version, |&version| {
             ensure!(
                 version == VERSION,
@@ -103,7 +114,9 @@ impl Task {
         })?;
         let file: TaskFile = reader.parse()?;
         let usual: Task = Task::default();
-        let profile = reader.optional(&file.profile, |name| profile(name))?.unwrap_or(usual.profile);
+        let profile = reader
+            .optional(&file.profile, |name| profile(name))?
+            .unwrap_or(usual.profile);
         let mut subtasks: Vec<Subtask> = Vec::new();
         for subtask in &file.subtasks {
             subtasks.push(reader.subtask(subtask, &subtasks, profile, file.subtasks.len())?);
@@ -119,8 +132,12 @@ impl Task {
             )
         };
         Ok(Task {
-            name: reader.optional(&file.name, |name| short_name(name))?.unwrap_or(usual.name),
-            title: reader.optional(&file.title, one_line)?.unwrap_or(usual.title),
+            name: reader
+                .optional(&file.name, |name| short_name(name))?
+                .unwrap_or(usual.name),
+            title: reader
+                .optional(&file.title, one_line)?
+                .unwrap_or(usual.title),
             seed: file.seed.unwrap_or(usual.seed),
             profile,
             limits: Limits {
@@ -131,7 +148,10 @@ impl Task {
                     .optional(&file.memory_limit, |text| units::parse_memory(text))?
                     .unwrap_or(usual.limits.memory),
             },
-            rights: Rights { license: reader.optional(&file.license, license)?, owner: file.rights_owner },
+            rights: Rights {
+                license: reader.optional(&file.license, license)?,
+                owner: file.rights_owner,
+            },
             statements: file
                 .statements
                 .iter()
@@ -143,7 +163,11 @@ impl Task {
                 .map(|solution| reader.solution(solution, &subtasks))
                 .collect::<Result<_>>()?,
             subtasks,
-            samples: file.samples.as_ref().map(|paths| reader.own_tests(paths)).transpose()?,
+            samples: file
+                .samples
+                .as_ref()
+                .map(|paths| reader.own_tests(paths))
+                .transpose()?,
             folder: Some(reader.folder()),
             warnings: reader.warnings.take(),
         })
@@ -155,13 +179,22 @@ impl Reader<'_> {
         format!(
             "{}, line {}",
             visible_path(self.path),
-            self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
+            self.text
+                .bytes()
+                .take(span.start)
+                .filter(|&byte| byte == b'\n')
+                .count()
+                + 1
         )
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
-            anyhow!("{}: {}", self.place(error.span().unwrap_or_default()), error.message().trim_end())
+            anyhow!(
+                "{}: {}",
+                self.place(error.span().unwrap_or_default()),
+                error.message().trim_end()
+            )
         })
     }
 
@@ -170,33 +203,56 @@ impl Reader<'_> {
         read(value.get_ref()).with_context(|| self.place(value.span()))
     }
 
-    fn optional<V, T>(&self, value: &Option<Spanned<V>>, read: impl FnOnce(&V) -> Result<T>) -> Result<Option<T>> {
-        value.as_ref().map(|value| self.value(value, read)).transpose()
+    fn optional<V, T>(
+        &self,
+        value: &Option<Spanned<V>>,
+        read: impl FnOnce(&V) -> Result<T>,
+    ) -> Result<Option<T>> {
+        value
+            .as_ref()
+            .map(|value| self.value(value, read))
+            .transpose()
     }
 
     fn number(&self, value: &Number, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>> {
         let out_of_range = || format!("{key} must be from {} to {}", range.start(), range.end());
-        self.optional(value, |number| Some(*number).filter(|number| range.contains(number)).with_context(out_of_range))
+        self.optional(value, |number| {
+            Some(*number)
+                .filter(|number| range.contains(number))
+                .with_context(out_of_range)
+        })
     }
 
     fn folder(&self) -> PathBuf {
-        self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).into()
+        self.path
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."))
+            .into()
     }
 
     /// A task may be someone else's, and what it names goes into the package. So the user is told if that lies elsewhere.
     fn path(&self, path: &Spanned<String>, is_there: fn(&Path) -> bool) -> Result<PathBuf> {
         let full = self.path.with_file_name(path.get_ref());
         let place = self.place(path.span());
-        ensure!(is_there(&full), "{place}: there is no file {}", visible_path(&full));
+        ensure!(
+            is_there(&full),
+            "{place}: there is no file {}",
+            visible_path(&full)
+        );
         let folder = fs::canonicalize(self.folder())?;
-        let mut real =
-            WalkDir::new(&full).into_iter().flatten().filter_map(|entry| fs::canonicalize(entry.path()).ok());
-        if let Some(outside) = real.find(|real| Path::new(path.get_ref()).is_relative() && !real.starts_with(&folder)) {
+        let mut real = WalkDir::new(&full)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| fs::canonicalize(entry.path()).ok());
+        if let Some(outside) =
+            real.find(|real| Path::new(path.get_ref()).is_relative() && !real.starts_with(&folder))
+        {
             let shown = visible_path(path.get_ref().as_ref());
             let outside = visible_path(&outside);
-            self.warnings
-                .borrow_mut()
-                .push(format!("Warning: {place}: {shown} leads outside the task's folder, to {outside}."));
+            self.warnings.borrow_mut().push(format!(
+                "Warning: {place}: {shown} leads outside the task's folder, to {outside}."
+            ));
         }
         Ok(full)
     }
@@ -210,14 +266,14 @@ impl Reader<'_> {
         for path in paths {
             let full = self.path(path, |path| path.is_file() || path.is_dir())?;
             let place = self.place(path.span());
-            for test in
-                own_tests::read(&full, &visible_path(path.get_ref().as_ref()), &place).with_context(|| place.clone())?
+            for test in own_tests::read(&full, &visible_path(path.get_ref().as_ref()), &place)
+                .with_context(|| place.clone())?
             {
                 match tests.iter().find(|earlier| earlier.puzzle == test.puzzle) {
-                    Some(twin) => self
-                        .warnings
-                        .borrow_mut()
-                        .push(format!("Warning: {place}: {} repeats {}, and is left out.", test.name, twin.name)),
+                    Some(twin) => self.warnings.borrow_mut().push(format!(
+                        "Warning: {place}: {} repeats {}, and is left out.",
+                        test.name, twin.name
+                    )),
                     None => tests.push(test),
                 }
             }
@@ -225,16 +281,26 @@ impl Reader<'_> {
         Ok(tests)
     }
 
-    fn includes(&self, names: &Option<Texts>, earlier: &[Subtask], bounds: Bounds) -> Result<Vec<usize>> {
+    fn includes(
+        &self,
+        names: &Option<Texts>,
+        earlier: &[Subtask],
+        bounds: Bounds,
+    ) -> Result<Vec<usize>> {
         let Some(names) = names else {
-            return Ok((0..earlier.len()).filter(|&at| bounds.contains(earlier[at].bounds)).collect());
+            return Ok((0..earlier.len())
+                .filter(|&at| bounds.contains(earlier[at].bounds))
+                .collect());
         };
         let mut all = BTreeSet::new();
         for name in names {
             let at = self.value(name, |name| {
                 let at = earlier.iter().position(|subtask| subtask.name == *name);
                 let at = at.with_context(|| format!("no earlier subtask is called {name}"))?;
-                ensure!(bounds.contains(earlier[at].bounds), "{name} allows puzzles that this subtask does not");
+                ensure!(
+                    bounds.contains(earlier[at].bounds),
+                    "{name} allows puzzles that this subtask does not"
+                );
                 Ok(at)
             })?;
             all.extend(earlier[at].includes.iter().copied().chain([at]));
@@ -242,14 +308,20 @@ impl Reader<'_> {
         Ok(all.into_iter().collect())
     }
 
-    fn statement(&self, language: &Spanned<String>, path: &Spanned<String>) -> Result<(String, PathBuf)> {
+    fn statement(
+        &self,
+        language: &Spanned<String>,
+        path: &Spanned<String>,
+    ) -> Result<(String, PathBuf)> {
         self.value(language, |code| {
             ensure!(
                 (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase()),
                 "a language is a code such as en or ko"
             );
             ensure!(
-                [".md", ".pdf"].iter().any(|end| path.get_ref().to_lowercase().ends_with(end)),
+                [".md", ".pdf"]
+                    .iter()
+                    .any(|end| path.get_ref().to_lowercase().ends_with(end)),
                 "a statement is a .md or a .pdf file"
             );
             Ok(())
@@ -266,9 +338,13 @@ impl Reader<'_> {
     ) -> Result<Subtask> {
         let file = spanned.get_ref();
         let place = self.place(spanned.span());
-        let name =
-            self.optional(&file.name, |name| short_name(name))?.unwrap_or(format!("subtask{}", earlier.len() + 1));
-        ensure!(earlier.iter().all(|other| other.name != name), "{place}: two subtasks are called {name}");
+        let name = self
+            .optional(&file.name, |name| short_name(name))?
+            .unwrap_or(format!("subtask{}", earlier.len() + 1));
+        ensure!(
+            earlier.iter().all(|other| other.name != name),
+            "{place}: two subtasks are called {name}"
+        );
         let narrower = |name: &String| {
             Some(profile(name)?)
                 .filter(|&own| own <= widest)
@@ -285,9 +361,15 @@ impl Reader<'_> {
         let even_share = (100 + earlier.len()) / count;
         Ok(Subtask {
             name,
-            points: self.number(&file.points, "points", 0..=MOST_POINTS)?.unwrap_or(even_share as u64) as u32,
-            tests: self.number(&file.tests, "tests", 1..=MOST_TESTS)?.unwrap_or(DEFAULT_TESTS) as usize,
-            min_side: self.number(&file.min_side, "min_side", 1..=bounds.max_side as u64)?.unwrap_or(1) as usize,
+            points: self
+                .number(&file.points, "points", 0..=MOST_POINTS)?
+                .unwrap_or(even_share as u64) as u32,
+            tests: self
+                .number(&file.tests, "tests", 1..=MOST_TESTS)?
+                .unwrap_or(DEFAULT_TESTS) as usize,
+            min_side: self
+                .number(&file.min_side, "min_side", 1..=bounds.max_side as u64)?
+                .unwrap_or(1) as usize,
             includes: self.includes(&file.includes, earlier, bounds)?,
             own_tests: self.own_tests(&file.own_tests)?,
             bounds,
@@ -296,8 +378,14 @@ impl Reader<'_> {
     }
 
     fn solution(&self, file: &SolutionFile, subtasks: &[Subtask]) -> Result<Solution> {
-        let named = |name: &String| name.parse().ok().context("expect is accepted, wrong or slow");
-        let expect = self.optional(&file.expect, named)?.unwrap_or(Expect::Accepted);
+        let named = |name: &String| {
+            name.parse()
+                .ok()
+                .context("expect is accepted, wrong or slow")
+        };
+        let expect = self
+            .optional(&file.expect, named)?
+            .unwrap_or(Expect::Accepted);
         let known = |name: &String| {
             subtasks
                 .iter()
@@ -306,8 +394,15 @@ impl Reader<'_> {
                 .with_context(|| format!("no subtask is called {name}"))
         };
         let passes = file.passes.as_ref().map(|names| {
-            let passes = names.get_ref().iter().map(|name| self.value(name, known)).collect::<Result<Vec<_>>>()?;
-            let fails_some = subtasks.is_empty() || subtasks.iter().any(|subtask| !passes.contains(&subtask.name));
+            let passes = names
+                .get_ref()
+                .iter()
+                .map(|name| self.value(name, known))
+                .collect::<Result<Vec<_>>>()?;
+            let fails_some = subtasks.is_empty()
+                || subtasks
+                    .iter()
+                    .any(|subtask| !passes.contains(&subtask.name));
             ensure!(
                 expect != Expect::Accepted && fails_some,
                 "{}: passes is for a wrong or slow solution, which must fail a subtask",
@@ -315,7 +410,11 @@ impl Reader<'_> {
             );
             Ok(passes)
         });
-        Ok(Solution { path: self.file(&file.path)?, expect, passes: passes.transpose()? })
+        Ok(Solution {
+            path: self.file(&file.path)?,
+            expect,
+            passes: passes.transpose()?,
+        })
     }
 }
 
@@ -329,7 +428,9 @@ fn profile(name: &str) -> Result<Profile> {
 
 /// Judges put names in paths, and the strictest take only these characters.
 fn short_name(name: &str) -> Result<String> {
-    let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
+    let is_plain = name
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_".contains(&byte));
     ensure!(
         is_plain && name.len() <= 40 && name.starts_with(char::is_alphanumeric),
         "a name is up to 40 lower-case letters, digits, - and _"

@@ -82,7 +82,10 @@ impl Default for Task {
             title: "Cijevi".into(),
             seed: FIXED_SEED,
             profile: Profile::default(),
-            limits: Limits { time: Duration::from_secs(1), memory: 128 << 20 },
+            limits: Limits {
+                time: Duration::from_secs(1),
+                memory: 128 << 20,
+            },
             rights: Rights::default(),
             statements: BTreeMap::new(),
             subtasks: Vec::new(),
@@ -97,7 +100,10 @@ impl Default for Task {
 impl Task {
     /// What every test keeps to.
     pub(crate) fn bounds(&self) -> Bounds {
-        let bounds = self.subtasks.iter().map(|subtask| Bounds { profile: self.profile, ..subtask.bounds });
+        let bounds = self.subtasks.iter().map(|subtask| Bounds {
+            profile: self.profile,
+            ..subtask.bounds
+        });
         let wider = |one: Bounds, other: Bounds| Bounds {
             max_side: one.max_side.max(other.max_side),
             crossings: one.crossings || other.crossings,
@@ -109,7 +115,11 @@ impl Task {
     /// Subtasks that had the task's profile follow it, and none is left wider.
     pub(crate) fn set_profile(&mut self, profile: Profile) {
         for Subtask { bounds, .. } in &mut self.subtasks {
-            bounds.profile = if bounds.profile == self.profile { profile } else { bounds.profile.min(profile) };
+            bounds.profile = if bounds.profile == self.profile {
+                profile
+            } else {
+                bounds.profile.min(profile)
+            };
         }
         self.profile = profile;
     }

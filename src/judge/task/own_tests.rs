@@ -15,20 +15,38 @@ const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
 pub(super) fn read(path: &Path, shown: &str, place: &str) -> Result<Vec<OwnTest>> {
     let mut tests = Vec::new();
     let mut take = |file: TestFile| {
-        let name = if path.is_dir() { format!("{}/{}", shown.trim_end_matches('/'), file.name) } else { shown.into() };
+        let name = if path.is_dir() {
+            format!("{}/{}", shown.trim_end_matches('/'), file.name)
+        } else {
+            shown.into()
+        };
         let puzzle = files::parse_puzzle(&file.input, &name)?;
         if let Some(fault) = file.answer_fault(&puzzle) {
             bail!("{name}: {fault}");
         }
-        tests.push(OwnTest { puzzle, name, place: place.into() });
+        tests.push(OwnTest {
+            puzzle,
+            name,
+            place: place.into(),
+        });
         Ok(())
     };
     if path.is_dir() {
         let unread = test_data::read(path, take)?.unread;
-        ensure!(unread.is_empty(), "not all of {shown} can be used: {}", unread.join("; "));
+        ensure!(
+            unread.is_empty(),
+            "not all of {shown} can be used: {}",
+            unread.join("; ")
+        );
     } else {
-        let answer = ANSWER_EXTENSIONS.into_iter().find_map(|end| std::fs::read(path.with_extension(end)).ok());
-        take(TestFile { name: shown.into(), input: files::read_all(files::open_input(path)?, shown)?, answer })?;
+        let answer = ANSWER_EXTENSIONS
+            .into_iter()
+            .find_map(|end| std::fs::read(path.with_extension(end)).ok());
+        take(TestFile {
+            name: shown.into(),
+            input: files::read_all(files::open_input(path)?, shown)?,
+            answer,
+        })?;
     }
     Ok(tests)
 }
@@ -51,8 +69,14 @@ impl Task {
 
 impl OwnTest {
     fn check(&self, bounds: Bounds, whose: &str) -> Result<()> {
-        let OwnTest { puzzle, name, place } = self;
-        let Bounds { profile, max_side, .. } = bounds;
+        let OwnTest {
+            puzzle,
+            name,
+            place,
+        } = self;
+        let Bounds {
+            profile, max_side, ..
+        } = bounds;
         let rows = puzzle.grid().rows();
         let cols = puzzle.grid().cols();
         let gap_line = puzzle.answer().row + 1;
@@ -66,9 +90,15 @@ impl OwnTest {
             puzzle.traits()
         );
         if !bounds.admits(puzzle) {
-            let line =
-                puzzle.grid().to_string().lines().position(|line| line.contains('+')).map_or(gap_line, |at| at + 1);
-            bail!("{place}: {name}, line {line}: it has a crossing, and {whose} has crossings = false");
+            let line = puzzle
+                .grid()
+                .to_string()
+                .lines()
+                .position(|line| line.contains('+'))
+                .map_or(gap_line, |at| at + 1);
+            bail!(
+                "{place}: {name}, line {line}: it has a crossing, and {whose} has crossings = false"
+            );
         }
         Ok(())
     }

@@ -23,9 +23,16 @@ impl License {
 
     /// Takes any case, and a hyphen for a space.
     pub(crate) fn named(name: &str) -> Option<License> {
-        let is_named =
-            |license: &License| license.name().replace(' ', "-").eq_ignore_ascii_case(&name.replace(' ', "-"));
-        <License as strum::VariantArray>::VARIANTS.iter().copied().find(is_named)
+        let is_named = |license: &License| {
+            license
+                .name()
+                .replace(' ', "-")
+                .eq_ignore_ascii_case(&name.replace(' ', "-"))
+        };
+        <License as strum::VariantArray>::VARIANTS
+            .iter()
+            .copied()
+            .find(is_named)
     }
 }
 

@@ -73,7 +73,9 @@ impl Feature {
     pub(crate) fn weight(self) -> u64 {
         match self {
             Feature::Extreme(_) | Feature::Traits(_) | Feature::Cells(_) => 40,
-            Feature::Answer(..) | Feature::CityAtGap(..) | Feature::OnLargest(Subject::Gap, _) => 20,
+            Feature::Answer(..) | Feature::CityAtGap(..) | Feature::OnLargest(Subject::Gap, _) => {
+                20
+            }
             Feature::Touch(_) | Feature::Bystander(..) | Feature::Position(Subject::Gap, _) => 12,
             Feature::CityAcrossEdge(..) => 12,
             Feature::OnLargest(..) | Feature::AcrossEdge(..) | Feature::Position(..) => 6,
@@ -88,8 +90,12 @@ impl Feature {
             Feature::Answer(..) => "answer and direction",
             Feature::Traits(_) => "traits",
             Feature::Extreme(_) => "extremes",
-            Feature::CityAtGap(..) | Feature::Touch(_) | Feature::Bystander(..) => "beside the cities",
-            Feature::Position(..) | Feature::OnLargest(..) | Feature::AcrossEdge(..) => "places on the board",
+            Feature::CityAtGap(..) | Feature::Touch(_) | Feature::Bystander(..) => {
+                "beside the cities"
+            }
+            Feature::Position(..) | Feature::OnLargest(..) | Feature::AcrossEdge(..) => {
+                "places on the board"
+            }
             Feature::CityAcrossEdge(..) => "places on the board",
             Feature::CityPipe(..) => "pipes at the cities",
             Feature::BesideGap(..) | Feature::GapSides(..) => "sides of the gap",
@@ -101,42 +107,88 @@ impl Feature {
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = |subject: Subject| ["the gap", "M", "Z"][subject as usize];
-        let neighbor =
-            |kind: Neighbor| ["an opening", "a closed block", "a city", "the edge", "nothing"][kind as usize];
+        let neighbor = |kind: Neighbor| {
+            [
+                "an opening",
+                "a closed block",
+                "a city",
+                "the edge",
+                "nothing",
+            ][kind as usize]
+        };
         let zone = |Zone(row, col): Zone| {
             let zones = [
-                ["in the top left corner", "on the top edge", "in the top right corner"],
+                [
+                    "in the top left corner",
+                    "on the top edge",
+                    "in the top right corner",
+                ],
                 ["on the left edge", "inside", "on the right edge"],
-                ["in the bottom left corner", "on the bottom edge", "in the bottom right corner"],
+                [
+                    "in the bottom left corner",
+                    "on the bottom edge",
+                    "in the bottom right corner",
+                ],
             ];
             zones[usize::from(row)][usize::from(col)]
         };
         match *self {
             Feature::Answer(block, heading) => write!(f, "answer {block} with gas going {heading}"),
             Feature::Traits(traits) if traits == Traits::default() => write!(f, "no trait"),
-            Feature::Traits(traits) => write!(f, "only {}", traits.to_string().replace(' ', " and ")),
+            Feature::Traits(traits) => {
+                write!(f, "only {}", traits.to_string().replace(' ', " and "))
+            }
             Feature::Extreme(Extreme(words)) => f.write_str(words),
             Feature::CityAtGap(city, bearing, is_fed) => {
-                let bearing = ["straight ahead", "to the right", "behind", "to the left"][bearing as usize];
-                write!(f, "{} {bearing} at the gap and {}joined to it", subject(city), if is_fed { "" } else { "not " })
+                let bearing =
+                    ["straight ahead", "to the right", "behind", "to the left"][bearing as usize];
+                write!(
+                    f,
+                    "{} {bearing} at the gap and {}joined to it",
+                    subject(city),
+                    if is_fed { "" } else { "not " }
+                )
             }
             Feature::Touch(side) => write!(f, "Z just {} M", place_name(side)),
-            Feature::Bystander(city, side) => write!(f, "an unjoined block {} {}", place_name(side), subject(city)),
+            Feature::Bystander(city, side) => write!(
+                f,
+                "an unjoined block {} {}",
+                place_name(side),
+                subject(city)
+            ),
             Feature::Position(what, place) => write!(f, "{} {}", subject(what), zone(place)),
-            Feature::OnLargest(what, place) => write!(f, "{} {} of 25x25", subject(what), zone(place)),
+            Feature::OnLargest(what, place) => {
+                write!(f, "{} {} of 25x25", subject(what), zone(place))
+            }
             Feature::AcrossEdge(what, side) => {
-                write!(f, "{} on the {} edge with a block on the far edge", subject(what), edge_name(side))
+                write!(
+                    f,
+                    "{} on the {} edge with a block on the far edge",
+                    subject(what),
+                    edge_name(side)
+                )
             }
             Feature::CityAcrossEdge(city, side) => {
-                write!(f, "the gap on the {} edge with {} on the far edge", edge_name(side), subject(city))
+                write!(
+                    f,
+                    "the gap on the {} edge with {} on the far edge",
+                    edge_name(side),
+                    subject(city)
+                )
             }
-            Feature::CityPipe(city, side, block) => write!(f, "pipe {block} {} {}", place_name(side), subject(city)),
+            Feature::CityPipe(city, side, block) => {
+                write!(f, "pipe {block} {} {}", place_name(side), subject(city))
+            }
             Feature::BesideGap(side, None) => write!(f, "the edge {} the gap", place_name(side)),
-            Feature::BesideGap(side, Some(Cell::Empty)) => write!(f, "nothing {} the gap", place_name(side)),
+            Feature::BesideGap(side, Some(Cell::Empty)) => {
+                write!(f, "nothing {} the gap", place_name(side))
+            }
             Feature::BesideGap(side, Some(Cell::Block(block))) => {
                 write!(f, "block {block} {} the gap", place_name(side))
             }
-            Feature::BesideGap(side, Some(city)) => write!(f, "{city:?} {} the gap", place_name(side)),
+            Feature::BesideGap(side, Some(city)) => {
+                write!(f, "{city:?} {} the gap", place_name(side))
+            }
             Feature::GapSides(one, first, other, second) => {
                 write!(
                     f,

@@ -77,7 +77,9 @@ impl Situation {
     /// What it is worth, where one mutant is worth 12, and in how many tests.
     pub(crate) fn worth(self) -> (u64, u32) {
         match self {
-            Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => (feature.weight() / 2, 1),
+            Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => {
+                (feature.weight() / 2, 1)
+            }
             // Each needs a board of the largest size to itself, and the last lines stand for them.
             Situation::Feature(Feature::OnLargest(..)) => (1, 1),
             Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
@@ -85,16 +87,25 @@ impl Situation {
             Situation::FarEnd { .. } => (400, 1),
             Situation::LastLine { .. } => (150, 1),
             Situation::NeighborsPassed { count: 4, .. } | Situation::NeighborsOnEnds(4) => (100, 1),
-            Situation::LastBesideCity { .. } | Situation::BothEnds(_) | Situation::CrossingNearBorder(_) => (60, 1),
-            Situation::OtherWayIn { is_straight_on: true, .. } => (60, 1),
+            Situation::LastBesideCity { .. }
+            | Situation::BothEnds(_)
+            | Situation::CrossingNearBorder(_) => (60, 1),
+            Situation::OtherWayIn {
+                is_straight_on: true,
+                ..
+            } => (60, 1),
             Situation::CitySide { .. } | Situation::OtherWayIn { .. } => (30, 1),
-            Situation::Passes(..) | Situation::NeighborsPassed { .. } | Situation::NeighborsOnEnds(_) => (15, 1),
+            Situation::Passes(..)
+            | Situation::NeighborsPassed { .. }
+            | Situation::NeighborsOnEnds(_) => (15, 1),
             Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
             // Nearly every program has a table or a ladder with one entry for each of these.
             Situation::End(_, _, false) => (120, 1),
             Situation::AroundAnswer(..) => (15, 1),
             Situation::Lopsided => (8, 40),
-            Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => (8, 1),
+            Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => {
+                (8, 1)
+            }
         }
     }
 }
@@ -104,7 +115,12 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     let grid = puzzle.grid();
     let answer = puzzle.answer();
     let view = View::new(puzzle);
-    let View { ref route, gap, arrival: first, .. } = view;
+    let View {
+        ref route,
+        gap,
+        arrival: first,
+        ..
+    } = view;
     let is_plus = answer.block == Block::Cross;
     let cell = |place: Place| view.cell(place);
     let last = route.iter().rposition(|&place| place == gap).unwrap_or(1);
@@ -112,23 +128,44 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     let after = &route[last + 1..];
     let neighbors = Side::ALL.map(|side| beside(gap, side));
 
-    let mut found: Vec<Situation> = features(&view).into_iter().map(Situation::Feature).collect();
-    found.extend([Situation::Answer(answer.block), Situation::Diagonal(answer.block, answer.row.cmp(&answer.col))]);
-    if let (Some(Cell::Block(block)), true) = (cell(route[first - 1]), cell(route[first - 1]) == cell(route[last + 1]))
-    {
+    let mut found: Vec<Situation> = features(&view)
+        .into_iter()
+        .map(Situation::Feature)
+        .collect();
+    found.extend([
+        Situation::Answer(answer.block),
+        Situation::Diagonal(answer.block, answer.row.cmp(&answer.col)),
+    ]);
+    if let (Some(Cell::Block(block)), true) = (
+        cell(route[first - 1]),
+        cell(route[first - 1]) == cell(route[last + 1]),
+    ) {
         found.push(Situation::BothEnds(block));
     }
     for (side, place) in Side::ALL.into_iter().zip(neighbors) {
         found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
         match cell(place) {
-            Some(Cell::Block(block)) if answer.block.opens(side) => found.push(Situation::End(side, block, is_plus)),
-            Some(Cell::Block(_)) => found.push(Situation::ClosedNeighbor(side, before.contains(&place))),
+            Some(Cell::Block(block)) if answer.block.opens(side) => {
+                found.push(Situation::End(side, block, is_plus))
+            }
+            Some(Cell::Block(_)) => {
+                found.push(Situation::ClosedNeighbor(side, before.contains(&place)))
+            }
             Some(city @ (Cell::M | Cell::Z)) if !answer.block.opens(side) => {
                 let is_m = city == Cell::M;
-                let (passed, rest) = if is_m { (before, &after[..after.len() - 1]) } else { (after, &before[1..]) };
+                let (passed, rest) = if is_m {
+                    (before, &after[..after.len() - 1])
+                } else {
+                    (after, &before[1..])
+                };
                 let is_last = rest.iter().all(|place| passed.contains(place));
                 found.extend([
-                    Situation::BesideCity { is_m, side, answer: answer.block, is_last },
+                    Situation::BesideCity {
+                        is_m,
+                        side,
+                        answer: answer.block,
+                        is_last,
+                    },
                     Situation::CitySide { is_m, side },
                 ]);
                 if is_last {
@@ -140,9 +177,15 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                     (true, before, route[0], route[last + 1]),
                     (false, after, route[route.len() - 1], route[first - 1]),
                 ] {
-                    let is_other_way = rest.len() == 2 && Side::ALL.into_iter().any(|next| beside(place, next) == city);
+                    let is_other_way = rest.len() == 2
+                        && Side::ALL
+                            .into_iter()
+                            .any(|next| beside(place, next) == city);
                     if is_other_way {
-                        found.push(Situation::OtherWayIn { is_m, is_straight_on: beside(from, side) == gap });
+                        found.push(Situation::OtherWayIn {
+                            is_m,
+                            is_straight_on: beside(from, side) == gap,
+                        });
                     }
                 }
             }
@@ -154,20 +197,40 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     }
     if is_plus {
         let heading = |at: usize| side_toward(gap, route[at + 1]);
-        let on =
-            |parts: &[&[Place]]| neighbors.iter().filter(|place| parts.iter().any(|part| part.contains(place))).count();
+        let on = |parts: &[&[Place]]| {
+            neighbors
+                .iter()
+                .filter(|place| parts.iter().any(|part| part.contains(place)))
+                .count()
+        };
         found.extend([
             Situation::Passes(heading(first), heading(last)),
-            Situation::NeighborsPassed { from_m: true, count: on(&[before]) },
-            Situation::NeighborsPassed { from_m: false, count: on(&[after]) },
+            Situation::NeighborsPassed {
+                from_m: true,
+                count: on(&[before]),
+            },
+            Situation::NeighborsPassed {
+                from_m: false,
+                count: on(&[after]),
+            },
             Situation::NeighborsOnEnds(on(&[before, after])),
         ]);
-        let is_near =
-            |&side: &Side| grid.rows().min(grid.cols()) >= 10 && cell(beside(beside(gap, side), side)).is_none();
-        found.extend(Side::ALL.into_iter().filter(is_near).map(Situation::CrossingNearBorder));
+        let is_near = |&side: &Side| {
+            grid.rows().min(grid.cols()) >= 10 && cell(beside(beside(gap, side), side)).is_none()
+        };
+        found.extend(
+            Side::ALL
+                .into_iter()
+                .filter(is_near)
+                .map(Situation::CrossingNearBorder),
+        );
     }
-    for side in Side::ALL.into_iter().filter(|&side| [grid.rows(), grid.cols()][side as usize % 2] == 2) {
-        found.extend(cell(beside(gap, side.opposite())).map(|across| Situation::Thin(side, across)));
+    for side in Side::ALL
+        .into_iter()
+        .filter(|&side| [grid.rows(), grid.cols()][side as usize % 2] == 2)
+    {
+        found
+            .extend(cell(beside(gap, side.opposite())).map(|across| Situation::Thin(side, across)));
         for (is_m, city) in [(true, route[0]), (false, route[route.len() - 1])] {
             let has_block = matches!(cell(beside(city, side.opposite())), Some(Cell::Block(_)));
             if has_block {

@@ -18,8 +18,7 @@ pub(crate) struct Term {
     pub(crate) holds: Predicate,
 }
 
-const USUAL: &str =
-    "answer-is-plus cities-touch gap-beside-city gap-beside-m gap-beside-z gap-feeds-city block-beside-city";
+const USUAL: &str = "answer-is-plus cities-touch gap-beside-city gap-beside-m gap-beside-z gap-feeds-city block-beside-city";
 
 /// A number of a puzzle, and the words for it being at least some value, with `{}` for the value.
 pub(crate) struct Measure {
@@ -42,17 +41,41 @@ impl Measure {
 }
 
 pub(crate) const MEASURES: [Measure; 10] = [
-    Measure { id: "rows", words: "the board has at least {} rows", of: |view| view.size().0 },
-    Measure { id: "columns", words: "the board has at least {} columns", of: |view| view.size().1 },
+    Measure {
+        id: "rows",
+        words: "the board has at least {} rows",
+        of: |view| view.size().0,
+    },
+    Measure {
+        id: "columns",
+        words: "the board has at least {} columns",
+        of: |view| view.size().1,
+    },
     Measure {
         id: "side",
         words: "the board has at least {} rows or columns",
         of: |view| view.size().0.max(view.size().1),
     },
-    Measure { id: "gap-row", words: "the gap is in row {} or below", of: |view| view.gap.0 },
-    Measure { id: "gap-column", words: "the gap is in column {} or further right", of: |view| view.gap.1 },
-    Measure { id: "steps", words: "the route has at least {} steps", of: |view| view.puzzle.steps() },
-    Measure { id: "steps-from-m", words: "the gap is at least {} steps from M", of: |view| view.arrival },
+    Measure {
+        id: "gap-row",
+        words: "the gap is in row {} or below",
+        of: |view| view.gap.0,
+    },
+    Measure {
+        id: "gap-column",
+        words: "the gap is in column {} or further right",
+        of: |view| view.gap.1,
+    },
+    Measure {
+        id: "steps",
+        words: "the route has at least {} steps",
+        of: |view| view.puzzle.steps(),
+    },
+    Measure {
+        id: "steps-from-m",
+        words: "the gap is at least {} steps from M",
+        of: |view| view.arrival,
+    },
     Measure {
         id: "steps-from-z",
         words: "the gap is at least {} steps from Z",
@@ -69,7 +92,13 @@ pub(crate) const MEASURES: [Measure; 10] = [
     Measure {
         id: "reach",
         words: "the route reaches row or column {}",
-        of: |view| view.route.iter().map(|&(row, col)| row.max(col)).max().unwrap_or(0),
+        of: |view| {
+            view.route
+                .iter()
+                .map(|&(row, col)| row.max(col))
+                .max()
+                .unwrap_or(0)
+        },
     },
 ];
 
@@ -84,7 +113,9 @@ impl View<'_> {
             .iter()
             .copied()
             .chain(ends)
-            .fold((0, 0), |most, (row, col)| (most.0.max(row), most.1.max(col)))
+            .fold((0, 0), |most, (row, col)| {
+                (most.0.max(row), most.1.max(col))
+            })
     }
 
     /// Whether such a cell comes before M's own pipe, going clockwise around M from the top.
@@ -100,7 +131,9 @@ impl View<'_> {
         let answer = self.puzzle.answer().block;
         let entry = self.heading().opposite();
         let leads_in = |block: Block| {
-            Side::ALL.into_iter().any(|side| side != entry && block.opens(side) && self.beside_gap(side) == Some(city))
+            Side::ALL.into_iter().any(|side| {
+                side != entry && block.opens(side) && self.beside_gap(side) == Some(city)
+            })
         };
         Block::ALL
             .into_iter()
@@ -109,22 +142,29 @@ impl View<'_> {
     }
 
     fn passes(&self, block: Block, part: &[Place]) -> bool {
-        part.iter().any(|&place| self.cell(place) == Some(Cell::Block(block)))
+        part.iter()
+            .any(|&place| self.cell(place) == Some(Cell::Block(block)))
     }
 
     fn crosses_itself(&self, part: &[Place]) -> bool {
-        let mut crossings: Vec<&Place> =
-            part.iter().filter(|&&place| self.cell(place) == Some(Cell::Block(Block::Cross))).collect();
+        let mut crossings: Vec<&Place> = part
+            .iter()
+            .filter(|&&place| self.cell(place) == Some(Cell::Block(Block::Cross)))
+            .collect();
         crossings.sort_unstable();
         crossings.windows(2).any(|pair| pair[0] == pair[1])
     }
 
     fn has_cell_between_cities(&self) -> bool {
-        let is_beside_z = |place: Place| Side::ALL.into_iter().any(|side| beside(place, side) == self.city(Cell::Z));
+        let is_beside_z = |place: Place| {
+            Side::ALL
+                .into_iter()
+                .any(|side| beside(place, side) == self.city(Cell::Z))
+        };
         let around_m = Side::ALL.map(|side| beside(self.route[0], side));
-        around_m
-            .into_iter()
-            .any(|place| self.cell(place) == Some(Cell::Empty) && place != self.gap && is_beside_z(place))
+        around_m.into_iter().any(|place| {
+            self.cell(place) == Some(Cell::Empty) && place != self.gap && is_beside_z(place)
+        })
     }
 }
 
@@ -134,7 +174,12 @@ pub(crate) fn properties() -> Vec<Term> {
     // An `is` in capitals becomes `is not` in the opposite.
     let mut add = |id: &str, words: &str, holds: Predicate| {
         let is_usual = USUAL.split(' ').any(|usual| usual == id);
-        all.push(Term { id: id.into(), words: words.replace(" IS ", " is "), is_usual, holds: Arc::clone(&holds) });
+        all.push(Term {
+            id: id.into(),
+            words: words.replace(" IS ", " is "),
+            is_usual,
+            holds: Arc::clone(&holds),
+        });
         if words.contains(" IS ") {
             let words = words.replace(" IS ", " is not ");
             all.push(Term {
@@ -145,7 +190,9 @@ pub(crate) fn properties() -> Vec<Term> {
             });
         }
     };
-    let blocks = Block::ALL.into_iter().zip(["vertical", "horizontal", "plus", "1", "2", "3", "4"]);
+    let blocks = Block::ALL
+        .into_iter()
+        .zip(["vertical", "horizontal", "plus", "1", "2", "3", "4"]);
     let cities = [(Cell::M, 'm', 'M'), (Cell::Z, 'z', 'Z')];
     for (block, name) in blocks.clone() {
         add(
@@ -154,25 +201,49 @@ pub(crate) fn properties() -> Vec<Term> {
             Arc::new(move |view| view.puzzle.answer().block == block),
         );
     }
-    add("answer-is-corner", "the answer IS a corner", Arc::new(|view| view.puzzle.answer().block > Block::Cross));
+    add(
+        "answer-is-corner",
+        "the answer IS a corner",
+        Arc::new(|view| view.puzzle.answer().block > Block::Cross),
+    );
     for (member, words) in [
         (Trait::CitiesTouch, "M IS beside Z"),
-        (Trait::GapBesideCity, "the gap is beside a city that it does not connect to"),
+        (
+            Trait::GapBesideCity,
+            "the gap is beside a city that it does not connect to",
+        ),
         (Trait::GapFeedsCity, "the gap IS connected to a city"),
-        (Trait::BlockBesideCity, "a block is beside a city that it does not connect to"),
+        (
+            Trait::BlockBesideCity,
+            "a block is beside a city that it does not connect to",
+        ),
     ] {
-        add(member.name(), words, Arc::new(move |view| view.puzzle.traits().contains(member)));
+        add(
+            member.name(),
+            words,
+            Arc::new(move |view| view.puzzle.traits().contains(member)),
+        );
     }
     for (city, id, name) in cities {
-        let is_beside = move |view: &View| Side::ALL.into_iter().any(|side| view.beside_gap(side) == Some(city));
-        add(&format!("gap-beside-{id}"), &format!("the gap IS beside {name}"), Arc::new(is_beside));
+        let is_beside = move |view: &View| {
+            Side::ALL
+                .into_iter()
+                .any(|side| view.beside_gap(side) == Some(city))
+        };
+        add(
+            &format!("gap-beside-{id}"),
+            &format!("the gap IS beside {name}"),
+            Arc::new(is_beside),
+        );
         let is_ahead = move |view: &View| view.beside_gap(view.heading()) == Some(city);
         add(
             &format!("{id}-ahead-of-gap"),
             &format!("{name} IS straight ahead of the gas at the gap"),
             Arc::new(is_ahead),
         );
-        let words = format!("a block that comes before the answer in |-+1234 leads from the gap into {name}");
+        let words = format!(
+            "a block that comes before the answer in |-+1234 leads from the gap into {name}"
+        );
         add(
             &format!("earlier-block-leads-into-{id}"),
             &words,
@@ -181,40 +252,75 @@ pub(crate) fn properties() -> Vec<Term> {
     }
     let plain: [(&str, &str, Holds); 17] = [
         ("gap-on-border", "the gap IS on the border", |view| {
-            Side::ALL.into_iter().any(|side| view.beside_gap(side).is_none())
-        }),
-        ("square", "the board IS square", |view| view.size().0 == view.size().1),
-        ("wide", "the board IS wider than it is tall", |view| view.size().0 < view.size().1),
-        ("tall", "the board IS taller than it is wide", |view| view.size().0 > view.size().1),
-        ("thin", "the board IS one cell thick", |view| view.size().0.min(view.size().1) == 1),
-        ("gap-on-diagonal", "the gap's row IS the same as its column", |view| view.gap.0 == view.gap.1),
-        ("has-crossing", "the input has a +", |view| view.passes(Block::Cross, &view.route)),
-        ("crosses-before-gap", "the route crosses itself before the gap", |view| {
-            view.crosses_itself(&view.route[..view.arrival])
-        }),
-        ("crosses-after-gap", "the route crosses itself after the gap", |view| {
-            view.crosses_itself(&view.route[view.arrival..])
-        }),
-        ("more-steps-than-cells", "the route has more steps than the board has cells", |view| {
-            view.puzzle.steps() > view.puzzle.cells()
-        }),
-        ("gap-surrounded", "no side of the gap is empty", |view| {
-            Side::ALL.into_iter().all(|side| view.beside_gap(side).is_some_and(|cell| cell != Cell::Empty))
-        }),
-        ("closed-block-beside-gap", "a block beside the gap does not open onto it", |view| {
             Side::ALL
                 .into_iter()
-                .any(|side| view.is_block(beside(view.gap, side)) && !view.puzzle.answer().block.opens(side))
+                .any(|side| view.beside_gap(side).is_none())
         }),
-        ("z-before-pipe", "Z comes before M's pipe, going clockwise around M from the top", |view| {
-            view.comes_before_pipe(|cell| cell == Some(Cell::Z))
+        ("square", "the board IS square", |view| {
+            view.size().0 == view.size().1
         }),
-        ("block-before-pipe", "another block comes before M's pipe, going clockwise around M from the top", |view| {
-            view.comes_before_pipe(|cell| matches!(cell, Some(Cell::Block(_))))
+        ("wide", "the board IS wider than it is tall", |view| {
+            view.size().0 < view.size().1
         }),
-        ("empty-cell-between-cities", "an empty cell other than the gap is beside both cities", |view| {
-            view.has_cell_between_cities()
+        ("tall", "the board IS taller than it is wide", |view| {
+            view.size().0 > view.size().1
         }),
+        ("thin", "the board IS one cell thick", |view| {
+            view.size().0.min(view.size().1) == 1
+        }),
+        (
+            "gap-on-diagonal",
+            "the gap's row IS the same as its column",
+            |view| view.gap.0 == view.gap.1,
+        ),
+        ("has-crossing", "the input has a +", |view| {
+            view.passes(Block::Cross, &view.route)
+        }),
+        (
+            "crosses-before-gap",
+            "the route crosses itself before the gap",
+            |view| view.crosses_itself(&view.route[..view.arrival]),
+        ),
+        (
+            "crosses-after-gap",
+            "the route crosses itself after the gap",
+            |view| view.crosses_itself(&view.route[view.arrival..]),
+        ),
+        (
+            "more-steps-than-cells",
+            "the route has more steps than the board has cells",
+            |view| view.puzzle.steps() > view.puzzle.cells(),
+        ),
+        ("gap-surrounded", "no side of the gap is empty", |view| {
+            Side::ALL.into_iter().all(|side| {
+                view.beside_gap(side)
+                    .is_some_and(|cell| cell != Cell::Empty)
+            })
+        }),
+        (
+            "closed-block-beside-gap",
+            "a block beside the gap does not open onto it",
+            |view| {
+                Side::ALL.into_iter().any(|side| {
+                    view.is_block(beside(view.gap, side)) && !view.puzzle.answer().block.opens(side)
+                })
+            },
+        ),
+        (
+            "z-before-pipe",
+            "Z comes before M's pipe, going clockwise around M from the top",
+            |view| view.comes_before_pipe(|cell| cell == Some(Cell::Z)),
+        ),
+        (
+            "block-before-pipe",
+            "another block comes before M's pipe, going clockwise around M from the top",
+            |view| view.comes_before_pipe(|cell| matches!(cell, Some(Cell::Block(_)))),
+        ),
+        (
+            "empty-cell-between-cities",
+            "an empty cell other than the gap is beside both cities",
+            |view| view.has_cell_between_cities(),
+        ),
         (
             "column-past-rows",
             "the pipe reaches a column past the number of rows by the time it leaves the gap",
@@ -259,12 +365,18 @@ pub(crate) fn properties() -> Vec<Term> {
         );
         for (city, id, name) in cities {
             let is_on_edge = move |view: &View| view.cell(beside(view.city(city), side)).is_none();
-            add(&format!("{id}-on-{side}-edge"), &format!("{name} IS on the {edge} edge"), Arc::new(is_on_edge));
+            add(
+                &format!("{id}-on-{side}-edge"),
+                &format!("{name} IS on the {edge} edge"),
+                Arc::new(is_on_edge),
+            );
             let words = format!("{name} is on the {edge} edge, with a block on the far edge");
             add(
                 &format!("{id}-on-{side}-edge-facing-block"),
                 &words,
-                Arc::new(move |view| is_on_edge(view) && view.is_block(view.across(view.city(city), side))),
+                Arc::new(move |view| {
+                    is_on_edge(view) && view.is_block(view.across(view.city(city), side))
+                }),
             );
             add(
                 &format!("{id}-{side}-of-gap"),
@@ -274,7 +386,11 @@ pub(crate) fn properties() -> Vec<Term> {
         }
         for (block, name) in blocks.clone() {
             let is_there = move |view: &View| view.beside_gap(side) == Some(Cell::Block(block));
-            add(&format!("{name}-{side}-of-gap"), &format!("a {block} is just {next_to} the gap"), Arc::new(is_there));
+            add(
+                &format!("{name}-{side}-of-gap"),
+                &format!("a {block} is just {next_to} the gap"),
+                Arc::new(is_there),
+            );
         }
     }
     for (block, name) in blocks {

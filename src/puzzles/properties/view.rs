@@ -16,7 +16,12 @@ impl<'a> View<'a> {
         let route = route(puzzle);
         let gap = (puzzle.answer().row, puzzle.answer().col);
         let arrival = route.iter().position(|&place| place == gap).unwrap_or(1);
-        View { puzzle, route, gap, arrival }
+        View {
+            puzzle,
+            route,
+            gap,
+            arrival,
+        }
     }
 
     pub(super) fn size(&self) -> Place {
@@ -32,7 +37,11 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn city(&self, city: Cell) -> Place {
-        self.route[if city == Cell::M { 0 } else { self.route.len() - 1 }]
+        self.route[if city == Cell::M {
+            0
+        } else {
+            self.route.len() - 1
+        }]
     }
 
     /// The way that the gas goes when it first reaches the gap.
@@ -52,11 +61,19 @@ impl<'a> View<'a> {
 }
 
 pub(crate) fn beside((row, col): Place, side: Side) -> Place {
-    [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)][side as usize]
+    [
+        (row - 1, col),
+        (row, col + 1),
+        (row + 1, col),
+        (row, col - 1),
+    ][side as usize]
 }
 
 pub(crate) fn side_toward(from: Place, to: Place) -> Side {
-    Side::ALL.into_iter().find(|&side| beside(from, side) == to).unwrap_or(Side::Up)
+    Side::ALL
+        .into_iter()
+        .find(|&side| beside(from, side) == to)
+        .unwrap_or(Side::Up)
 }
 
 pub(super) fn edge_name(side: Side) -> &'static str {

@@ -14,10 +14,23 @@ const TOP: f64 = 8.0;
 const BOTTOM: f64 = 100.0;
 
 pub(super) fn section(state: &State) -> Markup {
-    let classes: Vec<usize> = (0..SIZE_CLASSES.len()).filter(|&class| state.tally.sizes[class] > 0).collect();
-    let timings = || state.tally.solvers.iter().flat_map(|stats| &stats.timings).filter(|timing| timing.cases() > 0);
-    let powers = |quantile: f64| timings().map(move |timing| timing.quantile_ns(quantile).max(1).ilog10());
-    let axis = (powers(0.5).min().unwrap_or(0), powers(0.99).max().unwrap_or(0) + 1);
+    let classes: Vec<usize> = (0..SIZE_CLASSES.len())
+        .filter(|&class| state.tally.sizes[class] > 0)
+        .collect();
+    let timings = || {
+        state
+            .tally
+            .solvers
+            .iter()
+            .flat_map(|stats| &stats.timings)
+            .filter(|timing| timing.cases() > 0)
+    };
+    let powers =
+        |quantile: f64| timings().map(move |timing| timing.quantile_ns(quantile).max(1).ilog10());
+    let axis = (
+        powers(0.5).min().unwrap_or(0),
+        powers(0.99).max().unwrap_or(0) + 1,
+    );
     html! {
         h2 { "Time against size" }
         (medians(state, &classes))
@@ -36,10 +49,14 @@ pub(super) fn section(state: &State) -> Markup {
 /// The slowest on the largest boards comes first.
 fn medians(state: &State, classes: &[usize]) -> Markup {
     let median = |stats: &SolverStats, class: usize| {
-        Some(&stats.timings[class]).filter(|timing| timing.cases() > 0).map(|timing| timing.quantile_ns(0.5))
+        Some(&stats.timings[class])
+            .filter(|timing| timing.cases() > 0)
+            .map(|timing| timing.quantile_ns(0.5))
     };
     let mut solvers: Vec<&SolverStats> = state.tally.solvers.iter().collect();
-    solvers.sort_by_key(|stats| std::cmp::Reverse(classes.last().and_then(|&class| median(stats, class))));
+    solvers.sort_by_key(|stats| {
+        std::cmp::Reverse(classes.last().and_then(|&class| median(stats, class)))
+    });
     let label = |class: usize| format!("up to {} cells", short(SIZE_CLASSES[class]));
     html! { div.scroll { table #medians {
         thead { tr { th { "median time, slowest first" } @for &class in classes { th { (label(class)) } } } }
@@ -53,15 +70,23 @@ fn medians(state: &State, classes: &[usize]) -> Markup {
 /// The time axis is logarithmic, and spans these powers of ten.
 fn chart(stats: &SolverStats, classes: &[usize], (low, high): (u32, u32)) -> Markup {
     let x = |column: usize| LEFT + (RIGHT - LEFT) * (column as f64 + 0.5) / classes.len() as f64;
-    let timings = classes.iter().map(|&class| &stats.timings[class]).enumerate();
+    let timings = classes
+        .iter()
+        .map(|&class| &stats.timings[class])
+        .enumerate();
     let timings: Vec<(usize, &Timing)> = timings.filter(|(_, timing)| timing.cases() > 0).collect();
     let y = |nanos: u64| {
-        (BOTTOM - (BOTTOM - TOP) * ((nanos.max(1) as f64).log10() - f64::from(low)) / f64::from(high - low)).round()
+        (BOTTOM
+            - (BOTTOM - TOP) * ((nanos.max(1) as f64).log10() - f64::from(low))
+                / f64::from(high - low))
+        .round()
     };
     let points = |quantile: f64| -> String {
         timings
             .iter()
-            .map(|&(column, timing)| format!("{:.0},{} ", x(column), y(timing.quantile_ns(quantile))))
+            .map(|&(column, timing)| {
+                format!("{:.0},{} ", x(column), y(timing.quantile_ns(quantile)))
+            })
             .collect()
     };
     html! {

@@ -30,7 +30,12 @@ pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
     let evidence = &failure.evidence;
     let width = (puzzle.grid().cols().min(LARGEST_DRAWN) + 1) * SMALLEST_CELL;
     let cols = Window::around_gap(puzzle, LARGEST_DRAWN).cols;
-    let plan = PlacedAnswer::of(failure).filter(|plan| puzzle.grid().cell(plan.answer.row, plan.answer.col).is_some());
+    let plan = PlacedAnswer::of(failure).filter(|plan| {
+        puzzle
+            .grid()
+            .cell(plan.answer.row, plan.answer.col)
+            .is_some()
+    });
     let gap_is_on_the_right = 2 * puzzle.answer().col > cols.start() + cols.end();
     html! {
         div.failure {

@@ -7,7 +7,11 @@ use super::tables::{by_answer, by_trait};
 use crate::campaign::{ROUTE_CLASSES, SIZE_CLASSES, Tally};
 
 pub(super) fn section(tally: &Tally) -> Markup {
-    let gaps = ["inside", "on a border", "in a corner"].map(String::from).into_iter().zip(tally.gaps).collect();
+    let gaps = ["inside", "on a border", "in a corner"]
+        .map(String::from)
+        .into_iter()
+        .zip(tally.gaps)
+        .collect();
     let mut sizes = classes(&SIZE_CLASSES, &tally.sizes);
     sizes.retain(|&(_, count)| count > 0);
     let groups = [
@@ -31,10 +35,16 @@ pub(super) fn section(tally: &Tally) -> Markup {
 }
 
 fn classes(bounds: &[usize], counts: &[u64]) -> Vec<(String, u64)> {
-    let label = |(class, &most): (usize, &usize)| match class.checked_sub(1).map(|before| bounds[before]) {
-        None => format!("up to {most}"),
-        Some(fewer) if most == usize::MAX => format!("over {fewer}"),
-        Some(fewer) => format!("{} to {most}", fewer + 1),
-    };
-    bounds.iter().enumerate().map(label).zip(counts.iter().copied()).collect()
+    let label =
+        |(class, &most): (usize, &usize)| match class.checked_sub(1).map(|before| bounds[before]) {
+            None => format!("up to {most}"),
+            Some(fewer) if most == usize::MAX => format!("over {fewer}"),
+            Some(fewer) => format!("{} to {most}", fewer + 1),
+        };
+    bounds
+        .iter()
+        .enumerate()
+        .map(label)
+        .zip(counts.iter().copied())
+        .collect()
 }

@@ -18,7 +18,11 @@ pub(super) fn section(state: &State, folder: &Path) -> Markup {
     solvers.retain(|(_, stats)| stats.failures() > 0 || !stats.notes.is_empty());
     let body = |solver: usize, kept: &SmallestFailure| {
         let file = failure_file(&stems[solver], &kept.failure);
-        let shrunk = state.options.file_command(solver, state.seed, folder.join(&file).display().to_string());
+        let shrunk = state.options.file_command(
+            solver,
+            state.seed,
+            folder.join(&file).display().to_string(),
+        );
         html! {
             (counterexample::picture_and_answers(&kept.failure, &file))
             p.faint { "To run it on this puzzle:" }

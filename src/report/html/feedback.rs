@@ -48,7 +48,8 @@ pub(crate) fn page(class: &Class, member: &Member, result: &CheckResult) -> Stri
 }
 
 fn warning(warning: &Warning) -> Markup {
-    let puzzle = warnings::telling_input(warning).and_then(|input| parse_puzzle(input.as_bytes(), "").ok());
+    let puzzle =
+        warnings::telling_input(warning).and_then(|input| parse_puzzle(input.as_bytes(), "").ok());
     html! { (warnings::message(warning)) @if let Some(puzzle) = puzzle { (board(&puzzle)) } }
 }
 

@@ -6,17 +6,26 @@ use pipefuzz_generator::{Block, Trait};
 use crate::report::words;
 
 const PROFILES: [(&str, &str); 3] = [
-    ("strict", "The puzzle has none of the traits. A program that fails one is wrong under every reading of the task."),
+    (
+        "strict",
+        "The puzzle has none of the traits. A program that fails one is wrong under every reading of the task.",
+    ),
     (
         "statement",
         "What the task's text allows: the cities may touch, and the gap may lie beside a city without feeding it.",
     ),
-    ("loose", "Any trait may occur. This is more than the task promises, so a right program may fail it."),
+    (
+        "loose",
+        "Any trait may occur. This is more than the task promises, so a right program may fail it.",
+    ),
 ];
 const OPENINGS: [(Block, &str); 7] = [
     (Block::Vertical, "│ up and down"),
     (Block::Horizontal, "─ left and right"),
-    (Block::Cross, "┼ all four sides, and gas goes straight across"),
+    (
+        Block::Cross,
+        "┼ all four sides, and gas goes straight across",
+    ),
     (Block::DownRight, "┌ down and right"),
     (Block::UpRight, "└ up and right"),
     (Block::UpLeft, "┘ up and left"),

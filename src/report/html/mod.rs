@@ -46,7 +46,10 @@ fn document(title: &str, body: Markup) -> String {
 fn document_with_script(title: &str, body: Markup, script: Option<&str>) -> String {
     // Only our script may run. Nothing in the body can hold the body's own digest.
     let nonce = script.map(|_| digest([&body.0]));
-    let scripts = nonce.as_ref().map(|nonce| format!("; script-src 'nonce-{nonce}'")).unwrap_or_default();
+    let scripts = nonce
+        .as_ref()
+        .map(|nonce| format!("; script-src 'nonce-{nonce}'"))
+        .unwrap_or_default();
     let page = html! {
         (DOCTYPE)
         html lang="en" {

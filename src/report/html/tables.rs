@@ -16,7 +16,11 @@ pub(super) fn worst_first(state: &State) -> Vec<(usize, &SolverStats)> {
     let mut solvers: Vec<_> = state.tally.solvers.iter().enumerate().collect();
     solvers.sort_by_key(|(_, stats)| {
         let rate = (u128::from(stats.failures()) << 60) / u128::from(stats.cases().max(1));
-        (!stats.has_failed(), stats.narrowest().map(|kept| kept.failure.puzzle.profile()), Reverse(rate))
+        (
+            !stats.has_failed(),
+            stats.narrowest().map(|kept| kept.failure.puzzle.profile()),
+            Reverse(rate),
+        )
     });
     solvers
 }
@@ -47,8 +51,10 @@ pub(super) fn verdicts(state: &State) -> Markup {
 }
 
 pub(super) fn failure_rates(state: &State) -> Markup {
-    let failing: Vec<_> =
-        worst_first(state).into_iter().filter(|(_, stats)| !stats.smallest_failures.is_empty()).collect();
+    let failing: Vec<_> = worst_first(state)
+        .into_iter()
+        .filter(|(_, stats)| !stats.smallest_failures.is_empty())
+        .collect();
     let seen = columns(&state.tally.covered);
     html! { @if !failing.is_empty() {
         h2 { "Failure rates by trait and by answer" }
@@ -64,12 +70,22 @@ pub(super) fn failure_rates(state: &State) -> Markup {
 }
 
 pub(super) fn by_trait(counts: &Breakdown) -> Vec<(String, u64)> {
-    let traits = Trait::ALL.iter().map(|member| member.name().to_owned()).zip(counts.traits);
-    [("no trait".to_owned(), counts.no_trait)].into_iter().chain(traits).collect()
+    let traits = Trait::ALL
+        .iter()
+        .map(|member| member.name().to_owned())
+        .zip(counts.traits);
+    [("no trait".to_owned(), counts.no_trait)]
+        .into_iter()
+        .chain(traits)
+        .collect()
 }
 
 pub(super) fn by_answer(counts: &Breakdown) -> Vec<(String, u64)> {
-    Block::ALL.iter().map(|block| format!("answer {block}")).zip(counts.answers).collect()
+    Block::ALL
+        .iter()
+        .map(|block| format!("answer {block}"))
+        .zip(counts.answers)
+        .collect()
 }
 
 fn columns(counts: &Breakdown) -> Vec<(String, u64)> {
@@ -88,7 +104,11 @@ fn name(solver: usize, stats: &SolverStats) -> Markup {
 }
 
 fn rate(label: &str, failed: u64, tried: u64) -> Markup {
-    let share = if failed == 0 { 0.0 } else { 0.08 + 0.5 * failed as f64 / tried as f64 };
+    let share = if failed == 0 {
+        0.0
+    } else {
+        0.08 + 0.5 * failed as f64 / tried as f64
+    };
     html! {
         td.heat.faint[failed == 0] data-label=(label) style=(format!("--share:{share:.2}")) title={ (failed) " of " (tried) } {
             @if tried == 0 { "–" } @else { (units::percent(failed, tried)) }

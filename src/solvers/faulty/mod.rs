@@ -11,8 +11,18 @@ use pipefuzz_generator::{Answer, Grid};
 
 use super::Builtin;
 
-const fn faulty(name: &'static str, solve: fn(&Grid) -> Option<Answer>, from: Profile, about: &'static str) -> Builtin {
-    Builtin { name, about, wrong_from: Some(from), solve }
+const fn faulty(
+    name: &'static str,
+    solve: fn(&Grid) -> Option<Answer>,
+    from: Profile,
+    about: &'static str,
+) -> Builtin {
+    Builtin {
+        name,
+        about,
+        wrong_from: Some(from),
+        solve,
+    }
 }
 
 #[rustfmt::skip]

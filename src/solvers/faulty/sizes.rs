@@ -8,7 +8,11 @@ use super::textbook::{Board, Move};
 pub(super) fn one_digit(grid: &Grid) -> Option<Answer> {
     let found = Board::new(grid).solve()?;
     let packed = (found.row - 1) * 10 + (found.col - 1);
-    Some(Answer { row: packed / 10 + 1, col: packed % 10 + 1, ..found })
+    Some(Answer {
+        row: packed / 10 + 1,
+        col: packed % 10 + 1,
+        ..found
+    })
 }
 
 /// Guards against cycles by the number of cells, though a route passes each crossing twice.
@@ -46,6 +50,9 @@ pub(super) fn recursion_1000(grid: &Grid) -> Option<Answer> {
 /// The board with the answer in place, the answer, and the first move.
 fn solved(grid: &Grid) -> Option<(Board<'_>, Answer, Move)> {
     let found = Board::new(grid).solve()?;
-    let board = Board { patch: Some(found), ..Board::new(grid) };
+    let board = Board {
+        patch: Some(found),
+        ..Board::new(grid)
+    };
     Some((board, found, board.leave(Cell::M)?))
 }

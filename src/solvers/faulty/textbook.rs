@@ -11,7 +11,13 @@ pub(super) type Move = (Place, Side);
 
 pub(super) fn step((row, col): Place, side: Side) -> Move {
     let (down, right) = [(-1, 0), (0, 1), (1, 0), (0, -1)][side as usize];
-    ((row.wrapping_add_signed(down), col.wrapping_add_signed(right)), side)
+    (
+        (
+            row.wrapping_add_signed(down),
+            col.wrapping_add_signed(right),
+        ),
+        side,
+    )
 }
 
 pub(super) fn answer((row, col): Place, block: Block) -> Answer {
@@ -20,7 +26,9 @@ pub(super) fn answer((row, col): Place, block: Block) -> Answer {
 
 pub(super) fn block_opening(is_open: impl Fn(Side) -> bool) -> Option<Block> {
     let open = Side::ALL.map(is_open);
-    Block::ALL.into_iter().find(|block| Side::ALL.map(|side| block.opens(side)) == open)
+    Block::ALL
+        .into_iter()
+        .find(|block| Side::ALL.map(|side| block.opens(side)) == open)
 }
 
 /// What a solution has read of the input.
@@ -35,7 +43,12 @@ pub(super) struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub(super) fn new(grid: &'a Grid) -> Self {
-        Board { grid, rows: grid.rows(), cols: grid.cols(), patch: None }
+        Board {
+            grid,
+            rows: grid.rows(),
+            cols: grid.cols(),
+            patch: None,
+        }
     }
 
     // A call would copy the whole board, and choosing tests makes one for every cell and step.
@@ -50,7 +63,11 @@ impl<'a> Board<'a> {
 
     #[inline(always)]
     pub(super) fn block(self, place: Place) -> Option<Block> {
-        if let Some(Cell::Block(block)) = self.at(place) { Some(block) } else { None }
+        if let Some(Cell::Block(block)) = self.at(place) {
+            Some(block)
+        } else {
+            None
+        }
     }
 
     pub(super) fn is_city(self, place: Place) -> bool {
@@ -62,7 +79,8 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn empty_places(self) -> impl Iterator<Item = Place> {
-        self.places().filter(move |&place| self.at(place) == Some(Cell::Empty))
+        self.places()
+            .filter(move |&place| self.at(place) == Some(Cell::Empty))
     }
 
     pub(super) fn find(self, city: Cell) -> Option<Place> {
@@ -70,22 +88,35 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn enters(self, (place, heading): Move) -> bool {
-        self.block(place).is_some_and(|block| block.opens(heading.opposite()))
+        self.block(place)
+            .is_some_and(|block| block.opens(heading.opposite()))
     }
 
     pub(super) fn pipe_from(self, city: Place) -> Option<Move> {
-        Side::ALL.into_iter().map(|side| step(city, side)).find(|&first| self.enters(first))
+        Side::ALL
+            .into_iter()
+            .map(|side| step(city, side))
+            .find(|&first| self.enters(first))
     }
 
     /// Every move from `first` on. The last is into a cell that the gas cannot pass.
     pub(super) fn moves(self, first: Move) -> impl Iterator<Item = Move> {
         successors(Some(first), move |&(place, heading)| {
-            let block = self.block(place).filter(|block| block.opens(heading.opposite()))?;
+            let block = self
+                .block(place)
+                .filter(|block| block.opens(heading.opposite()))?;
             if block.opens(heading) {
                 return Some(step(place, heading));
             }
             let turn = Side::ALL[(heading as usize + 1) % 4];
-            Some(step(place, if block.opens(turn) { turn } else { turn.opposite() }))
+            Some(step(
+                place,
+                if block.opens(turn) {
+                    turn
+                } else {
+                    turn.opposite()
+                },
+            ))
         })
     }
 
@@ -103,10 +134,16 @@ impl<'a> Board<'a> {
     pub(super) fn leave(self, city: Cell) -> Option<Move> {
         let city = self.find(city)?;
         let ways = Side::ALL.into_iter().map(|side| step(city, side));
-        let gaps = ways.filter(|&(place, _)| self.at(place) == Some(Cell::Empty) && self.fill(place).is_some());
+        let gaps = ways.filter(|&(place, _)| {
+            self.at(place) == Some(Cell::Empty) && self.fill(place).is_some()
+        });
         // Two empty cells can lie beside both cities. The gap is then the one that pipes open onto.
-        let pipe_ends =
-            |&(place, _): &Move| Side::ALL.into_iter().filter(|&side| self.enters(step(place, side))).count();
+        let pipe_ends = |&(place, _): &Move| {
+            Side::ALL
+                .into_iter()
+                .filter(|&side| self.enters(step(place, side)))
+                .count()
+        };
         self.pipe_from(city).or_else(|| gaps.max_by_key(pipe_ends))
     }
 
@@ -128,9 +165,19 @@ mod tests {
     /// A mistake here would pass for each faulty solver's own.
     #[test]
     fn the_parts_are_right_on_every_small_loose_puzzle() {
-        let mut all = Enumerator::new(Options::new(0).rows(1..=4).cols(1..=4).profile(Profile::Loose)).unwrap();
+        let mut all = Enumerator::new(
+            Options::new(0)
+                .rows(1..=4)
+                .cols(1..=4)
+                .profile(Profile::Loose),
+        )
+        .unwrap();
         for puzzle in (0..).map_while(|case| all.case(case).cloned()) {
-            assert_eq!(Board::new(puzzle.grid()).solve(), Some(puzzle.answer()), "{puzzle:?}");
+            assert_eq!(
+                Board::new(puzzle.grid()).solve(),
+                Some(puzzle.answer()),
+                "{puzzle:?}"
+            );
         }
     }
 }

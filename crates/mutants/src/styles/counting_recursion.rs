@@ -11,8 +11,13 @@ struct State {
 }
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
-    let mut state =
-        State { board: grid.clone(), visits: Table::new(rows, cols, 0), blocks: 1, is_used: false, gap: (0, 0, '.') };
+    let mut state = State {
+        board: grid.clone(),
+        visits: Table::new(rows, cols, 0),
+        blocks: 1,
+        is_used: false,
+        gap: (0, 0, '.'),
+    };
     let (mut m_row, mut m_col) = (0, 0);
     for row in 0..rows {
         for col in 0..cols {
@@ -24,7 +29,10 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
         }
     }
     for way in 0..4 {
-        let (row, col) = (m_row + pick([0, 1, 0, -1], way), m_col + pick([1, 0, -1, 0], way));
+        let (row, col) = (
+            m_row + pick([0, 1, 0, -1], way),
+            m_col + pick([1, 0, -1, 0], way),
+        );
         if leave(grid.or_zero(row, col), way) >= 0 && go(&mut state, row, col, way, 0) {
             answer(state.gap.0 + 1, state.gap.1 + 1, state.gap.2);
             return;
@@ -61,9 +69,18 @@ fn go(state: &mut State, row: i32, col: i32, way: i32, count: i32) -> bool {
         return false;
     }
     state.visits[(row, col)] += 1;
-    let next_count = if state.visits[(row, col)] == 1 { count + 1 } else { count };
-    let is_done =
-        go(state, row + pick([0, 1, 0, -1], next_way), col + pick([1, 0, -1, 0], next_way), next_way, next_count);
+    let next_count = if state.visits[(row, col)] == 1 {
+        count + 1
+    } else {
+        count
+    };
+    let is_done = go(
+        state,
+        row + pick([0, 1, 0, -1], next_way),
+        col + pick([1, 0, -1, 0], next_way),
+        next_way,
+        next_count,
+    );
     state.visits[(row, col)] -= 1;
     is_done
 }

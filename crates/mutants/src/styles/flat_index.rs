@@ -10,9 +10,12 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
         let (above, below) = (cell(grid, at - cols), cell(grid, at + cols));
         let (before, after) = (cell(grid, at - 1), cell(grid, at + 1));
         let up = at >= cols && (above == '|' || above == '+' || above == '1' || above == '4');
-        let down = at / cols < rows - 1 && (below == '|' || below == '+' || below == '2' || below == '3');
-        let left = at % cols != 0 && (before == '-' || before == '+' || before == '1' || before == '2');
-        let right = at % cols != cols - 1 && (after == '-' || after == '+' || after == '3' || after == '4');
+        let down =
+            at / cols < rows - 1 && (below == '|' || below == '+' || below == '2' || below == '3');
+        let left =
+            at % cols != 0 && (before == '-' || before == '+' || before == '1' || before == '2');
+        let right =
+            at % cols != cols - 1 && (after == '-' || after == '+' || after == '3' || after == '4');
         let (row, col) = (at / cols + 1, at % cols + 1);
         if up && down && left && right {
             answer(row, col, '+');

@@ -34,12 +34,21 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     }
 }
 
-fn flood(grid: &Table<char>, seen: &mut Table<bool>, hits: &mut Hits, first_row: i32, first_col: i32) {
+fn flood(
+    grid: &Table<char>,
+    seen: &mut Table<bool>,
+    hits: &mut Hits,
+    first_row: i32,
+    first_col: i32,
+) {
     let mut stack = Vec::from([(first_row, first_col)]);
     seen[(first_row, first_col)] = true;
     while let Some((row, col)) = stack.pop() {
         for way in 0..4 {
-            let (next_row, next_col) = (row + pick([0, 0, 1, -1], way), col + pick([1, -1, 0, 0], way));
+            let (next_row, next_col) = (
+                row + pick([0, 0, 1, -1], way),
+                col + pick([1, -1, 0, 0], way),
+            );
             if sides(grid[(row, col)]) & 1 << way == 0 {
                 continue;
             }

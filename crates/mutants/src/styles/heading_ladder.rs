@@ -62,7 +62,11 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let mut block = '.';
     if way == 1 {
         if row >= 1 && has("|+14", grid[(row - 1, col)]) {
-            block = if col >= 1 && has("-+12", grid[(row, col - 1)]) { '+' } else { '|' };
+            block = if col >= 1 && has("-+12", grid[(row, col - 1)]) {
+                '+'
+            } else {
+                '|'
+            };
         } else if col + 1 < cols && has("-+34", grid[(row, col + 1)]) {
             block = '1';
         } else if col >= 1 && has("-+12", grid[(row, col - 1)]) {
@@ -70,7 +74,11 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
         }
     } else if way == 2 {
         if row + 1 < rows && has("|+23", grid[(row + 1, col)]) {
-            block = if col + 1 < cols && has("-+34", grid[(row, col + 1)]) { '+' } else { '|' };
+            block = if col + 1 < cols && has("-+34", grid[(row, col + 1)]) {
+                '+'
+            } else {
+                '|'
+            };
         } else if col >= 1 && has("-+12", grid[(row, col - 1)]) {
             block = '3';
         } else if col + 1 < cols && has("-+34", grid[(row, col + 1)]) {
@@ -78,14 +86,22 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
         }
     } else if way == 3 {
         if col >= 1 && has("-+12", grid[(row, col - 1)]) {
-            block = if row + 1 < rows && has("|+23", grid[(row + 1, col)]) { '+' } else { '-' };
+            block = if row + 1 < rows && has("|+23", grid[(row + 1, col)]) {
+                '+'
+            } else {
+                '-'
+            };
         } else if row >= 1 && has("|+14", grid[(row - 1, col)]) {
             block = '2';
         } else if row + 1 < rows && has("|+23", grid[(row + 1, col)]) {
             block = '1';
         }
     } else if col + 1 < cols && has("-+34", grid[(row, col + 1)]) {
-        block = if row >= 1 && has("|+14", grid[(row - 1, col)]) { '+' } else { '-' };
+        block = if row >= 1 && has("|+14", grid[(row - 1, col)]) {
+            '+'
+        } else {
+            '-'
+        };
     } else if row + 1 < rows && has("|+23", grid[(row + 1, col)]) {
         block = '4';
     } else if row >= 1 && has("|+14", grid[(row - 1, col)]) {

@@ -22,7 +22,10 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
 
 fn fits(grid: &Table<char>, row: i32, col: i32, block: char) -> bool {
     for way in 0..4 {
-        let (next_row, next_col) = (row + pick([0, 1, 0, -1], way), col + pick([-1, 0, 1, 0], way));
+        let (next_row, next_col) = (
+            row + pick([0, 1, 0, -1], way),
+            col + pick([-1, 0, 1, 0], way),
+        );
         if !is_inside(grid, next_row, next_col) {
             if opens(block, way) {
                 return false;
@@ -30,7 +33,11 @@ fn fits(grid: &Table<char>, row: i32, col: i32, block: char) -> bool {
             continue;
         }
         let next = grid[(next_row, next_col)];
-        let wanted = if next == 'M' || next == 'Z' { !is_fed(grid, next_row, next_col) } else { opens(next, way ^ 2) };
+        let wanted = if next == 'M' || next == 'Z' {
+            !is_fed(grid, next_row, next_col)
+        } else {
+            opens(next, way ^ 2)
+        };
         if wanted != opens(block, way) {
             return false;
         }

@@ -18,7 +18,8 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
                     && next_col < cols
                     && !has(".MZ", grid[(next_row, next_col)])
                 {
-                    let (end_row, end_col, side) = follow(grid, &mut marks, next_row, next_col, step_row, step_col);
+                    let (end_row, end_col, side) =
+                        follow(grid, &mut marks, next_row, next_col, step_row, step_col);
                     (gap_row, gap_col) = (end_row, end_col);
                     sides += side;
                     break;

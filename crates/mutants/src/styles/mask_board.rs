@@ -3,7 +3,11 @@
 use crate::runtime::{Table, answer, pick};
 
 pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
-    let (mut masks, mut wet, mut stack) = (Table::new(rows, cols, 0), Table::new(rows, cols, false), Vec::new());
+    let (mut masks, mut wet, mut stack) = (
+        Table::new(rows, cols, 0),
+        Table::new(rows, cols, false),
+        Vec::new(),
+    );
     for row in 0..rows {
         for col in 0..cols {
             let is_city = grid[(row, col)] == 'M' || grid[(row, col)] == 'Z';
@@ -19,8 +23,16 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (mut gap_row, mut gap_col) = (0, 0);
     while let Some((row, col)) = stack.pop() {
         for way in 0..4 {
-            let (next_row, next_col) = (row + pick([1, 0, -1, 0], way), col + pick([0, 1, 0, -1], way));
-            if next_row < 0 || next_col < 0 || next_row >= rows || next_col >= cols || wet[(next_row, next_col)] {
+            let (next_row, next_col) = (
+                row + pick([1, 0, -1, 0], way),
+                col + pick([0, 1, 0, -1], way),
+            );
+            if next_row < 0
+                || next_col < 0
+                || next_row >= rows
+                || next_col >= cols
+                || wet[(next_row, next_col)]
+            {
                 continue;
             }
             if masks[(row, col)] >> way & 1 == 0 {
@@ -38,11 +50,17 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     }
     let mut sides = 0;
     for way in 0..4 {
-        let (row, col) = (gap_row + pick([1, 0, -1, 0], way), gap_col + pick([0, 1, 0, -1], way));
+        let (row, col) = (
+            gap_row + pick([1, 0, -1, 0], way),
+            gap_col + pick([0, 1, 0, -1], way),
+        );
         if row < 0 || col < 0 || row >= rows || col >= cols {
             continue;
         }
-        if masks[(row, col)] >> (way ^ 2) & 1 == 1 && grid[(row, col)] != 'M' && grid[(row, col)] != 'Z' {
+        if masks[(row, col)] >> (way ^ 2) & 1 == 1
+            && grid[(row, col)] != 'M'
+            && grid[(row, col)] != 'Z'
+        {
             sides += 1 << way;
         }
     }

@@ -29,8 +29,12 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
             let pipes = pipes_onto(&masks, row, col);
             let mut sides = pipes;
             for way in 0..4 {
-                let (next_row, next_col) = (row + pick([-1, 0, 1, 0], way), col + pick([0, 1, 0, -1], way));
-                if masks[(next_row, next_col)] == 16 && pipes_onto(&masks, next_row, next_col) == 0 {
+                let (next_row, next_col) = (
+                    row + pick([-1, 0, 1, 0], way),
+                    col + pick([0, 1, 0, -1], way),
+                );
+                if masks[(next_row, next_col)] == 16 && pipes_onto(&masks, next_row, next_col) == 0
+                {
                     sides |= 1 << way;
                 }
             }

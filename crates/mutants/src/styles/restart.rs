@@ -33,7 +33,13 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
 
 fn way_out(board: &Table<char>, row: i32, col: i32) -> i32 {
     for way in 0..4 {
-        if opens(board.or_zero(row + pick([-1, 0, 1, 0], way), col + pick([0, -1, 0, 1], way)), (way + 2) % 4) {
+        if opens(
+            board.or_zero(
+                row + pick([-1, 0, 1, 0], way),
+                col + pick([0, -1, 0, 1], way),
+            ),
+            (way + 2) % 4,
+        ) {
             return way;
         }
     }
@@ -51,7 +57,11 @@ fn run(board: &Table<char>, mut row: i32, mut col: i32, mut way: i32) -> (i32, i
         }
         steps += 1;
         if !opens(cell, way) {
-            way = if opens(cell, (way + 1) % 4) { (way + 1) % 4 } else { (way + 3) % 4 };
+            way = if opens(cell, (way + 1) % 4) {
+                (way + 1) % 4
+            } else {
+                (way + 3) % 4
+            };
         }
     }
 }

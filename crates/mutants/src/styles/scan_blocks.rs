@@ -67,12 +67,18 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     }
     let mut sides = 0;
     for way in 0..4 {
-        let (row, col) = (gap_row + pick([-1, 1, 0, 0], way), gap_col + pick([0, 0, -1, 1], way));
+        let (row, col) = (
+            gap_row + pick([-1, 1, 0, 0], way),
+            gap_col + pick([0, 0, -1, 1], way),
+        );
         if row >= 0
             && row < rows
             && col >= 0
             && col < cols
-            && has(pick(["14|+", "23|+", "12-+", "34-+"], way), grid[(row, col)])
+            && has(
+                pick(["14|+", "23|+", "12-+", "34-+"], way),
+                grid[(row, col)],
+            )
         {
             sides += pick([1, 2, 4, 8], way);
         }

@@ -20,7 +20,10 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
     let (_, _, z_way) = trace(grid, rows, cols, z_row, z_col);
     let mut pipes = 0;
     for way in 0..4 {
-        let (next_row, next_col) = (row + pick([1, -1, 0, 0], way), col + pick([0, 0, 1, -1], way));
+        let (next_row, next_col) = (
+            row + pick([1, -1, 0, 0], way),
+            col + pick([0, 0, 1, -1], way),
+        );
         if next_row < 0 || next_col < 0 || next_row >= rows || next_col >= cols {
             continue;
         }
@@ -49,7 +52,10 @@ pub(super) fn solve(grid: &Table<char>, rows: i32, cols: i32) {
 fn trace(grid: &Table<char>, rows: i32, cols: i32, mut row: i32, mut col: i32) -> (i32, i32, i32) {
     let mut way = 0;
     for first_way in 0..4 {
-        let (next_row, next_col) = (row + pick([1, -1, 0, 0], first_way), col + pick([0, 0, 1, -1], first_way));
+        let (next_row, next_col) = (
+            row + pick([1, -1, 0, 0], first_way),
+            col + pick([0, 0, 1, -1], first_way),
+        );
         if 0 <= next_row && next_row < rows && 0 <= next_col && next_col < cols {
             let cell = grid[(next_row, next_col)];
             if cell != '.' && cell != 'M' && cell != 'Z' {

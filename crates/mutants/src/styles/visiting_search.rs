@@ -21,7 +21,10 @@ fn visit(grid: &Table<char>, seen: &mut Table<bool>, row: i32, col: i32) -> bool
         return true;
     }
     for way in 0..4 {
-        let (next_row, next_col) = (row + pick([-1, 1, 0, 0], way), col + pick([0, 0, -1, 1], way));
+        let (next_row, next_col) = (
+            row + pick([-1, 1, 0, 0], way),
+            col + pick([0, 0, -1, 1], way),
+        );
         if next_row < 0 || next_row > grid.rows - 1 || next_col < 0 || next_col > grid.cols - 1 {
             continue;
         }
@@ -29,7 +32,9 @@ fn visit(grid: &Table<char>, seen: &mut Table<bool>, row: i32, col: i32) -> bool
         if seen[(next_row, next_col)] || next == 'Z' || cell == 'M' && next == '.' {
             continue;
         }
-        if has(pick(["M|+23", "M|+14", "M-+34", "M-+12"], way), cell) && visit(grid, seen, next_row, next_col) {
+        if has(pick(["M|+23", "M|+14", "M-+34", "M-+12"], way), cell)
+            && visit(grid, seen, next_row, next_col)
+        {
             return true;
         }
     }

@@ -48,9 +48,16 @@ struct Contents {
 fn own_digests(folder: &Path) -> BTreeMap<String, String> {
     let mut digests = BTreeMap::new();
     for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+        let name = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy();
         if name != CONTENTS_FILE {
-            digests.insert(name.into_owned(), content_digest(entry.path()).unwrap_or_default());
+            digests.insert(
+                name.into_owned(),
+                content_digest(entry.path()).unwrap_or_default(),
+            );
         }
     }
     digests
@@ -60,7 +67,9 @@ fn own_digests(folder: &Path) -> BTreeMap<String, String> {
 fn input_digest(path: &Path) -> String {
     static READ: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
     let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
-    read.entry(path.into()).or_insert_with(|| content_digest(path).unwrap_or_default()).clone()
+    read.entry(path.into())
+        .or_insert_with(|| content_digest(path).unwrap_or_default())
+        .clone()
 }
 
 fn read_contents(folder: &Path) -> Option<Contents> {
@@ -69,13 +78,17 @@ fn read_contents(folder: &Path) -> Option<Contents> {
 
 /// The files from elsewhere that went into a finished build.
 pub(super) fn inputs_of(folder: &Path) -> Vec<PathBuf> {
-    read_contents(folder).map(|contents| contents.inputs.into_keys().collect()).unwrap_or_default()
+    read_contents(folder)
+        .map(|contents| contents.inputs.into_keys().collect())
+        .unwrap_or_default()
 }
 
 impl BuildDir<'_> {
     pub(super) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> BuildResult<PathBuf> {
         let path = self.path(name);
-        files::write(&path, contents).map(|()| path).map_err(BuildError::NoRoom)
+        files::write(&path, contents)
+            .map(|()| path)
+            .map_err(BuildError::NoRoom)
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
@@ -91,20 +104,28 @@ impl BuildDir<'_> {
     pub(super) fn command(&self, tool: &Tool) -> Command {
         let mut command = tool.command();
         if self.is_hard_to_name() {
-            command.current_dir(self.path).envs([("TMP", "."), ("TEMP", ".")]);
+            command
+                .current_dir(self.path)
+                .envs([("TMP", "."), ("TEMP", ".")]);
         }
         command
     }
 
     pub(super) fn argument(&self, name: &str) -> PathBuf {
-        if self.is_hard_to_name() { name.into() } else { self.path(name) }
+        if self.is_hard_to_name() {
+            name.into()
+        } else {
+            self.path(name)
+        }
     }
 
     /// A folder beside all builds, for a compiler's own cache.
     pub(super) fn shared_folder(&self, name: &str) -> BuildResult<PathBuf> {
         let entry = files::digest([name]);
         if let Some(cache) = self.cache {
-            cache.lease(&entry, &self.options.leases).map_err(|error| no_room(error, self.root))?;
+            cache
+                .lease(&entry, &self.options.leases)
+                .map_err(|error| no_room(error, self.root))?;
         }
         let folder = self.root.join(entry);
         files::create_folder(&folder).map_err(BuildError::NoRoom)?;
@@ -114,15 +135,34 @@ impl BuildDir<'_> {
     }
 
     pub(super) fn depend_on(&self, file: &Path) {
-        self.inputs.borrow_mut().extend(path::absolute(file).ok().filter(|file| !file.starts_with(self.path)));
+        self.inputs.borrow_mut().extend(
+            path::absolute(file)
+                .ok()
+                .filter(|file| !file.starts_with(self.path)),
+        );
     }
 
     /// Runs a compiler on `copy`, and returns its message. An error speaks of `original`, the file that the user knows.
-    pub(super) fn compile(&self, command: &mut Command, copy: &Path, original: &str) -> BuildResult<String> {
+    pub(super) fn compile(
+        &self,
+        command: &mut Command,
+        copy: &Path,
+        original: &str,
+    ) -> BuildResult<String> {
         let named = access::named_in(command.get_args().map(Into::into));
-        let access = self.options.compiler_access(named, [&[self.path.into()], &self.shared.borrow()[..]].concat());
+        let access = self.options.compiler_access(
+            named,
+            [&[self.path.into()], &self.shared.borrow()[..]].concat(),
+        );
         let ran = toolchain::run(
-            command.env("TMPDIR", if self.is_hard_to_name() { Path::new(".") } else { self.path }),
+            command.env(
+                "TMPDIR",
+                if self.is_hard_to_name() {
+                    Path::new(".")
+                } else {
+                    self.path
+                },
+            ),
             access,
         )?;
         if ran.succeeded {
@@ -131,35 +171,61 @@ impl BuildDir<'_> {
         if ran.message.contains("No space left on device")
             || fs::write(self.path("room"), vec![1; ROOM_NEEDED]).is_err()
         {
-            return Err(BuildError::NoRoom(anyhow!("{}: no space left", cannot("compile in", self.path))));
+            return Err(BuildError::NoRoom(anyhow!(
+                "{}: no space left",
+                cannot("compile in", self.path)
+            )));
         }
         drop(fs::remove_file(self.path("room")));
-        let message = ran.message.replace(&copy.display().to_string(), original).trim_end().to_owned();
+        let message = ran
+            .message
+            .replace(&copy.display().to_string(), original)
+            .trim_end()
+            .to_owned();
         if self.options.is_confined()
             && let Some(line) = refused_file(&message)
         {
             return Err(anyhow!(exec::stopped_by_the_sandbox(line)).into());
         }
-        Err(if ran.met_a_limit { BuildError::OverLimit(message) } else { BuildError::Rejected(message) })
+        Err(if ran.met_a_limit {
+            BuildError::OverLimit(message)
+        } else {
+            BuildError::Rejected(message)
+        })
     }
 
     fn write_contents(&self) -> BuildResult<()> {
-        let mut contents = Contents { own: own_digests(self.path), inputs: BTreeMap::new() };
+        let mut contents = Contents {
+            own: own_digests(self.path),
+            inputs: BTreeMap::new(),
+        };
         for path in self.inputs.take() {
             contents.inputs.insert(path.clone(), input_digest(&path));
         }
-        self.write(CONTENTS_FILE, serde_json::to_string(&contents).map_err(anyhow::Error::from)?).map(drop)
+        self.write(
+            CONTENTS_FILE,
+            serde_json::to_string(&contents).map_err(anyhow::Error::from)?,
+        )
+        .map(drop)
     }
 }
 
 /// The line in which a compiler says that it may not open a file. It indents the lines that it quotes from the source.
 fn refused_file(message: &str) -> Option<&str> {
-    message.lines().find(|line| !line.starts_with(' ') && line.to_lowercase().contains(": permission denied"))
+    message
+        .lines()
+        .find(|line| !line.starts_with(' ') && line.to_lowercase().contains(": permission denied"))
 }
 
 fn is_current(folder: &Path) -> bool {
-    let Some(contents) = read_contents(folder) else { return false };
-    contents.own == own_digests(folder) && contents.inputs.iter().all(|(path, digest)| input_digest(path) == *digest)
+    let Some(contents) = read_contents(folder) else {
+        return false;
+    };
+    contents.own == own_digests(folder)
+        && contents
+            .inputs
+            .iter()
+            .all(|(path, digest)| input_digest(path) == *digest)
 }
 
 fn no_room(error: io::Error, root: &Path) -> BuildError {
@@ -184,20 +250,34 @@ pub(super) fn built<T>(
     };
     // A build from outside the sandbox may hold files that this one must not read.
     let confinement = if options.is_confined() { "sandbox" } else { "" };
-    let entry = files::digest([env!("CARGO_PKG_VERSION"), RECIPE, confinement].iter().chain(ingredients));
+    let entry = files::digest(
+        [env!("CARGO_PKG_VERSION"), RECIPE, confinement]
+            .iter()
+            .chain(ingredients),
+    );
     if let Some(cache) = &cache {
-        cache.lease(&entry, &options.leases).map_err(|error| no_room(error, &root))?;
+        cache
+            .lease(&entry, &options.leases)
+            .map_err(|error| no_room(error, &root))?;
     }
     let folder = root.join(entry);
     // Many programs need the same host, and it is built only once.
-    let turn = Arc::clone(BUILDING.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.clone()).or_default());
+    let turn = Arc::clone(
+        BUILDING
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(folder.clone())
+            .or_default(),
+    );
     let _turn = turn.lock();
     if is_current(&folder) {
         return Ok(folder);
     }
     let work = cache.as_ref().map_or(&*root, |cache| cache.work_folder());
-    let staging =
-        tempfile::Builder::new().prefix("building-").tempdir_in(work).map_err(|error| no_room(error, &root))?;
+    let staging = tempfile::Builder::new()
+        .prefix("building-")
+        .tempdir_in(work)
+        .map_err(|error| no_room(error, &root))?;
     let dir = BuildDir {
         path: staging.path(),
         root: &root,

@@ -68,7 +68,13 @@ impl Cache {
         let work = tempfile::tempdir_in(root.join(WORK_FOLDERS))?;
         let lock = locked(work.path())?;
         leased_entries(root);
-        Ok(Cache { root: root.into(), size, lock: Some(lock), work: Some(work), leases_made: AtomicU64::new(0) })
+        Ok(Cache {
+            root: root.into(),
+            size,
+            lock: Some(lock),
+            work: Some(work),
+            leases_made: AtomicU64::new(0),
+        })
     }
 
     pub(super) fn work_folder(&self) -> &Path {
@@ -78,15 +84,27 @@ impl Cache {
     /// Call it before looking at the entry. It need not exist yet.
     pub(super) fn lease(self: &Arc<Cache>, entry: &str, leases: &Leases) -> io::Result<()> {
         let number = self.leases_made.fetch_add(1, Ordering::Relaxed);
-        let file = self.work_folder().join(format!("{entry}.{number}.{LEASE_EXTENSION}"));
+        let file = self
+            .work_folder()
+            .join(format!("{entry}.{number}.{LEASE_EXTENSION}"));
         {
             let _turn = locked(&self.root)?;
             File::create(&file)?;
         }
-        if let Ok(contents) = File::options().write(true).open(self.root.join(entry).join(CONTENTS_FILE)) {
+        if let Ok(contents) = File::options()
+            .write(true)
+            .open(self.root.join(entry).join(CONTENTS_FILE))
+        {
             drop(contents.set_modified(SystemTime::now()));
         }
-        leases.0.lock().unwrap_or_else(PoisonError::into_inner).push(Lease { file, _cache: Arc::clone(self) });
+        leases
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(Lease {
+                file,
+                _cache: Arc::clone(self),
+            });
         Ok(())
     }
 
@@ -96,9 +114,13 @@ impl Cache {
     }
 
     fn count(&self, added: Option<u64>) {
-        let Ok(_turn) = locked(&self.root) else { return };
+        let Ok(_turn) = locked(&self.root) else {
+            return;
+        };
         let file = self.root.join(TOTAL_FILE);
-        let known = fs::read_to_string(&file).ok().and_then(|text| text.parse::<u64>().ok());
+        let known = fs::read_to_string(&file)
+            .ok()
+            .and_then(|text| text.parse::<u64>().ok());
         let total = match known.zip(added) {
             Some((known, added)) if known.saturating_add(added) <= self.size => known + added,
             _ => trim(&self.root, self.size),
@@ -125,13 +147,28 @@ impl Drop for Lease {
 }
 
 fn root() -> Result<PathBuf> {
-    let named = env::var_os("PIPEFUZZ_CACHE").filter(|value| !value.is_empty()).map(PathBuf::from);
-    let root = named.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("pipefuzz")));
-    Ok(path::absolute(root.context("there is no home folder for the cache; set PIPEFUZZ_CACHE")?)?)
+    let named = env::var_os("PIPEFUZZ_CACHE")
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from);
+    let root = named.or_else(|| {
+        Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .cache_dir()
+                .join("pipefuzz"),
+        )
+    });
+    Ok(path::absolute(root.context(
+        "there is no home folder for the cache; set PIPEFUZZ_CACHE",
+    )?)?)
 }
 
 fn lock_file(folder: &Path) -> io::Result<File> {
-    File::options().write(true).create(true).truncate(false).open(folder.join(LOCK_FILE))
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(folder.join(LOCK_FILE))
 }
 
 fn locked(folder: &Path) -> io::Result<File> {
@@ -141,7 +178,11 @@ fn locked(folder: &Path) -> io::Result<File> {
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// The entries that running processes use. On the way it removes what killed ones left.
@@ -162,8 +203,13 @@ fn leased_entries(root: &Path) -> HashSet<OsString> {
 }
 
 fn size_of(entry: &Path) -> u64 {
-    let files = WalkDir::new(entry).into_iter().flatten().filter_map(|file| file.metadata().ok());
-    files.map(|file| file.len().next_multiple_of(DISK_BLOCK)).sum()
+    let files = WalkDir::new(entry)
+        .into_iter()
+        .flatten()
+        .filter_map(|file| file.metadata().ok());
+    files
+        .map(|file| file.len().next_multiple_of(DISK_BLOCK))
+        .sum()
 }
 
 /// Drops the entries that were used longest ago, and returns the size of the rest. Nothing but entries is touched.
@@ -171,8 +217,12 @@ fn trim(root: &Path, size: u64) -> u64 {
     let mut entries = Vec::new();
     for path in children(root) {
         let name = path.file_name().unwrap_or_default().to_owned();
-        let is_digest = name.len() == 32 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
-        if is_digest && let Ok(used) = fs::metadata(path.join(CONTENTS_FILE)).and_then(|file| file.modified()) {
+        let is_digest =
+            name.len() == 32 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit);
+        if is_digest
+            && let Ok(used) =
+                fs::metadata(path.join(CONTENTS_FILE)).and_then(|file| file.modified())
+        {
             entries.push((used, size_of(&path), name));
         }
     }
@@ -183,7 +233,10 @@ fn trim(root: &Path, size: u64) -> u64 {
     }
     let leased = leased_entries(root);
     for (_, entry_size, name) in entries {
-        if total > size / 10 * TENTHS_KEPT && !leased.contains(&name) && fs::remove_dir_all(root.join(name)).is_ok() {
+        if total > size / 10 * TENTHS_KEPT
+            && !leased.contains(&name)
+            && fs::remove_dir_all(root.join(name)).is_ok()
+        {
             total -= entry_size;
         }
     }

@@ -49,20 +49,35 @@ pub fn for_judge(
         "c" | "cpp" => {
             // We define these, and not every judge does.
             let code = split(&text, "//").code;
-            let used = ["ONLINE_JUDGE", "BOJ"].into_iter().filter(|name| tokens(&code).contains(name));
-            text = used.map(|name| format!("#ifndef {name}\n#define {name} 1\n#endif\n")).collect::<String>() + &text;
+            let used = ["ONLINE_JUDGE", "BOJ"]
+                .into_iter()
+                .filter(|name| tokens(&code).contains(name));
+            text = used
+                .map(|name| format!("#ifndef {name}\n#define {name} 1\n#endif\n"))
+                .collect::<String>()
+                + &text;
             if extensions[0] == "c" {
                 extensions.push("cpp");
             }
         }
         _ => {}
     }
-    let options = BuildOptions { standards: Some(standards), sanitize: false, ..options.clone() };
+    let options = BuildOptions {
+        standards: Some(standards),
+        sanitize: false,
+        ..options.clone()
+    };
     let mut refusal = String::new();
     for extension in extensions {
         let language = Language::of(format!("a.{extension}").as_ref()).unwrap_or(language);
         match language.build(&Source::new(&source.name, &text), &options) {
-            Ok(_) => return Ok(Converted { text, extension, class }),
+            Ok(_) => {
+                return Ok(Converted {
+                    text,
+                    extension,
+                    class,
+                });
+            }
             Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => return Err(error),
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
                 let standard = match extension {
@@ -71,7 +86,10 @@ pub fn for_judge(
                     "rs" => format!(" as edition {}", standards.rust_edition),
                     _ => String::new(),
                 };
-                let error = message.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or(&message);
+                let error = message
+                    .lines()
+                    .find(|line| line.to_lowercase().contains("error"))
+                    .unwrap_or(&message);
                 refusal += &format!("\nThe judge builds it{standard}, which gives: {error}");
             }
         }

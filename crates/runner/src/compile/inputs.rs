@@ -70,9 +70,13 @@ impl NamedFiles {
 fn names_a_file(text: &str) -> bool {
     let is_file = |word: &str| {
         let path = Path::new(word.trim());
-        let is_outside = path.is_absolute() && !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
+        let is_outside =
+            path.is_absolute() && !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
         // Some compilers add the extension themselves.
-        is_outside && path.parent().is_some_and(|folder| folder.parent().is_some() && folder.is_dir())
+        is_outside
+            && path
+                .parent()
+                .is_some_and(|folder| folder.parent().is_some() && folder.is_dir())
     };
     let mut quoted = text.split(['"', '\'', '<', '>', '{', '}', '\n']);
     quoted.any(|part| is_file(part) || part.split_whitespace().any(is_file))
@@ -86,7 +90,10 @@ fn linked_files(named: &[PathBuf]) -> Vec<PathBuf> {
             files.push(path.clone());
         }
         for file in files_in(path) {
-            if file.extension().is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|library| end == *library)) {
+            if file
+                .extension()
+                .is_some_and(|end| LIBRARY_EXTENSIONS.iter().any(|library| end == *library))
+            {
                 files.push(file);
             }
         }
@@ -96,7 +103,10 @@ fn linked_files(named: &[PathBuf]) -> Vec<PathBuf> {
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    let mut files: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file())
+        .collect();
     files.sort();
     files
 }
@@ -108,7 +118,10 @@ pub(super) fn identity_of_named(words: &[String]) -> String {
     for path in &named {
         parts.push(path.display().to_string());
         for file in files_in(path) {
-            if file.extension().is_none_or(|end| end.to_string_lossy().starts_with('h')) {
+            if file
+                .extension()
+                .is_none_or(|end| end.to_string_lossy().starts_with('h'))
+            {
                 parts.push(file.display().to_string());
             }
         }

@@ -13,13 +13,21 @@ pub struct Parts<'a> {
 pub fn split<'a>(mut text: &'a str, line_comment: &str) -> Parts<'a> {
     let mut parts = Parts::default();
     while let Some(symbol) = text.chars().next() {
-        let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| text.starts_with(quote));
+        let quote = ["\"\"\"", "'''", "\"", "'", "`"]
+            .into_iter()
+            .find(|quote| text.starts_with(quote));
         let (inside, rest) = if let Some(rest) = text.strip_prefix(line_comment) {
-            (&mut parts.comments, rest.split_once('\n').unwrap_or((rest, "")))
+            (
+                &mut parts.comments,
+                rest.split_once('\n').unwrap_or((rest, "")),
+            )
         } else if let Some(rest) = text.strip_prefix("/*")
             && line_comment == "//"
         {
-            (&mut parts.comments, rest.split_once("*/").unwrap_or((rest, "")))
+            (
+                &mut parts.comments,
+                rest.split_once("*/").unwrap_or((rest, "")),
+            )
         } else if let Some(quote) = quote {
             (&mut parts.strings, until_quote(&text[quote.len()..], quote))
         } else {
@@ -56,8 +64,11 @@ pub fn tokens(code: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = code.trim_start();
     while let Some(first) = rest.chars().next() {
-        let length =
-            if is_name(first) { rest.find(|symbol| !is_name(symbol)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let length = if is_name(first) {
+            rest.find(|symbol| !is_name(symbol)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
         tokens.push(&rest[..length]);
         rest = rest[length..].trim_start();
     }
@@ -69,8 +80,17 @@ pub(super) fn tokens_in_place<'a>(text: &'a str, line_comment: &str) -> Vec<(usi
     let parts = split(text, line_comment);
     let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
     let mut is_code = vec![true; text.len()];
-    for part in parts.comments.iter().chain(&parts.strings).filter(|part| !part.is_empty()) {
+    for part in parts
+        .comments
+        .iter()
+        .chain(&parts.strings)
+        .filter(|part| !part.is_empty())
+    {
         is_code[start(part)..][..part.len()].fill(false);
     }
-    tokens(text).into_iter().map(|token| (start(token), token)).filter(|&(at, _)| is_code[at]).collect()
+    tokens(text)
+        .into_iter()
+        .map(|token| (start(token), token))
+        .filter(|&(at, _)| is_code[at])
+        .collect()
 }

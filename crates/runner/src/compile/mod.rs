@@ -70,7 +70,13 @@ pub struct Executable {
 
 impl From<Launch> for Executable {
     fn from(launch: Launch) -> Executable {
-        Executable { launch, warnings: Vec::new(), chosen_main: None, compiled_text: None, headers: Vec::new() }
+        Executable {
+            launch,
+            warnings: Vec::new(),
+            chosen_main: None,
+            compiled_text: None,
+            headers: Vec::new(),
+        }
     }
 }
 

@@ -21,20 +21,35 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Source {
-        Source { name: name.into(), text: text.into(), binary: Arc::default() }
+        Source {
+            name: name.into(),
+            text: text.into(),
+            binary: Arc::default(),
+        }
     }
 
     pub fn read(path: &Path, name: &str, language: &Language) -> Result<Source> {
-        Ok(Source::from_bytes(&read_plain_file(path, language.largest_file())?, name, language))
+        Ok(Source::from_bytes(
+            &read_plain_file(path, language.largest_file())?,
+            name,
+            language,
+        ))
     }
 
     pub fn fingerprint(&self) -> String {
-        digest([if self.text.is_empty() { &self.binary } else { self.text.as_bytes() }])
+        digest([if self.text.is_empty() {
+            &self.binary
+        } else {
+            self.text.as_bytes()
+        }])
     }
 
     pub fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
         if language.form == Form::Binary {
-            return Source { binary: bytes.into(), ..Source::new(name, "") };
+            return Source {
+                binary: bytes.into(),
+                ..Source::new(name, "")
+            };
         }
         let mut source = Source::new(name, &decode_by_guess(bytes).replace("\r\n", "\n"));
         if !source.text.is_empty() && str::from_utf8(bytes).is_err() {

@@ -14,7 +14,10 @@ use pipefuzz_common::{files, units};
 use super::{access, inputs, shims};
 use crate::exec::{self, Access, Attempt, End, Launch, Limits, Request, Run};
 
-pub(super) const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30 };
+pub(super) const TOOL_LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: 2 << 30,
+};
 
 /// The exit codes by which a wrapper script passes on SIGKILL and SIGTERM.
 const KILLED_IN_A_SHELL: [i32; 2] = [137, 143];
@@ -80,11 +83,16 @@ impl Toolchains {
 
     /// The choices that differ from the defaults, as words for a command line.
     pub fn changed(&self) -> Vec<String> {
-        self.chosen.iter().map(|(flag, value)| format!("--{flag}={value}")).collect()
+        self.chosen
+            .iter()
+            .map(|(flag, value)| format!("--{flag}={value}"))
+            .collect()
     }
 
     pub(super) fn is_chosen(&self, spec: &ToolSpec) -> bool {
-        self.chosen.iter().any(|(flag, _)| *flag == spec.command.flag)
+        self.chosen
+            .iter()
+            .any(|(flag, _)| *flag == spec.command.flag)
     }
 
     pub(super) fn find(&self, spec: &ToolSpec) -> Result<Arc<Tool>> {
@@ -104,17 +112,25 @@ impl Toolchains {
     }
 
     pub(super) fn has_worked_in_sandbox(&self, program: &String) -> bool {
-        self.working_in_sandbox.lock().is_ok_and(|programs| programs.contains(program))
+        self.working_in_sandbox
+            .lock()
+            .is_ok_and(|programs| programs.contains(program))
     }
 
     pub(super) fn note_working_in_sandbox(&self, program: String) {
-        self.working_in_sandbox.lock().unwrap_or_else(PoisonError::into_inner).push(program);
+        self.working_in_sandbox
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(program);
     }
 
     /// The installations of all the tools found so far.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        found.values().flat_map(|tool| tool.files.iter().cloned()).collect()
+        found
+            .values()
+            .flat_map(|tool| tool.files.iter().cloned())
+            .collect()
     }
 
     /// The words that the user gave to the tools found so far.
@@ -122,7 +138,11 @@ impl Toolchains {
         let found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
         let mut words = Vec::new();
         for tool in found.values() {
-            words.extend(tool.words[1..].iter().map(|word| word.to_string_lossy().into_owned()));
+            words.extend(
+                tool.words[1..]
+                    .iter()
+                    .map(|word| word.to_string_lossy().into_owned()),
+            );
             words.extend(tool.flags.iter().cloned());
         }
         words
@@ -130,7 +150,11 @@ impl Toolchains {
 
     /// The arguments and flags that the user gave for one tool, which need not be installed.
     pub(super) fn configured_words(&self, spec: &ToolSpec) -> Vec<String> {
-        let mut given: Vec<String> = words(self.value(&spec.command)).unwrap_or_default().into_iter().skip(1).collect();
+        let mut given: Vec<String> = words(self.value(&spec.command))
+            .unwrap_or_default()
+            .into_iter()
+            .skip(1)
+            .collect();
         if let Some(flags) = &spec.extra_flags {
             given.extend(words(self.value(flags)).unwrap_or_default());
         }
@@ -146,15 +170,37 @@ impl Toolchains {
         let option = format!("--{}", spec.command.flag);
         let remedy = spec.remedy;
         let mut words: Vec<OsString> = words(line)?.into_iter().map(OsString::from).collect();
-        let name = words.first().with_context(|| format!("{option} is empty"))?.display().to_string();
-        let missing =
-            |_| anyhow!("{name} was not found; install it (with {remedy}, say), or name another with {option}");
+        let name = words
+            .first()
+            .with_context(|| format!("{option} is empty"))?
+            .display()
+            .to_string();
+        let missing = |_| {
+            anyhow!(
+                "{name} was not found; install it (with {remedy}, say), or name another with {option}"
+            )
+        };
         words[0] = path::absolute(which::which(&name).map_err(missing)?)?.into();
-        let flags = self::words(spec.extra_flags.as_ref().map_or("", |flags| self.value(flags)))?;
-        let mut tool = Tool { words, flags, identity: String::new(), files: Vec::new() };
+        let flags = self::words(
+            spec.extra_flags
+                .as_ref()
+                .map_or("", |flags| self.value(flags)),
+        )?;
+        let mut tool = Tool {
+            words,
+            flags,
+            identity: String::new(),
+            files: Vec::new(),
+        };
         let ask = |tool: &Tool, arguments: &[&str]| {
-            let ToolRun { succeeded, message, .. } = run(tool.command().args(arguments), None)?;
-            ensure!(succeeded, "{name} does not work; name another with {option}\n{}", message.trim_end());
+            let ToolRun {
+                succeeded, message, ..
+            } = run(tool.command().args(arguments), None)?;
+            ensure!(
+                succeeded,
+                "{name} does not work; name another with {option}\n{}",
+                message.trim_end()
+            );
             Ok(message)
         };
         // A shim needs the user's settings to choose among installations, and starts several times slower than they do.
@@ -167,8 +213,11 @@ impl Toolchains {
             tool.words[0] = real.unwrap_or(found).into();
         }
         let stamp = |file: std::fs::Metadata| format!("{} {:?}", file.len(), file.modified().ok());
-        let version =
-            if spec.version.is_empty() { stamp(std::fs::metadata(&tool.words[0])?) } else { ask(&tool, spec.version)? };
+        let version = if spec.version.is_empty() {
+            stamp(std::fs::metadata(&tool.words[0])?)
+        } else {
+            ask(&tool, spec.version)?
+        };
         if let Some(real) = version.lines().next()
             && (tool.words.len() == 1 || shims::is_shim(Path::new(&tool.words[0])))
             && Path::new(real).is_file()
@@ -188,7 +237,10 @@ impl Toolchains {
                 let found = Path::new(&tool.words[0]);
                 let real = home.join("bin").join(found.file_name().unwrap_or_default());
                 // Rustup's proxy takes the toolchain as its first argument, and the real compiler does not.
-                let names_toolchain = tool.words.get(1).is_some_and(|word| word.to_string_lossy().starts_with('+'));
+                let names_toolchain = tool
+                    .words
+                    .get(1)
+                    .is_some_and(|word| word.to_string_lossy().starts_with('+'));
                 if real.is_file() && (tool.words.len() == 1 || shims::is_shim(found)) {
                     tool.words[0] = real.into();
                     if names_toolchain {
@@ -199,13 +251,17 @@ impl Toolchains {
             }
             Home::ByPath | Home::BehindShim(..) => {}
         }
-        tool.files.extend(access::installation(Path::new(&tool.words[0])));
+        tool.files
+            .extend(access::installation(Path::new(&tool.words[0])));
         for started in shims::started_by(Path::new(&tool.words[0])) {
             tool.files.extend(access::installation(&started));
         }
         let named = inputs::identity_of_named(&self.configured_words(spec));
         let script = files::digest([shims::script_text(Path::new(&tool.words[0]))]);
-        tool.identity = format!("{:?} {:?} {named} {script} {version}", tool.words, tool.flags);
+        tool.identity = format!(
+            "{:?} {:?} {named} {script} {version}",
+            tool.words, tool.flags
+        );
         Ok(tool)
     }
 }
@@ -231,8 +287,12 @@ impl Tool {
 
 pub fn words(line: &str) -> Result<Vec<String>> {
     // On Windows a backslash is part of a path, and escapes nothing.
-    shell_words::split(&if cfg!(windows) { line.replace('\\', "/") } else { line.into() })
-        .with_context(|| format!("cannot split `{line}` into words"))
+    shell_words::split(&if cfg!(windows) {
+        line.replace('\\', "/")
+    } else {
+        line.into()
+    })
+    .with_context(|| format!("cannot split `{line}` into words"))
 }
 
 pub(super) struct ToolRun {
@@ -254,19 +314,39 @@ pub(super) fn run_once(launch: &Launch) -> Result<Run> {
 /// Runs a tool under a supervisor, as a program is run, so that it has limits and ends when we do.
 pub(super) fn run(command: &Command, sandbox: Option<Access>) -> Result<ToolRun> {
     log::debug!("running {command:?}");
-    let words = [command.get_program()].into_iter().chain(command.get_args()).map(OsString::from).collect();
-    let env =
-        command.get_envs().filter_map(|(name, value)| Some((name.to_str()?.into(), value?.to_str()?.into()))).collect();
+    let words = [command.get_program()]
+        .into_iter()
+        .chain(command.get_args())
+        .map(OsString::from)
+        .collect();
+    let env = command
+        .get_envs()
+        .filter_map(|(name, value)| Some((name.to_str()?.into(), value?.to_str()?.into())))
+        .collect();
     let tool_folder = Some(command.get_current_dir().unwrap_or(Path::new(".")).into());
-    let launch = Launch { env, tool_folder, sandbox, keeps_home: true, ..Launch::cold(words, TOOL_LIMITS) };
+    let launch = Launch {
+        env,
+        tool_folder,
+        sandbox,
+        keeps_home: true,
+        ..Launch::cold(words, TOOL_LIMITS)
+    };
     let name = command.get_program().display();
     let run = run_once(&launch)?;
     let limit = match run.end {
         End::Signal(signal) => bail!("{name} was killed by {}", exec::signal_name(signal)),
-        End::Exit(code) if code != 0 && (KILLED_IN_A_SHELL.contains(&code) || lost_a_stage(&run.stderr)) => {
+        End::Exit(code)
+            if code != 0 && (KILLED_IN_A_SHELL.contains(&code) || lost_a_stage(&run.stderr)) =>
+        {
             bail!("a part of {name} was killed")
         }
-        End::Exit(code) => return Ok(ToolRun { succeeded: code == 0, met_a_limit: false, message: run.stderr }),
+        End::Exit(code) => {
+            return Ok(ToolRun {
+                succeeded: code == 0,
+                met_a_limit: false,
+                message: run.stderr,
+            });
+        }
         End::CpuTime | End::Idle => units::duration(TOOL_LIMITS.time),
         End::Memory => format!("{} of memory", units::bytes(TOOL_LIMITS.memory)),
         End::Output => "the room for its output".into(),
@@ -274,14 +354,27 @@ pub(super) fn run(command: &Command, sandbox: Option<Access>) -> Result<ToolRun>
     Ok(ToolRun {
         succeeded: false,
         met_a_limit: true,
-        message: format!("{name} was stopped, as it needed more than {limit}.\n{}", run.stderr),
+        message: format!(
+            "{name} was stopped, as it needed more than {limit}.\n{}",
+            run.stderr
+        ),
     })
 }
 
 /// GCC and Clang run each stage as a process, and say this when one is killed. Their messages about a source start with
 /// its path and its line, and quote it indented, so a source cannot pass for the driver.
 fn lost_a_stage(message: &str) -> bool {
-    let phrases = ["signal terminated program", "terminated with signal", "unable to execute command: Killed"];
-    let is_from_driver = |line: &&str| line.split_once(": ").is_some_and(|(name, _)| !name.contains([' ', ':']));
-    message.lines().filter(is_from_driver).any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
+    let phrases = [
+        "signal terminated program",
+        "terminated with signal",
+        "unable to execute command: Killed",
+    ];
+    let is_from_driver = |line: &&str| {
+        line.split_once(": ")
+            .is_some_and(|(name, _)| !name.contains([' ', ':']))
+    };
+    message
+        .lines()
+        .filter(is_from_driver)
+        .any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
 }

@@ -11,8 +11,7 @@ use super::Launch;
 /// Each only says where a tool is installed, or which of several installed ones to start.
 const PLACES: &str = "PATH HOME LD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH DEVELOPER_DIR SDKROOT JAVA_HOME VIRTUAL_ENV \
     CONDA_PREFIX CARGO_HOME RUSTUP_HOME RUSTUP_TOOLCHAIN PYENV_ROOT PYENV_VERSION ASDF_DIR ASDF_DATA_DIR VOLTA_HOME";
-const WINDOWS_PLACES: &str =
-    "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES LIB";
+const WINDOWS_PLACES: &str = "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA PROGRAMFILES LIB";
 /// What a program in the sandbox has for `PATH`, after the folder that it was started from.
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -37,13 +36,21 @@ pub(super) fn set(command: &mut Command, launch: &Launch, scratch: &Path) {
     if !launch.keeps_home {
         command.env(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, scratch);
     }
-    let temporary: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
-    command.envs(temporary.iter().map(|name| (name, scratch))).env("LC_ALL", "C.UTF-8");
+    let temporary: &[&str] = if cfg!(windows) {
+        &["TMP", "TEMP"]
+    } else {
+        &["TMPDIR"]
+    };
+    command
+        .envs(temporary.iter().map(|name| (name, scratch)))
+        .env("LC_ALL", "C.UTF-8");
     command.envs(launch.env.iter().cloned());
 }
 
 pub(super) fn keep_only_places(command: &mut Command) -> &mut Command {
     let of_this_system = if cfg!(windows) { WINDOWS_PLACES } else { "" };
     let names = PLACES.split(' ').chain(of_this_system.split_whitespace());
-    command.env_clear().envs(names.filter_map(|name| Some((name, env::var_os(name)?))))
+    command
+        .env_clear()
+        .envs(names.filter_map(|name| Some((name, env::var_os(name)?))))
 }

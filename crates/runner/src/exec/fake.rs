@@ -17,7 +17,11 @@ struct Fake(Arc<dyn Respond>);
 
 impl Executor for Fake {
     fn run(&mut self, request: &Request, _: &AtomicBool) -> Result<Attempt> {
-        let runs: Option<Vec<Run>> = request.inputs.iter().map(|input| self.0(input, request.way)).collect();
+        let runs: Option<Vec<Run>> = request
+            .inputs
+            .iter()
+            .map(|input| self.0(input, request.way))
+            .collect();
         Ok(runs.map_or_else(|| Attempt::NoHost("no room".into()), Attempt::Ran))
     }
 }

@@ -106,7 +106,11 @@ const HASH_SEEDS: u64 = 12;
 
 impl Request<'_> {
     pub fn spawn(input: &str) -> Request<'_> {
-        Request { inputs: vec![input], way: Way::Spawned, seed: 0 }
+        Request {
+            inputs: vec![input],
+            way: Way::Spawned,
+            seed: 0,
+        }
     }
 
     /// It follows from the input, so a puzzle gets the same one warm or spawned, in any shard, and when it is run alone.
@@ -139,10 +143,18 @@ pub struct Run {
 impl Run {
     /// Whether it printed what runtimes do when the system refuses them memory or a thread.
     pub fn speaks_of_a_refusal(&self) -> bool {
-        let said = format!("{}\n{}", self.stderr, self.tokens).to_lowercase().replace("in thread", "");
-        ["memory", "alloc", "could not reserve", "thread", "temporarily unavailable"]
-            .iter()
-            .any(|word| said.contains(word))
+        let said = format!("{}\n{}", self.stderr, self.tokens)
+            .to_lowercase()
+            .replace("in thread", "");
+        [
+            "memory",
+            "alloc",
+            "could not reserve",
+            "thread",
+            "temporarily unavailable",
+        ]
+        .iter()
+        .any(|word| said.contains(word))
     }
 }
 

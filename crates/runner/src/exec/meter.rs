@@ -40,24 +40,43 @@ pub(super) struct Meter {
 impl Meter {
     pub(super) fn new(limits: Limits, is_warm: bool) -> Meter {
         let earlier_cpu = (!is_warm).then_some(Duration::ZERO);
-        Meter { limits, idle: Duration::ZERO, wall: Duration::ZERO, last_tick: Instant::now(), earlier_cpu }
+        Meter {
+            limits,
+            idle: Duration::ZERO,
+            wall: Duration::ZERO,
+            last_tick: Instant::now(),
+            earlier_cpu,
+        }
     }
 
     /// The limit that is broken by now, if one is.
     pub(super) fn tick(&mut self, sample: Reading, is_flooded: bool) -> Option<End> {
         // A longer wait means that we were not running either.
-        let waited = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(3 * TICK);
+        let waited = std::mem::replace(&mut self.last_tick, Instant::now())
+            .elapsed()
+            .min(3 * TICK);
         self.wall += waited;
-        self.idle += if sample.is_busy { Duration::ZERO } else { waited };
-        let cpu = sample.cpu.saturating_sub(*self.earlier_cpu.get_or_insert(sample.cpu));
+        self.idle += if sample.is_busy {
+            Duration::ZERO
+        } else {
+            waited
+        };
+        let cpu = sample
+            .cpu
+            .saturating_sub(*self.earlier_cpu.get_or_insert(sample.cpu));
         let idle_limit = self.limits.time + IDLE_GRACE;
         let breaches = [
             (is_flooded, End::Output),
             (sample.memory > self.limits.memory, End::Memory),
             (cpu > self.limits.time, End::CpuTime),
-            (self.idle > idle_limit || self.wall > idle_limit * WALL_FACTOR, End::Idle),
+            (
+                self.idle > idle_limit || self.wall > idle_limit * WALL_FACTOR,
+                End::Idle,
+            ),
         ];
-        breaches.into_iter().find_map(|(is_breached, end)| is_breached.then_some(end))
+        breaches
+            .into_iter()
+            .find_map(|(is_breached, end)| is_breached.then_some(end))
     }
 }
 
@@ -76,6 +95,7 @@ impl Activity {
         if std::mem::replace(&mut self.cpu, cpu) < cpu {
             self.grew_at = Some(Instant::now());
         }
-        self.grew_at.is_some_and(|time| time.elapsed() < Activity::WINDOW)
+        self.grew_at
+            .is_some_and(|time| time.elapsed() < Activity::WINDOW)
     }
 }

@@ -54,11 +54,18 @@ pub fn ensure_sandbox() -> Result<()> {
     #[cfg(target_os = "linux")]
     return linux::ensure_sandbox();
     #[cfg(not(target_os = "linux"))]
-    anyhow::bail!("it needs Linux, and this system is {}", std::env::consts::OS)
+    anyhow::bail!(
+        "it needs Linux, and this system is {}",
+        std::env::consts::OS
+    )
 }
 
 /// A thread's stack is as large as the main one by default, and the system refuses to map much more than this.
-const LARGEST_STACK: u64 = if cfg!(target_os = "macos") { 512 << 20 } else { 1 << 30 };
+const LARGEST_STACK: u64 = if cfg!(target_os = "macos") {
+    512 << 20
+} else {
+    1 << 30
+};
 
 impl Limits {
     /// The stack that a program should get: twice its memory, so that runaway recursion meets the memory limit first.
@@ -79,11 +86,15 @@ impl HardLimits {
     /// The stack that a program gets, unless it was linked with one of its own.
     pub fn stack_for(self, limits: Limits) -> u64 {
         // Several threads must fit in the address space, each with a stack of this size.
-        let bounds = self.stack.into_iter().chain(self.address_space.map(|space| space / 16));
+        let bounds = self
+            .stack
+            .into_iter()
+            .chain(self.address_space.map(|space| space / 16));
         bounds.fold(limits.stack(), u64::min)
     }
 }
 
 pub fn signal_name(signal: i32) -> String {
-    signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
+    signal_hook::low_level::signal_name(signal)
+        .map_or_else(|| format!("signal {signal}"), str::to_owned)
 }

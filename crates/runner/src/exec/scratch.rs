@@ -76,7 +76,11 @@ impl Scratch {
     pub(super) fn reset(&mut self, input: &str) -> Result<()> {
         self.stdin.rewind()?;
         self.stdin.write_all(input.as_bytes())?;
-        for (mut stream, length) in [(&self.stdin, input.len()), (&self.stdout, 0), (&self.stderr, 0)] {
+        for (mut stream, length) in [
+            (&self.stdin, input.len()),
+            (&self.stdout, 0),
+            (&self.stderr, 0),
+        ] {
             stream.set_len(length as u64)?;
             stream.rewind()?;
         }
@@ -90,23 +94,35 @@ impl Scratch {
     pub(super) fn command(&self, words: &[OsString], hash_seed: Option<u32>) -> Result<Command> {
         let mut command = Command::new(&words[0]);
         let folder = self.folder.path();
-        command.args(&words[1..]).current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
+        command
+            .args(&words[1..])
+            .current_dir(self.launch.tool_folder.as_deref().unwrap_or(folder));
         environment::set(&mut command, &self.launch, folder);
         if let Some(seed) = hash_seed {
             command.env("PYTHONHASHSEED", seed.to_string());
         }
-        let stdout = if self.launch.tool_folder.is_some() { &self.stderr } else { &self.stdout };
-        command.stdin(self.stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(self.stderr.try_clone()?);
+        let stdout = if self.launch.tool_folder.is_some() {
+            &self.stderr
+        } else {
+            &self.stdout
+        };
+        command
+            .stdin(self.stdin.try_clone()?)
+            .stdout(stdout.try_clone()?)
+            .stderr(self.stderr.try_clone()?);
         Ok(command)
     }
 
     pub(super) fn is_flooded(&self) -> Result<bool> {
-        Ok(self.stdout.metadata()?.len() > LARGEST_OUTPUT || self.stderr.metadata()?.len() >= LARGEST_FILE)
+        Ok(self.stdout.metadata()?.len() > LARGEST_OUTPUT
+            || self.stderr.metadata()?.len() >= LARGEST_FILE)
     }
 
     /// `breach` is the limit for which the program was stopped, if it was.
     pub(super) fn collect(&mut self, breach: Option<End>, usage: Usage) -> Result<Run> {
-        Ok(self.collect_batch(Vec::new(), breach, usage)?.swap_remove(0))
+        Ok(self
+            .collect_batch(Vec::new(), breach, usage)?
+            .swap_remove(0))
     }
 
     /// As `collect`, after `earlier` cases that ended well. Each comes with the length that standard output then had.
@@ -121,16 +137,28 @@ impl Scratch {
         let mut start = 0;
         for (usage, printed) in earlier {
             let end = (printed as usize).clamp(start, output.len());
-            runs.push(run_that_printed(&output[std::mem::replace(&mut start, end)..end], usage));
+            runs.push(run_that_printed(
+                &output[std::mem::replace(&mut start, end)..end],
+                usage,
+            ));
         }
         // Most runtimes ignore the signal for a file that is too large, so the files themselves must tell.
         let largest_file = empty(self.folder.path(), &self.launch.links);
         self.is_dirty = largest_file.is_err();
         let largest_file = largest_file.unwrap_or(0).max(self.stderr.metadata()?.len());
         let is_flooded = output.len() as u64 > LARGEST_OUTPUT || largest_file >= LARGEST_FILE;
-        let end = if is_flooded { End::Output } else { breach.unwrap_or(last.end) };
+        let end = if is_flooded {
+            End::Output
+        } else {
+            breach.unwrap_or(last.end)
+        };
         let stderr = self.stderr_excerpt()?;
-        runs.push(Run { end, stderr, largest_file, ..run_that_printed(&output[start..], last) });
+        runs.push(Run {
+            end,
+            stderr,
+            largest_file,
+            ..run_that_printed(&output[start..], last)
+        });
         Ok(runs)
     }
 
@@ -139,7 +167,9 @@ impl Scratch {
         if length == 0 {
             return Ok(String::new());
         }
-        let read = |offset: u64, most: u64| read(&self.stderr, offset, most).map(|bytes| visible(&bytes, true));
+        let read = |offset: u64, most: u64| {
+            read(&self.stderr, offset, most).map(|bytes| visible(&bytes, true))
+        };
         if self.launch.tool_folder.is_some() {
             return Ok(read(0, LARGEST_OUTPUT)?);
         }
@@ -148,7 +178,10 @@ impl Scratch {
         } else {
             read(0, STDERR_BYTES_READ)? + "\n" + &read(length - STDERR_BYTES_READ, length)?
         };
-        Ok(excerpt(&text, self.launch.source_copy.as_deref().and_then(Path::to_str)))
+        Ok(excerpt(
+            &text,
+            self.launch.source_copy.as_deref().and_then(Path::to_str),
+        ))
     }
 }
 
@@ -164,8 +197,11 @@ fn run_that_printed(output: &[u8], usage: Usage) -> Run {
     if tokens.len() > TOKEN_BYTES_KEPT {
         shown.push_str("...");
     }
-    let mut last: Vec<&[u8]> =
-        output.rsplit(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).take(3).collect();
+    let mut last: Vec<&[u8]> = output
+        .rsplit(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+        .take(3)
+        .collect();
     last.reverse();
     let last = last.join(&b' ');
     Run {
@@ -221,7 +257,9 @@ fn new_folder(links: &[PathBuf]) -> Result<TempDir> {
 
 /// Of two links with one name the first wins. A file system that has no links still runs most programs.
 fn link_into(folder: &Path, target: &Path) {
-    let Some(name) = target.file_name() else { return };
+    let Some(name) = target.file_name() else {
+        return;
+    };
     #[cfg(unix)]
     drop(std::os::unix::fs::symlink(target, folder.join(name)));
     #[cfg(windows)]
@@ -234,12 +272,26 @@ fn empty(folder: &Path, links: &[PathBuf]) -> io::Result<u64> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let kind = entry.file_type()?;
-        if kind.is_symlink() && links.iter().any(|link| link.file_name() == Some(&entry.file_name())) {
+        if kind.is_symlink()
+            && links
+                .iter()
+                .any(|link| link.file_name() == Some(&entry.file_name()))
+        {
             continue;
         }
-        let files = WalkDir::new(entry.path()).follow_root_links(false).into_iter().flatten();
-        largest = files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).fold(largest, u64::max);
-        if kind.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
+        let files = WalkDir::new(entry.path())
+            .follow_root_links(false)
+            .into_iter()
+            .flatten();
+        largest = files
+            .filter_map(|file| file.metadata().ok())
+            .map(|file| file.len())
+            .fold(largest, u64::max);
+        if kind.is_dir() {
+            fs::remove_dir_all(entry.path())
+        } else {
+            fs::remove_file(entry.path())
+        }?;
     }
     Ok(largest)
 }
@@ -247,7 +299,10 @@ fn empty(folder: &Path, links: &[PathBuf]) -> io::Result<u64> {
 /// A program may have left folders that forbid their own removal.
 pub(super) fn unlock(folder: &Path) {
     #[cfg(unix)]
-    drop(fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700)));
+    drop(fs::set_permissions(
+        folder,
+        std::os::unix::fs::PermissionsExt::from_mode(0o700),
+    ));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
         unlock(&entry.path());

@@ -6,24 +6,34 @@ use crate::compile::{Language, Source};
 /// Only Microsoft's compiler has these, and its project templates make the headers.
 const MICROSOFT_NAMES: &str = "scanf_s sscanf_s fscanf_s printf_s sprintf_s gets_s fopen_s freopen_s strcpy_s \
     strcat_s strtok_s __int64 _tmain _getch";
-const MICROSOFT_HEADERS: [&str; 6] = ["stdafx.h", "pch.h", "conio.h", "windows.h", "Windows.h", "tchar.h"];
+const MICROSOFT_HEADERS: [&str; 6] = [
+    "stdafx.h",
+    "pch.h",
+    "conio.h",
+    "windows.h",
+    "Windows.h",
+    "tchar.h",
+];
 /// What .NET 6 finds with no `using` line.
-const IMPLICITLY_USED: &str =
-    "Console Math Array String StreamReader StreamWriter List Dictionary Queue Stack HashSet Select Enumerable";
+const IMPLICITLY_USED: &str = "Console Math Array String StreamReader StreamWriter List Dictionary Queue Stack HashSet Select Enumerable";
 
 /// `message` is the compiler's.
 pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Option<String> {
     let code = split(&source.text, language.line_comment).code;
     // The compiler also quotes lines of the source, which may be right.
-    let errors: Vec<&str> =
-        message.lines().filter(|line| line.contains("rror") || line.contains("undefined reference")).collect();
+    let errors: Vec<&str> = message
+        .lines()
+        .filter(|line| line.contains("rror") || line.contains("undefined reference"))
+        .collect();
     let code = tokens(&code);
     let errors = errors.join("\n");
     match language.extensions[0] {
         "c" | "cpp" => for_microsoft(&code, &errors),
         "cs" => for_new_dotnet(&code, &errors).map(Into::into),
         "java" => needs_java_25(&code, message).then(|| NEEDS_JAVA_25.into()),
-        "py" => errors.contains("Missing parentheses in call to").then(|| PYTHON_2.into()),
+        "py" => errors
+            .contains("Missing parentheses in call to")
+            .then(|| PYTHON_2.into()),
         _ => None,
     }
 }
@@ -35,14 +45,23 @@ const PYTHON_2: &str = "It is written in Python 2. Name that with --python, or w
 fn for_microsoft(code: &[&str], errors: &str) -> Option<String> {
     let named = tokens(errors);
     let name = MICROSOFT_NAMES.split(' ').find(|name| named.contains(name));
-    let header = MICROSOFT_HEADERS.into_iter().find(|header| errors.contains(header));
-    let has_void_main = code.windows(2).any(|pair| pair == ["void", "main"]) && errors.contains("must return");
+    let header = MICROSOFT_HEADERS
+        .into_iter()
+        .find(|header| errors.contains(header));
+    let has_void_main =
+        code.windows(2).any(|pair| pair == ["void", "main"]) && errors.contains("must return");
     let (found, remedy) = match name.or(header) {
-        Some(name) => (name, name.strip_suffix("_s").map_or("Do without it".into(), |usual| format!("Use `{usual}`"))),
+        Some(name) => (
+            name,
+            name.strip_suffix("_s")
+                .map_or("Do without it".into(), |usual| format!("Use `{usual}`")),
+        ),
         None if has_void_main => ("void main", "Write `int main`".into()),
         None => return None,
     };
-    Some(format!("`{found}` works only with Microsoft's Visual C++, and judges use GCC. {remedy}."))
+    Some(format!(
+        "`{found}` works only with Microsoft's Visual C++, and judges use GCC. {remedy}."
+    ))
 }
 
 fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
@@ -51,7 +70,9 @@ fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
         Some(
             "It has top-level statements, which need .NET 5 and which Mono lacks. Put them in `static void Main()` inside a class.",
         )
-    } else if ["CS0103", "CS0246", "CS1061"].iter().any(|code| errors.contains(code))
+    } else if ["CS0103", "CS0246", "CS1061"]
+        .iter()
+        .any(|code| errors.contains(code))
         && IMPLICITLY_USED.split(' ').any(is_unknown)
     {
         Some(
@@ -65,10 +86,20 @@ fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
 }
 
 fn needs_java_25(code: &[&str], message: &str) -> bool {
-    let signs = ["class, interface", "unnamed classes", "implicitly declared classes", "cannot start this main"];
-    let is_new = |at: usize| code[at + 3] == ")" || !code[at.saturating_sub(3)..at].contains(&"public");
-    let has_new_main =
-        (0..code.len().saturating_sub(3)).any(|at| code[at..at + 3] == ["void", "main", "("] && is_new(at));
-    let has_no_class = !code.iter().take_while(|&&token| token != "main").any(|&token| token == "class");
-    message.contains(signs[3]) || ((has_new_main || has_no_class) && signs.iter().any(|sign| message.contains(sign)))
+    let signs = [
+        "class, interface",
+        "unnamed classes",
+        "implicitly declared classes",
+        "cannot start this main",
+    ];
+    let is_new =
+        |at: usize| code[at + 3] == ")" || !code[at.saturating_sub(3)..at].contains(&"public");
+    let has_new_main = (0..code.len().saturating_sub(3))
+        .any(|at| code[at..at + 3] == ["void", "main", "("] && is_new(at));
+    let has_no_class = !code
+        .iter()
+        .take_while(|&&token| token != "main")
+        .any(|&token| token == "class");
+    message.contains(signs[3])
+        || ((has_new_main || has_no_class) && signs.iter().any(|sign| message.contains(sign)))
 }

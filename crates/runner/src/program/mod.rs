@@ -77,48 +77,90 @@ struct Origin {
 
 impl Program {
     fn new(name: String, arguments: Vec<String>, fingerprint: String, state: Built) -> Program {
-        Program { name, arguments, fingerprint, other_inputs: OtherInputs::None, state, origin: None }
+        Program {
+            name,
+            arguments,
+            fingerprint,
+            other_inputs: OtherInputs::None,
+            state,
+            origin: None,
+        }
     }
 
     pub fn whole_compile_error(&self) -> Option<&str> {
-        if let Built::Rejected(message) = &self.state { Some(message) } else { None }
+        if let Built::Rejected(message) = &self.state {
+            Some(message)
+        } else {
+            None
+        }
     }
 
     /// The start of the compiler's message, which is all that a person reads.
     pub fn compile_error(&self) -> Option<&str> {
         let message = self.whole_compile_error()?;
-        Some(message.match_indices('\n').nth(MESSAGE_LINES_SHOWN - 1).map_or(message, |(end, _)| &message[..end]))
+        Some(
+            message
+                .match_indices('\n')
+                .nth(MESSAGE_LINES_SHOWN - 1)
+                .map_or(message, |(end, _)| &message[..end]),
+        )
     }
 
     /// Why the submission has nothing to run, if it has not.
     pub fn why_no_program(&self) -> Option<&str> {
-        if let Built::NoProgram(reason) = &self.state { Some(reason) } else { None }
+        if let Built::NoProgram(reason) = &self.state {
+            Some(reason)
+        } else {
+            None
+        }
     }
 
     fn runner(&self) -> Option<&Runner> {
-        if let Built::Ready(runner) = &self.state { Some(runner) } else { None }
+        if let Built::Ready(runner) = &self.state {
+            Some(runner)
+        } else {
+            None
+        }
     }
 
     /// Gives `take` the outcome of each case, until it has had enough. Fails with a [`SetupFault`] if the program cannot
     /// be run on the next one.
-    pub fn run_each(&self, cases: &[Case], mode: RunMode, cancel: &AtomicBool, take: TakeOutcome) -> Result<()> {
+    pub fn run_each(
+        &self,
+        cases: &[Case],
+        mode: RunMode,
+        cancel: &AtomicBool,
+        take: TakeOutcome,
+    ) -> Result<()> {
         match &self.state {
             Built::Ready(runner) => runner.run(cases, mode, cancel, take),
             Built::Rejected(_) => {
-                let _ =
-                    cases.iter().try_for_each(|_| take(Outcome::failed(Verdict::CompileError, 0, Evidence::default())));
+                let _ = cases.iter().try_for_each(|_| {
+                    take(Outcome::failed(
+                        Verdict::CompileError,
+                        0,
+                        Evidence::default(),
+                    ))
+                });
                 Ok(())
             }
-            Built::Unrunnable(reason) | Built::NoProgram(reason) => bail!(SetupFault(reason.clone())),
+            Built::Unrunnable(reason) | Built::NoProgram(reason) => {
+                bail!(SetupFault(reason.clone()))
+            }
         }
     }
 
     pub fn run(&self, case: &Case, mode: RunMode) -> Result<Outcome> {
         let mut only = None;
-        self.run_each(std::slice::from_ref(case), mode, &AtomicBool::new(false), &mut |outcome| {
-            only = Some(outcome);
-            ControlFlow::Break(())
-        })?;
+        self.run_each(
+            std::slice::from_ref(case),
+            mode,
+            &AtomicBool::new(false),
+            &mut |outcome| {
+                only = Some(outcome);
+                ControlFlow::Break(())
+            },
+        )?;
         only.context("the case was not run")
     }
 
@@ -131,38 +173,62 @@ impl Program {
     }
 
     /// The same build with other variables and at most this much time, unless it does not compile.
-    pub fn variant(&self, name: String, env: &[(&str, String)], time: Duration) -> Result<Option<Program>> {
+    pub fn variant(
+        &self,
+        name: String,
+        env: &[(&str, String)],
+        time: Duration,
+    ) -> Result<Option<Program>> {
         if let Built::Unrunnable(reason) = &self.state {
             bail!(SetupFault(reason.clone()));
         }
         Ok(self.runner().map(|runner| {
             let mut launch = runner.launch.clone();
-            launch.env.extend(env.iter().map(|(name, value)| (name.to_string(), value.clone())));
+            launch.env.extend(
+                env.iter()
+                    .map(|(name, value)| (name.to_string(), value.clone())),
+            );
             launch.limits.time = launch.limits.time.min(time);
-            Program::new(name.clone(), Vec::new(), String::new(), Built::Ready(runner.variant(&name, launch).into()))
+            Program::new(
+                name.clone(),
+                Vec::new(),
+                String::new(),
+                Built::Ready(runner.variant(&name, launch).into()),
+            )
         }))
     }
 
     /// The same source under sanitizers, if its language and compiler have them and it is not built so already.
     pub fn sanitized(&self) -> Result<Option<Program>> {
-        let Some(origin) =
-            self.origin.as_ref().filter(|origin| origin.language.has_sanitizers && !origin.options.sanitize)
+        let Some(origin) = self
+            .origin
+            .as_ref()
+            .filter(|origin| origin.language.has_sanitizers && !origin.options.sanitize)
         else {
             return Ok(None);
         };
-        let options = BuildOptions { sanitize: true, ..origin.options.clone() };
-        Ok(Some(Program::from_source(&origin.source, origin.language, &options)?)
-            .filter(|program| program.runner().is_some()))
+        let options = BuildOptions {
+            sanitize: true,
+            ..origin.options.clone()
+        };
+        Ok(Some(Program::from_source(
+            &origin.source,
+            origin.language,
+            &options,
+        )?)
+        .filter(|program| program.runner().is_some()))
     }
 
     /// Whether it was built from C, C++ or Pascal.
     pub fn is_native(&self) -> bool {
-        self.runner().is_some_and(|runner| runner.launch.has_raw_memory)
+        self.runner()
+            .is_some_and(|runner| runner.launch.has_raw_memory)
     }
 
     /// Whether it was built to run warm, even if it has since fallen back.
     pub fn has_host(&self) -> bool {
-        self.runner().is_some_and(|runner| runner.launch.warm.is_some())
+        self.runner()
+            .is_some_and(|runner| runner.launch.warm.is_some())
     }
 
     /// Makes what a judge leaves to chance, such as Python's hash seed, follow from this seed and the input.
@@ -181,13 +247,21 @@ impl Program {
 
     /// Whether some cases passed warm alone, in a way that has since been found to differ from a spawn.
     pub fn passes_are_in_doubt(&self) -> bool {
-        self.runner().is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
+        self.runner()
+            .is_some_and(|runner| runner.warm_state().passes_are_in_doubt())
     }
 
     /// What in its source would explain a failure.
     pub fn hints(&self) -> Vec<String> {
-        let own = self.origin.iter().flat_map(|origin| origin.hints.iter().cloned());
-        own.chain(self.runner().and_then(|runner| runner.missing_sibling.get().cloned())).collect()
+        let own = self
+            .origin
+            .iter()
+            .flat_map(|origin| origin.hints.iter().cloned());
+        own.chain(
+            self.runner()
+                .and_then(|runner| runner.missing_sibling.get().cloned()),
+        )
+        .collect()
     }
 
     /// Says so if it stopped running warm.
@@ -198,18 +272,36 @@ impl Program {
     /// What its compiler said, and what its runs so far have shown.
     pub fn warnings(&self, has_failed: bool) -> Vec<Warning> {
         let seen = self.runner().map(Runner::warnings).unwrap_or_default();
-        let is_suspect = has_failed || seen.iter().any(|warning| warning.kind == WarningKind::UnconfirmedFailure);
-        let compiled =
-            self.origin.iter().flat_map(|origin| &origin.warnings).filter(|warning| is_suspect || !warning.is_a_guess);
+        let is_suspect = has_failed
+            || seen
+                .iter()
+                .any(|warning| warning.kind == WarningKind::UnconfirmedFailure);
+        let compiled = self
+            .origin
+            .iter()
+            .flat_map(|origin| &origin.warnings)
+            .filter(|warning| is_suspect || !warning.is_a_guess);
         let warning = |warning: &CompilerWarning| Warning {
             kind: WarningKind::Compiler,
             message: format!("The compiler says: {}.", warning.message),
             line: Some(warning.line),
             input: None,
         };
-        let chosen_main = self.origin.iter().filter_map(|origin| origin.chosen_main.clone());
-        let several = |message| Warning { kind: WarningKind::SeveralMains, message, line: None, input: None };
-        compiled.map(warning).chain(chosen_main.map(several)).chain(seen).collect()
+        let chosen_main = self
+            .origin
+            .iter()
+            .filter_map(|origin| origin.chosen_main.clone());
+        let several = |message| Warning {
+            kind: WarningKind::SeveralMains,
+            message,
+            line: None,
+            input: None,
+        };
+        compiled
+            .map(warning)
+            .chain(chosen_main.map(several))
+            .chain(seen)
+            .collect()
     }
 
     /// Ends the processes that are kept ready for it. They start again when needed.
@@ -220,10 +312,26 @@ impl Program {
     /// A program with a host, whose every run `respond` answers. It is for tests.
     #[cfg(any(test, feature = "fake"))]
     pub fn fake(respond: impl exec::fake::Respond) -> Program {
-        let limits = exec::Limits { time: Duration::from_secs(1), memory: 1000 };
-        let launch =
-            exec::Launch { warm: Some(Vec::new()), has_raw_memory: true, ..exec::Launch::cold(Vec::new(), limits) };
-        let runner = Runner::new("fake", launch, exec::fake::executors(respond), hints::Clues::default());
-        Program::new("fake".into(), Vec::new(), String::new(), Built::Ready(runner.into()))
+        let limits = exec::Limits {
+            time: Duration::from_secs(1),
+            memory: 1000,
+        };
+        let launch = exec::Launch {
+            warm: Some(Vec::new()),
+            has_raw_memory: true,
+            ..exec::Launch::cold(Vec::new(), limits)
+        };
+        let runner = Runner::new(
+            "fake",
+            launch,
+            exec::fake::executors(respond),
+            hints::Clues::default(),
+        );
+        Program::new(
+            "fake".into(),
+            Vec::new(),
+            String::new(),
+            Built::Ready(runner.into()),
+        )
     }
 }

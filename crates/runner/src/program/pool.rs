@@ -54,7 +54,10 @@ impl IdleExecutors {
         let mut all = waiting();
         let threads = rayon::current_num_threads();
         all.push_back((self.0, executor));
-        let sizes: Vec<u64> = all.iter().map(|(_, executor)| executor.idle_memory()).collect();
+        let sizes: Vec<u64> = all
+            .iter()
+            .map(|(_, executor)| executor.idle_memory())
+            .collect();
         let oldest: Vec<_> = all.drain(..too_many(&sizes, threads)).collect();
         // Ending them takes a while, and the other threads need not wait for that.
         drop(all);
@@ -78,8 +81,14 @@ mod tests {
 
     #[test]
     fn idle_hosts_share_a_count_and_a_memory_budget() {
-        assert_eq!([too_many(&[1 << 20; 8], 1), too_many(&[1 << 20; 10], 1)], [0, 2]);
-        assert_eq!([too_many(&[200 << 20; 5], 1), too_many(&[200 << 20; 5], 2)], [3, 0]);
+        assert_eq!(
+            [too_many(&[1 << 20; 8], 1), too_many(&[1 << 20; 10], 1)],
+            [0, 2]
+        );
+        assert_eq!(
+            [too_many(&[200 << 20; 5], 1), too_many(&[200 << 20; 5], 2)],
+            [3, 0]
+        );
         assert_eq!(too_many(&[1, 4 << 30], 1), 1);
     }
 }

@@ -13,7 +13,8 @@ use super::hints::{self, Clues};
 use super::runner::Runner;
 use super::{Built, Origin, Program, dialects};
 use crate::compile::{
-    BuildError, BuildOptions, Executable, Language, NamedFiles, OtherInputs, Source, extensions, words,
+    BuildError, BuildOptions, Executable, Language, NamedFiles, OtherInputs, Source, extensions,
+    words,
 };
 use crate::exec::{self, Launch};
 
@@ -22,19 +23,32 @@ const LARGEST_EXECUTABLE: u64 = 1 << 30;
 /// On some file systems every file is marked executable, so its first bytes must agree.
 pub fn is_runnable(path: &Path) -> bool {
     let mut start = [0; 4];
-    let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    let is_read = File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok();
     let is_for_this_system = match start {
-        [b'M', b'Z', ..] => cfg!(windows) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("exe")),
+        [b'M', b'Z', ..] => {
+            cfg!(windows)
+                && path
+                    .extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("exe"))
+        }
         [0x7f, b'E', b'L', b'F'] | [b'#', b'!', ..] => cfg!(unix),
         [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => cfg!(target_os = "macos"),
         _ => false,
     };
-    is_read && is_for_this_system && path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
+    is_read
+        && is_for_this_system
+        && path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
 }
 
 /// A path as a word that cannot be taken for a flag.
 fn argument(path: &str) -> String {
-    with_slashes(if path.starts_with('-') { format!("./{path}") } else { path.into() })
+    with_slashes(if path.starts_with('-') {
+        format!("./{path}")
+    } else {
+        path.into()
+    })
 }
 
 impl Built {
@@ -45,18 +59,32 @@ impl Built {
 
 impl Program {
     /// Builds a text that need not be in any file.
-    pub fn from_source(source: &Source, language: &'static Language, options: &BuildOptions) -> Result<Program> {
+    pub fn from_source(
+        source: &Source,
+        language: &'static Language,
+        options: &BuildOptions,
+    ) -> Result<Program> {
         Program::with_siblings(source, language, options, Vec::new())
     }
 
     /// A file that could not be read, for this reason.
     pub fn unreadable(name: &str, reason: &str) -> Program {
-        Program::new(name.into(), vec![argument(name)], String::new(), Built::Unrunnable(reason.into()))
+        Program::new(
+            name.into(),
+            vec![argument(name)],
+            String::new(),
+            Built::Unrunnable(reason.into()),
+        )
     }
 
     /// A submission that has nothing to run, for this reason.
     pub fn missing(name: &str, reason: &str) -> Program {
-        Program::new(name.into(), vec![argument(name)], String::new(), Built::NoProgram(reason.into()))
+        Program::new(
+            name.into(),
+            vec![argument(name)],
+            String::new(),
+            Built::NoProgram(reason.into()),
+        )
     }
 
     /// `siblings` are the names of the sources beside it.
@@ -66,7 +94,10 @@ impl Program {
         options: &BuildOptions,
         siblings: Vec<String>,
     ) -> Result<Program> {
-        let options = &BuildOptions { leases: Default::default(), ..options.clone() };
+        let options = &BuildOptions {
+            leases: Default::default(),
+            ..options.clone()
+        };
         let build = |options: &BuildOptions| {
             let built = language.build(source, options);
             if let Err(BuildError::Rejected(_) | BuildError::OverLimit(_)) = built {
@@ -78,14 +109,20 @@ impl Program {
         let mut built = if named.can_be_cached() || options.cache.is_some() {
             build(options)
         } else {
-            Err(BuildError::NoRoom(anyhow!("not all that {} is built from is known", source.name)))
+            Err(BuildError::NoRoom(anyhow!(
+                "not all that {} is built from is known",
+                source.name
+            )))
         };
         let mut spare_cache = None;
         if let Err(BuildError::NoRoom(error)) = &built
             && let Ok(folder) = tempfile::Builder::new().prefix("pipefuzz-cache-").tempdir()
         {
             log::debug!("building outside the cache: {error:#}");
-            built = build(&BuildOptions { cache: Some(folder.path().into()), ..options.clone() });
+            built = build(&BuildOptions {
+                cache: Some(folder.path().into()),
+                ..options.clone()
+            });
             spare_cache = Some(folder);
         }
         interrupt::check()?;
@@ -100,23 +137,44 @@ impl Program {
             _spare_cache: spare_cache,
         };
         let state = match built {
-            Ok(Executable { launch, warnings, chosen_main, compiled_text, .. }) => {
-                origin.hints = hints::hints(&source.text, compiled_text.as_deref(), language.line_comment);
+            Ok(Executable {
+                launch,
+                warnings,
+                chosen_main,
+                compiled_text,
+                ..
+            }) => {
+                origin.hints = hints::hints(
+                    &source.text,
+                    compiled_text.as_deref(),
+                    language.line_comment,
+                );
                 origin.warnings = warnings;
                 origin.chosen_main = chosen_main;
                 Built::ready(&source.name, launch, Clues { siblings })
             }
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
-                origin.hints.extend(hints::missing_sibling(&message, &siblings));
-                origin.hints.extend(dialects::hint(source, language, &message));
+                origin
+                    .hints
+                    .extend(hints::missing_sibling(&message, &siblings));
+                origin
+                    .hints
+                    .extend(dialects::hint(source, language, &message));
                 Built::Rejected(message)
             }
-            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => Built::Unrunnable(format!("{error:#}")),
+            Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => {
+                Built::Unrunnable(format!("{error:#}"))
+            }
         };
         Ok(Program {
             origin: Some(origin),
             other_inputs,
-            ..Program::new(source.name.clone(), vec![argument(&source.name)], source.fingerprint(), state)
+            ..Program::new(
+                source.name.clone(),
+                vec![argument(&source.name)],
+                source.fingerprint(),
+                state,
+            )
         })
     }
 
@@ -127,7 +185,10 @@ impl Program {
         };
         let source = Source::read(path, &visible_path(path), language)?;
         let program = Program::with_siblings(&source, language, options, hints::siblings(path))?;
-        Ok(Program { arguments: vec![argument(&path.to_string_lossy())], ..program })
+        Ok(Program {
+            arguments: vec![argument(&path.to_string_lossy())],
+            ..program
+        })
     }
 
     /// An executable that was found in a folder.
@@ -144,13 +205,19 @@ impl Program {
             "{name} is neither an executable nor a {} file; --command runs anything else",
             extensions()
         );
-        let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let first_line = bytes
+            .split(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
         let state = if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
             Built::Unrunnable(
                 "its #! line ends in CRLF, so the system cannot find its interpreter; save it with LF line ends".into(),
             )
         } else {
-            let launch = Launch { keeps_home, ..Launch::cold(vec![path::absolute(path)?.into()], options.limits) };
+            let launch = Launch {
+                keeps_home,
+                ..Launch::cold(vec![path::absolute(path)?.into()], options.limits)
+            };
             Built::ready(&name, options.confined_executable(launch), Clues::default())
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
@@ -161,7 +228,8 @@ impl Program {
     pub fn from_command(line: &str, options: &BuildOptions) -> Result<Program> {
         let words = words(line)?;
         let (executable, arguments) = words.split_first().context("--command is empty")?;
-        let found = which::which(executable).map_err(|_| anyhow!("--command '{line}': {executable} was not found"))?;
+        let found = which::which(executable)
+            .map_err(|_| anyhow!("--command '{line}': {executable} was not found"))?;
         let mut links = Vec::new();
         let mut own_files = Vec::new();
         // An interpreter from the PATH may differ between machines; the files that the command names may not.
@@ -172,17 +240,46 @@ impl Program {
         for word in arguments {
             let path = Path::new(word);
             let is_bare = !word.contains(['/', '.']);
-            resolved.push(if path.exists() && !is_bare { path::absolute(path)? } else { path.into() });
-            links.extend((path.exists() && is_bare).then(|| path::absolute(path)).transpose()?);
+            resolved.push(if path.exists() && !is_bare {
+                path::absolute(path)?
+            } else {
+                path.into()
+            });
+            links.extend(
+                (path.exists() && is_bare)
+                    .then(|| path::absolute(path))
+                    .transpose()?,
+            );
             own_files.push(path.into());
         }
-        let fingerprint =
-            files::digest(own_files.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok()));
+        let fingerprint = files::digest(
+            own_files
+                .iter()
+                .filter(|path| path.is_file())
+                .filter_map(|path| fs::read(path).ok()),
+        );
         let plain = resolved.into_iter().map(OsString::from).collect();
         let name = visible(line.as_bytes(), false);
-        let launch = Launch { inherits_env: true, keeps_home: true, links, ..Launch::cold(plain, options.limits) };
-        let state = Built::ready(&name, options.for_users_own().confined(launch), Clues::default());
-        let program = Program::new(name, vec!["--command".into(), line.into()], fingerprint, state);
-        Ok(Program { other_inputs: OtherInputs::Unknown, ..program })
+        let launch = Launch {
+            inherits_env: true,
+            keeps_home: true,
+            links,
+            ..Launch::cold(plain, options.limits)
+        };
+        let state = Built::ready(
+            &name,
+            options.for_users_own().confined(launch),
+            Clues::default(),
+        );
+        let program = Program::new(
+            name,
+            vec!["--command".into(), line.into()],
+            fingerprint,
+            state,
+        );
+        Ok(Program {
+            other_inputs: OtherInputs::Unknown,
+            ..program
+        })
     }
 }

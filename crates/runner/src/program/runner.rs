@@ -66,7 +66,12 @@ struct Session<'a> {
 }
 
 impl Runner {
-    pub(super) fn new(name: &str, launch: Launch, start_executor: StartExecutor, clues: Clues) -> Runner {
+    pub(super) fn new(
+        name: &str,
+        launch: Launch,
+        start_executor: StartExecutor,
+        clues: Clues,
+    ) -> Runner {
         Runner {
             name: name.into(),
             launch,
@@ -84,28 +89,54 @@ impl Runner {
 
     /// The same program, started another way. It does not try again a way of running that this one gave up.
     pub(super) fn variant(&self, name: &str, launch: Launch) -> Runner {
-        let variant = Runner::new(name, launch, self.start_executor.clone(), self.clues.clone());
+        let variant = Runner::new(
+            name,
+            launch,
+            self.start_executor.clone(),
+            self.clues.clone(),
+        );
         variant.warm_state().way = self.warm_state().way;
         variant
     }
 
-    pub(super) fn run(&self, cases: &[Case], mode: RunMode, cancel: &AtomicBool, take: TakeOutcome) -> Result<()> {
+    pub(super) fn run(
+        &self,
+        cases: &[Case],
+        mode: RunMode,
+        cancel: &AtomicBool,
+        take: TakeOutcome,
+    ) -> Result<()> {
         // Whatever keeps this program from running, the others go on.
         let as_fault = |error: anyhow::Error| {
             let is_known = error.is::<Interrupted>() || error.is::<SetupFault>();
-            (if is_known { error } else { SetupFault(format!("{error:#}")).into() })
-                .context(format!("cannot run {}", self.name))
+            (if is_known {
+                error
+            } else {
+                SetupFault(format!("{error:#}")).into()
+            })
+            .context(format!("cannot run {}", self.name))
         };
         let idle = self.idle_executors.take();
-        let executor = idle.map_or_else(|| (self.start_executor)(&self.launch), Ok).map_err(as_fault)?;
-        let mut session = Session { runner: self, executor, cancel, seed: self.seed.load(Ordering::Relaxed) };
+        let executor = idle
+            .map_or_else(|| (self.start_executor)(&self.launch), Ok)
+            .map_err(as_fault)?;
+        let mut session = Session {
+            runner: self,
+            executor,
+            cancel,
+            seed: self.seed.load(Ordering::Relaxed),
+        };
         session.run(cases, mode, take).map_err(as_fault)?;
         self.idle_executors.put(session.executor);
         Ok(())
     }
 
     pub(super) fn warnings(&self) -> Vec<Warning> {
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut warnings = self
+            .warnings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
         warnings.sort_by_key(|warning| warning.kind as u8);
         warnings
     }
@@ -116,7 +147,12 @@ impl Runner {
         let is_larger = |input: &String| (input.len(), input) > (case.input.len(), &case.input);
         warnings.retain(|known| known.kind != kind || !known.input.as_ref().is_some_and(is_larger));
         if warnings.iter().all(|known| known.kind != kind) {
-            warnings.push(Warning { kind, message: message.into(), line: None, input: Some(case.input.clone()) });
+            warnings.push(Warning {
+                kind,
+                message: message.into(),
+                line: None,
+                input: Some(case.input.clone()),
+            });
         }
     }
 
@@ -125,7 +161,9 @@ impl Runner {
     }
 
     pub(super) fn warm_state(&self) -> MutexGuard<'_, WarmState> {
-        self.warm_state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.warm_state
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -136,8 +174,13 @@ impl Session<'_> {
                 let repeat = self.runner.repeats.fetch_add(1, Ordering::Relaxed);
                 self.seed = self.runner.seed.load(Ordering::Relaxed) ^ ((repeat + 1) << 32);
             }
-            let is_cold = matches!(mode, RunMode::Spawned | RunMode::Repeated) || self.runner.launch.warm.is_none();
-            let way = if is_cold { Way::Spawned } else { self.runner.warm_state().way };
+            let is_cold = matches!(mode, RunMode::Spawned | RunMode::Repeated)
+                || self.runner.launch.warm.is_none();
+            let way = if is_cold {
+                Way::Spawned
+            } else {
+                self.runner.warm_state().way
+            };
             let flow = match way {
                 Way::Spawned => {
                     let outcome = self.spawn(first, false)?;
@@ -148,7 +191,9 @@ impl Session<'_> {
                 }
                 _ => self.run_warm(cases, way, mode, take)?,
             };
-            let ControlFlow::Continue(done) = flow else { break };
+            let ControlFlow::Continue(done) = flow else {
+                break;
+            };
             cases = &cases[done..];
         }
         Ok(())
@@ -162,9 +207,20 @@ impl Session<'_> {
         mode: RunMode,
         take: TakeOutcome,
     ) -> Result<ControlFlow<(), usize>> {
-        let inputs = cases.iter().take(LARGEST_REQUEST).map(|case| case.input.as_str()).collect();
+        let inputs = cases
+            .iter()
+            .take(LARGEST_REQUEST)
+            .map(|case| case.input.as_str())
+            .collect();
         let began = Instant::now();
-        let runs = match self.executor.run(&Request { inputs, way, seed: self.seed }, self.cancel)? {
+        let runs = match self.executor.run(
+            &Request {
+                inputs,
+                way,
+                seed: self.seed,
+            },
+            self.cancel,
+        )? {
             Attempt::Ran(runs) => runs,
             Attempt::NoHost(reason) | Attempt::NotStarted(reason) => {
                 self.runner.warm_state().fall_back(way, reason, false);
@@ -172,8 +228,10 @@ impl Session<'_> {
             }
         };
         let took = began.elapsed() / runs.len() as u32;
-        let passes =
-            cases.iter().zip(&runs).filter(|(case, run)| run.tokens == case.expected && run.end == End::Exit(0));
+        let passes = cases
+            .iter()
+            .zip(&runs)
+            .filter(|(case, run)| run.tokens == case.expected && run.end == End::Exit(0));
         let longest = passes.map(|(case, _)| case.work).max().unwrap_or(0);
         for (done, (case, run)) in cases.iter().zip(&runs).enumerate() {
             if self.runner.warm_state().way != way {
@@ -183,7 +241,9 @@ impl Session<'_> {
                 RunMode::Unconfirmed => Some(self.outcome(case, run)),
                 _ => self.confirm(case, run, way, (longest, took))?,
             };
-            let Some(outcome) = outcome else { return Ok(ControlFlow::Continue(done)) };
+            let Some(outcome) = outcome else {
+                return Ok(ControlFlow::Continue(done));
+            };
             if take(outcome).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -203,23 +263,37 @@ impl Session<'_> {
         let limits = self.runner.launch.limits;
         let warm = self.outcome(case, run);
         // A warm run leaves out the start-up, which could tip a case that is near a limit over it.
-        let needs_spawn = warm.verdict != Verdict::Ok || 2 * run.cpu > limits.time || 2 * run.memory > limits.memory;
-        if !needs_spawn && !runner.warm_state().wants_spot_check(case.work, longest, took) {
+        let needs_spawn = warm.verdict != Verdict::Ok
+            || 2 * run.cpu > limits.time
+            || 2 * run.memory > limits.memory;
+        if !needs_spawn
+            && !runner
+                .warm_state()
+                .wants_spot_check(case.work, longest, took)
+        {
             return Ok(runner.warm_state().accepts_pass(way).then_some(warm));
         }
         let began = Instant::now();
         let mut plain = self.spawn(case, warm.verdict == Verdict::TimeLimit)?;
-        let is_cleared =
-            plain.verdict == Verdict::Ok && matches!(warm.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        let is_cleared = plain.verdict == Verdict::Ok
+            && matches!(warm.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
         if is_cleared {
             plain = self.spawn_until_failure(case)?;
         }
         if !needs_spawn {
-            log::debug!("spot check of {} on a route of {} steps: {}", runner.name, case.work, plain.verdict);
+            log::debug!(
+                "spot check of {} on a route of {} steps: {}",
+                runner.name,
+                case.work,
+                plain.verdict
+            );
             runner.warm_state().spot_checked(case.work, began.elapsed());
         }
         if plain.verdict != warm.verdict {
-            let reason = format!("one input gave {} warm and {} when spawned", warm.verdict, plain.verdict);
+            let reason = format!(
+                "one input gave {} warm and {} when spawned",
+                warm.verdict, plain.verdict
+            );
             // A fresh start in the host that fails a right answer may as well pass a wrong one.
             let has_misled = warm.verdict == Verdict::Ok || (is_cleared && way == Way::Fresh);
             runner.warm_state().fall_back(way, reason, has_misled);
@@ -241,8 +315,14 @@ impl Session<'_> {
         }
         // It keeps its warm time, so that passes and failures are timed alike. A limit is met only in the spawn.
         let is_alike = plain.verdict == warm.verdict
-            && !matches!(plain.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
-        Ok(Some(Outcome { nanos: if is_alike { warm.nanos } else { plain.nanos }, ..plain }))
+            && !matches!(
+                plain.verdict,
+                Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+            );
+        Ok(Some(Outcome {
+            nanos: if is_alike { warm.nanos } else { plain.nanos },
+            ..plain
+        }))
     }
 
     /// For a case that failed warm and then passed when spawned.
@@ -259,14 +339,18 @@ impl Session<'_> {
     fn outcome(&self, case: &Case, run: &Run) -> Outcome {
         let outcome = outcome(run, &self.runner.launch, case);
         if outcome.verdict == Verdict::Ok && !run.is_one_line {
-            let message = "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
+            let message =
+                "Its answer is not on one line. Most judges accept that, but DMOJ and oj do not.";
             self.runner.warn(WarningKind::AnswerLayout, message, case);
         }
         outcome
     }
 
     fn spawn_request<'a>(&self, case: &'a Case) -> Request<'a> {
-        Request { seed: self.seed, ..Request::spawn(&case.input) }
+        Request {
+            seed: self.seed,
+            ..Request::spawn(&case.input)
+        }
     }
 
     /// A time limit counts only when it is met twice.
@@ -275,12 +359,19 @@ impl Session<'_> {
             Attempt::Ran(mut runs) => runs.swap_remove(0),
             Attempt::NotStarted(reason) | Attempt::NoHost(reason) => {
                 let fault = format!("the system cannot start it or its interpreter: {reason}");
-                let is_refused = self.runner.launch.sandbox.is_some() && reason.contains("Permission denied");
-                bail!(SetupFault(if is_refused { exec::stopped_by_the_sandbox(&fault) } else { fault }))
+                let is_refused =
+                    self.runner.launch.sandbox.is_some() && reason.contains("Permission denied");
+                bail!(SetupFault(if is_refused {
+                    exec::stopped_by_the_sandbox(&fault)
+                } else {
+                    fault
+                }))
             }
         };
         if let Some(copy) = &self.runner.launch.source_copy {
-            run.stderr = run.stderr.replace(&*copy.to_string_lossy(), &self.runner.name);
+            run.stderr = run
+                .stderr
+                .replace(&*copy.to_string_lossy(), &self.runner.name);
         }
         let Runner { launch, clues, .. } = self.runner;
         let outcome = self.outcome(case, &run);
@@ -291,8 +382,8 @@ impl Session<'_> {
         }
         if launch.sandbox.is_some()
             && outcome.verdict != Verdict::Ok
-            && let Some(reason) =
-                sandbox_refusal(&run).map_or_else(|| self.hidden_refusal(case), |said| Ok(Some(said)))?
+            && let Some(reason) = sandbox_refusal(&run)
+                .map_or_else(|| self.hidden_refusal(case), |said| Ok(Some(said)))?
         {
             bail!(SetupFault(reason));
         }
@@ -303,7 +394,11 @@ impl Session<'_> {
                 bail!(SetupFault(reason));
             }
         }
-        if outcome.verdict == Verdict::TimeLimit && !timed_out_before { self.spawn(case, true) } else { Ok(outcome) }
+        if outcome.verdict == Verdict::TimeLimit && !timed_out_before {
+            self.spawn(case, true)
+        } else {
+            Ok(outcome)
+        }
     }
 
     /// Runs a failed case again, to see whether the sandbox refuses the program something that it keeps quiet about.
@@ -316,7 +411,8 @@ impl Session<'_> {
         if let Some(access) = &mut launch.sandbox {
             access.reports_refusals = true;
         }
-        let attempt = (self.runner.start_executor)(&launch)?.run(&self.spawn_request(case), self.cancel)?;
+        let attempt =
+            (self.runner.start_executor)(&launch)?.run(&self.spawn_request(case), self.cancel)?;
         if let Attempt::Ran(runs) = attempt
             && let Some(refusal) = &runs[0].refusal
         {

@@ -48,12 +48,19 @@ impl WarmState {
     }
 
     pub(super) fn note(&self) -> Option<String> {
-        self.fallback.as_ref().map(|reason| format!("It fell back to a new process for each case: {reason}."))
+        self.fallback
+            .as_ref()
+            .map(|reason| format!("It fell back to a new process for each case: {reason}."))
     }
 
     /// Notes a warm pass, and says whether to spawn it too. `longest` is the longest route that passed in its batch. If
     /// that is the longest so far, it always is.
-    pub(super) fn wants_spot_check(&mut self, steps: usize, longest: usize, took: Duration) -> bool {
+    pub(super) fn wants_spot_check(
+        &mut self,
+        steps: usize,
+        longest: usize,
+        took: Duration,
+    ) -> bool {
         self.warm_time += took;
         if steps == longest && steps > self.longest_route {
             self.longest_route = steps;

@@ -21,7 +21,11 @@ impl Format for Bapctools {
     }
 
     fn check(&self, order: &Order) -> Result<Vec<String>> {
-        Ok(icpc::check(order)?.into_iter().chain(no_points(order)).chain(icpc::not_for_domjudge(order)).collect())
+        Ok(icpc::check(order)?
+            .into_iter()
+            .chain(no_points(order))
+            .chain(icpc::not_for_domjudge(order))
+            .collect())
     }
 
     fn takes_latex(&self) -> bool {
@@ -29,7 +33,11 @@ impl Format for Bapctools {
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=gnu11", cpp: "-std=gnu++2b", rust_edition: "2018" })
+        Some(Standards {
+            c: "-std=gnu11",
+            cpp: "-std=gnu++2b",
+            rust_edition: "2018",
+        })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -37,31 +45,52 @@ impl Format for Bapctools {
         let statements = Statements::of(problem, false)?;
         // This format holds a solution to its folder's verdict on every test, and `rejected` allows any.
         programs::add_all(&mut package, problem, |submission| {
-            let is_mixed = submission
-                .failures
-                .iter()
-                .any(|&verdict| verdict != submission.failures[0] || verdict == Verdict::OutputLimit);
-            if is_mixed { "rejected" } else { submission.folder() }
+            let is_mixed = submission.failures.iter().any(|&verdict| {
+                verdict != submission.failures[0] || verdict == Verdict::OutputLimit
+            });
+            if is_mixed {
+                "rejected"
+            } else {
+                submission.folder()
+            }
         })?;
         package.add("statement/problem.en.tex", statements.latex("en"));
         // BAPCtools has no words of its own for most languages, so the other statements ride along as Markdown.
-        for (language, text) in statements.markdown.iter().filter(|(language, _)| *language != "en") {
-            package.add(format!("attachments/statement.{language}.md"), text.as_str());
+        for (language, text) in statements
+            .markdown
+            .iter()
+            .filter(|(language, _)| *language != "en")
+        {
+            package.add(
+                format!("attachments/statement.{language}.md"),
+                text.as_str(),
+            );
         }
-        package.add("solution/solution.en.tex", include_str!("../templates/solution.tex"));
+        package.add(
+            "solution/solution.en.tex",
+            include_str!("../templates/solution.tex"),
+        );
         package.add("answer_validators/validate.cpp", programs::ANSWER_VALIDATOR);
         for group in problem.subtasks() {
             let arguments = serde_json::json!(programs::validator_arguments(group.bounds));
-            package
-                .add(icpc::folder(problem, group) + "/test_group.yaml", format!("input_validator_args: {arguments}\n"));
+            package.add(
+                icpc::folder(problem, group) + "/test_group.yaml",
+                format!("input_validator_args: {arguments}\n"),
+            );
         }
         let metadata = icpc::metadata(problem.task, megabytes(problem.task));
         let time = problem.task.limits.time.as_secs_f64();
         // The limit must be a multiple of the resolution, which is a second unless given.
-        let resolution = if time.fract() == 0.0 { String::new() } else { format!("  time_resolution: {time:?}\n") };
+        let resolution = if time.fract() == 0.0 {
+            String::new()
+        } else {
+            format!("  time_resolution: {time:?}\n")
+        };
         package.add(
             "problem.yaml",
-            format!("problem_format_version: 2025-09\n{metadata}  time_limit: {time:?}\n{resolution}"),
+            format!(
+                "problem_format_version: 2025-09\n{metadata}  time_limit: {time:?}\n{resolution}"
+            ),
         );
         Ok(package)
     }

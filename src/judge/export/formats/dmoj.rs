@@ -22,7 +22,11 @@ impl Format for Dmoj {
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=c11", cpp: "-std=c++17", rust_edition: "2021" })
+        Some(Standards {
+            c: "-std=c11",
+            cpp: "-std=c++17",
+            rust_edition: "2021",
+        })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -31,11 +35,19 @@ impl Format for Dmoj {
         let task = problem.task;
         let input = |index: usize| problem.stem(index) + ".in";
         for index in problem.in_group_order() {
-            tests.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index]);
+            tests.add_test(
+                &input(index),
+                &(problem.stem(index) + ".out"),
+                &problem.set.tests[index],
+            );
         }
         let mut batches: Vec<(&str, usize, &[usize], &[usize])> = Vec::new();
         for group in &problem.groups {
-            let points = if problem.has_subtasks() { group.points as usize } else { group.tests.len() };
+            let points = if problem.has_subtasks() {
+                group.points as usize
+            } else {
+                group.tests.len()
+            };
             batches.push((&group.name, points, &group.tests, &group.includes));
         }
         if !problem.samples.is_empty() {
@@ -46,14 +58,18 @@ impl Format for Dmoj {
         let archive = format!("{}.zip", task.name);
         let time = task.limits.time.as_secs_f64();
         let memory = megabytes(task);
-        let mut init =
-            format!("# Set the limits on the site: {time} s and {memory} MB.\narchive: {archive}\ntest_cases:\n");
+        let mut init = format!(
+            "# Set the limits on the site: {time} s and {memory} MB.\narchive: {archive}\ntest_cases:\n"
+        );
         for (position, &(name, points, own, includes)) in batches.iter().enumerate() {
             let mut earlier = Vec::new();
             let mut tests = Vec::<usize>::new();
             for included in includes.iter().map(|&at| &problem.groups[at]) {
                 // A batch can depend only on earlier ones, so it repeats the tests of a later one.
-                match batches[..position].iter().position(|batch| batch.2 == included.tests) {
+                match batches[..position]
+                    .iter()
+                    .position(|batch| batch.2 == included.tests)
+                {
                     Some(at) => earlier.push(at + 1),
                     None => tests.extend(&included.tests),
                 }
@@ -64,17 +80,22 @@ impl Format for Dmoj {
             }
             init += "  batched:\n";
             init.extend(
-                tests
-                    .iter()
-                    .chain(own)
-                    .map(|&index| format!("  - {{in: {0}.in, out: {0}.out}}\n", problem.stem(index))),
+                tests.iter().chain(own).map(|&index| {
+                    format!("  - {{in: {0}.in, out: {0}.out}}\n", problem.stem(index))
+                }),
             );
         }
         package.add("init.yml", init);
         package.add_archive(&archive, tests);
         for (language, text) in Statements::of(problem, true)?.markdown {
-            package
-                .add(if language == "en" { "statement.md".into() } else { format!("statement.{language}.md") }, text);
+            package.add(
+                if language == "en" {
+                    "statement.md".into()
+                } else {
+                    format!("statement.{language}.md")
+                },
+                text,
+            );
         }
         package.add(MANIFEST, manifest(problem, input)?);
         programs::add_all(&mut package, problem, PackagedSolution::folder)?;

@@ -26,18 +26,29 @@ impl Format for Domjudge {
             "The package's memory limit is {} MB, as DOMjudge keeps {DOMJUDGE_JVM} MB of it for the JVM. That leaves Java a heap of {memory} MB, and other languages may use it all.",
             memory + DOMJUDGE_JVM
         );
-        Ok(icpc::check(order)?.into_iter().chain(no_points(order)).chain([raised]).collect())
+        Ok(icpc::check(order)?
+            .into_iter()
+            .chain(no_points(order))
+            .chain([raised])
+            .collect())
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=gnu17", cpp: "-std=gnu++17", rust_edition: "2015" })
+        Some(Standards {
+            c: "-std=gnu17",
+            cpp: "-std=gnu++17",
+            rust_edition: "2015",
+        })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
         let mut package = icpc::legacy(problem)?;
         let statements = Statements::of(problem, true)?;
         programs::add_all(&mut package, problem, PackagedSolution::folder)?;
-        package.add("problem.yaml", icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM));
+        package.add(
+            "problem.yaml",
+            icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM),
+        );
         match statements.own_pdf() {
             Some(pdf) => package.add("problem.pdf", pdf),
             None => package.add("problem.html", statements.html()),

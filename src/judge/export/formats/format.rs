@@ -45,7 +45,9 @@ pub(crate) trait Format: Sync {
 
 pub(super) fn no_rights(order: &Order) -> impl Iterator<Item = String> {
     let has_rights = order.task.rights.license.is_some() || order.task.rights.owner.is_some();
-    has_rights.then(|| "This format records no licence or rights owner.".into()).into_iter()
+    has_rights
+        .then(|| "This format records no licence or rights owner.".into())
+        .into_iter()
 }
 
 pub(super) fn no_points(order: &Order) -> impl Iterator<Item = String> {
@@ -65,10 +67,28 @@ pub(super) fn megabytes(task: &Task) -> u64 {
 }
 
 /// Each subtask's points for CMS, with a pattern for the names of the tests that it needs. `number` counts from 0.
-pub(super) fn cms_subtasks(problem: &Problem, number: impl Fn(usize) -> usize) -> serde_json::Value {
-    let groups =
-        problem.groups.iter().map(|group| (group.points, [problem.included(group), group.tests.clone()].concat()));
-    let all = [(0, problem.samples.clone())].into_iter().chain(groups).filter(|(_, tests)| !tests.is_empty());
-    let names = |tests: Vec<usize>| tests.into_iter().map(|index| format!("{:03}", number(index))).collect::<Vec<_>>();
-    all.map(|(points, tests)| serde_json::json!([points, format!("^({})$", names(tests).join("|"))])).collect()
+pub(super) fn cms_subtasks(
+    problem: &Problem,
+    number: impl Fn(usize) -> usize,
+) -> serde_json::Value {
+    let groups = problem.groups.iter().map(|group| {
+        (
+            group.points,
+            [problem.included(group), group.tests.clone()].concat(),
+        )
+    });
+    let all = [(0, problem.samples.clone())]
+        .into_iter()
+        .chain(groups)
+        .filter(|(_, tests)| !tests.is_empty());
+    let names = |tests: Vec<usize>| {
+        tests
+            .into_iter()
+            .map(|index| format!("{:03}", number(index)))
+            .collect::<Vec<_>>()
+    };
+    all.map(|(points, tests)| {
+        serde_json::json!([points, format!("^({})$", names(tests).join("|"))])
+    })
+    .collect()
 }

@@ -30,7 +30,12 @@ impl Format for Hydro {
     }
 
     fn check(&self, order: &Order) -> Result<Vec<String>> {
-        if let Some(subtask) = order.task.subtasks.iter().find(|subtask| subtask.points == 0) {
+        if let Some(subtask) = order
+            .task
+            .subtasks
+            .iter()
+            .find(|subtask| subtask.points == 0)
+        {
             bail!(
                 "{}: Hydro takes 0 points for none given, and would hand out some; give {} at least 1",
                 subtask.place,
@@ -39,14 +44,24 @@ impl Format for Hydro {
         }
         let task = order.task;
         let own_samples = order.task.samples.as_ref().map(Vec::len);
-        let tests = match task.subtasks.iter().map(|subtask| subtask.tests + subtask.own_tests.len()).sum() {
+        let tests = match task
+            .subtasks
+            .iter()
+            .map(|subtask| subtask.tests + subtask.own_tests.len())
+            .sum()
+        {
             0 => order.tests.saturating_sub(own_samples.unwrap_or(SAMPLES)),
             tests => tests,
         };
         let seconds = tests as f64 * task.limits.time.as_secs_f64();
         let memory = megabytes(task);
         let excesses = [
-            (tests > MOST_TESTS, format!("{tests} tests"), format!("{MOST_TESTS}"), "testcases_max"),
+            (
+                tests > MOST_TESTS,
+                format!("{tests} tests"),
+                format!("{MOST_TESTS}"),
+                "testcases_max",
+            ),
             (
                 seconds > MOST_SECONDS,
                 format!("time limits that add up to {seconds:.1} s"),
@@ -67,11 +82,17 @@ impl Format for Hydro {
                 )
             })
         };
-        Ok(no_rights(order).chain(excesses.into_iter().filter_map(warning)).collect())
+        Ok(no_rights(order)
+            .chain(excesses.into_iter().filter_map(warning))
+            .collect())
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=c99", cpp: "-std=c++14", rust_edition: "2015" })
+        Some(Standards {
+            c: "-std=c99",
+            cpp: "-std=c++14",
+            rust_edition: "2015",
+        })
     }
 
     fn java_class(&self, _task: &Task) -> Option<String> {
@@ -96,31 +117,47 @@ impl Format for Hydro {
         );
         // A score of 0 counts as unset, so the samples are in no subtask.
         for (id, group) in (1..).zip(&problem.groups) {
-            config += &format!("- id: {id}\n  score: {}\n  type: min\n", group.points.max(1));
+            config += &format!(
+                "- id: {id}\n  score: {}\n  type: min\n",
+                group.points.max(1)
+            );
             let included: Vec<usize> = group.includes.iter().map(|at| at + 1).collect();
             if !included.is_empty() {
                 config.push_str(&format!("  if: {included:?}\n"));
             }
             config += "  cases:\n";
-            config.extend(
-                group
-                    .tests
-                    .iter()
-                    .map(|&index| format!("  - {{input: {0}.in, output: {0}.out}}\n", problem.stem(index))),
-            );
+            config.extend(group.tests.iter().map(|&index| {
+                format!(
+                    "  - {{input: {0}.in, output: {0}.out}}\n",
+                    problem.stem(index)
+                )
+            }));
         }
         package.add("testdata/config.yaml", config);
-        package.add("problem.yaml", format!("title: {}\n", yaml_text(&task.title)));
+        package.add(
+            "problem.yaml",
+            format!("title: {}\n", yaml_text(&task.title)),
+        );
         for (language, text) in Statements::of(problem, true)?.markdown {
             package.add(format!("problem_{language}.md"), text);
         }
         package.add(MANIFEST, manifest(problem, input)?);
-        package.add("input_validators/validate.cpp", programs::input_validator(task.bounds()));
+        package.add(
+            "input_validators/validate.cpp",
+            programs::input_validator(task.bounds()),
+        );
         let mut in_std = 0;
         for submission in programs::submissions(problem)? {
             // The importer takes what follows the first dot for the language.
-            let (stem, extension) = submission.file.rsplit_once('.').unwrap_or((&submission.file, ""));
-            let file = format!("{}.{}", stem.replace('.', "-"), if extension == "cpp" { "cc" } else { extension });
+            let (stem, extension) = submission
+                .file
+                .rsplit_once('.')
+                .unwrap_or((&submission.file, ""));
+            let file = format!(
+                "{}.{}",
+                stem.replace('.', "-"),
+                if extension == "cpp" { "cc" } else { extension }
+            );
             // It puts a `//` line before each file of `submissions`, which is no comment in Python.
             in_std += usize::from(extension == "py");
             let folder = match extension {

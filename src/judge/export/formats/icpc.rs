@@ -18,18 +18,32 @@ pub(super) fn check(order: &Order) -> Result<Vec<String>> {
     let count = order.tests;
     let rights = &order.task.rights;
     let name = order.out_name;
-    ensure!(count >= 2, "a package needs a sample and a secret test; raise --cases");
+    ensure!(
+        count >= 2,
+        "a package needs a sample and a secret test; raise --cases"
+    );
     let is_owned_and_free = rights.license == Some(License::PublicDomain) && rights.owner.is_some();
-    ensure!(!is_owned_and_free, "a package in the public domain has no --rights-owner");
-    let needs_owner =
-        rights.license.is_some_and(|license| !matches!(license, License::Unknown | License::PublicDomain));
+    ensure!(
+        !is_owned_and_free,
+        "a package in the public domain has no --rights-owner"
+    );
+    let needs_owner = rights
+        .license
+        .is_some_and(|license| !matches!(license, License::Unknown | License::PublicDomain));
     // With no owner, judges take the task's source for one, and COCI gave no such licence.
     ensure!(
-        !needs_owner || rights.owner.as_ref().is_some_and(|owner| !owner.trim().is_empty()),
+        !needs_owner
+            || rights
+                .owner
+                .as_ref()
+                .is_some_and(|owner| !owner.trim().is_empty()),
         "--license needs --rights-owner, or `rights_owner` in the task file, to say who gives that licence"
     );
     let mut warnings = Vec::new();
-    if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+    if !name
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    {
         warnings
             .push("Judges want a package's name to be lower-case letters and digits: rename it to cijevi, say.".into());
     }
@@ -38,20 +52,31 @@ pub(super) fn check(order: &Order) -> Result<Vec<String>> {
 
 /// Judges run groups in the order of their names.
 pub(super) fn folder(problem: &Problem, group: &Group) -> String {
-    format!("data/secret/{:0width$}-{}", group.number, group.name, width = problem.groups.len().to_string().len())
+    format!(
+        "data/secret/{:0width$}-{}",
+        group.number,
+        group.name,
+        width = problem.groups.len().to_string().len()
+    )
 }
 
 pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
     let stem = |index: usize| {
         format!(
             "{}/{}",
-            problem.group_of(index).map_or("data/sample".into(), |group| folder(problem, group)),
+            problem
+                .group_of(index)
+                .map_or("data/sample".into(), |group| folder(problem, group)),
             problem.stem(index)
         )
     };
     let mut package = Package::default();
     for index in problem.in_group_order() {
-        package.add_test(&(stem(index) + ".in"), &(stem(index) + ".ans"), &problem.set.tests[index]);
+        package.add_test(
+            &(stem(index) + ".in"),
+            &(stem(index) + ".ans"),
+            &problem.set.tests[index],
+        );
     }
     package.add(MANIFEST, manifest(problem, |index| stem(index) + ".in")?);
     Ok(package)
@@ -60,10 +85,17 @@ pub(super) fn tests<'a>(problem: &'a Problem) -> Result<Package<'a>> {
 /// The lines of `problem.yaml` that every version has. The last opens `limits`, and `memory` is in megabytes.
 pub(super) fn metadata(task: &Task, memory: u64) -> String {
     let license = task.rights.license.unwrap_or(License::Unknown).name();
-    let owner =
-        task.rights.owner.as_ref().map(|owner| format!("rights_owner: {}\n", yaml_text(owner))).unwrap_or_default();
+    let owner = task
+        .rights
+        .owner
+        .as_ref()
+        .map(|owner| format!("rights_owner: {}\n", yaml_text(owner)))
+        .unwrap_or_default();
     // A judge knows a problem again by its id, so a new export of the same task must keep it.
-    let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, format!("pipefuzz/{}", task.name).as_bytes());
+    let uuid = Uuid::new_v5(
+        &Uuid::NAMESPACE_OID,
+        format!("pipefuzz/{}", task.name).as_bytes(),
+    );
     let title = yaml_text(&task.title);
     format!(
         "name: {title}\nuuid: {uuid}\nsource: COCI 2008/09\nlicense: {license}\n{owner}limits:\n  memory: {memory}\n"
@@ -75,14 +107,22 @@ pub(super) fn legacy<'a>(problem: &'a Problem) -> Result<Package<'a>> {
     let mut package = tests(problem)?;
     let statements = Statements::of(problem, false)?;
     for language in statements.markdown.keys() {
-        package.add(format!("problem_statement/problem.{language}.tex"), statements.latex(language));
+        package.add(
+            format!("problem_statement/problem.{language}.tex"),
+            statements.latex(language),
+        );
     }
-    package.add("domjudge-problem.ini", format!("timelimit = {}\n", problem.task.limits.time.as_secs_f64()));
+    package.add(
+        "domjudge-problem.ini",
+        format!("timelimit = {}\n", problem.task.limits.time.as_secs_f64()),
+    );
     Ok(package)
 }
 
 /// DOMjudge reads these formats too.
 pub(super) fn not_for_domjudge(order: &Order) -> Option<String> {
-    (megabytes(order.task) <= DOMJUDGE_JVM)
-        .then(|| "For DOMjudge use --format domjudge: this memory limit would leave Java no heap there.".into())
+    (megabytes(order.task) <= DOMJUDGE_JVM).then(|| {
+        "For DOMjudge use --format domjudge: this memory limit would leave Java no heap there."
+            .into()
+    })
 }

@@ -21,7 +21,9 @@ impl Format for Kattis {
     fn check(&self, order: &Order) -> Result<Vec<String>> {
         let mut warnings = icpc::check(order)?;
         if order.task.rights.license.is_none() {
-            warnings.push("No licence is claimed, so `verifyproblem` will warn; --license sets one.".into());
+            warnings.push(
+                "No licence is claimed, so `verifyproblem` will warn; --license sets one.".into(),
+            );
         }
         warnings.extend(icpc::not_for_domjudge(order));
         Ok(warnings)
@@ -32,7 +34,11 @@ impl Format for Kattis {
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=gnu17", cpp: "-std=gnu++2b", rust_edition: "2021" })
+        Some(Standards {
+            c: "-std=gnu17",
+            cpp: "-std=gnu++2b",
+            rust_edition: "2021",
+        })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -45,8 +51,15 @@ impl Format for Kattis {
                 submission.folder()
             }
         })?;
-        let scoring = if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
-        package.add("problem.yaml", scoring.to_owned() + &icpc::metadata(problem.task, megabytes(problem.task)));
+        let scoring = if is_scored {
+            "type: scoring\ngrading:\n  show_test_data_groups: true\n"
+        } else {
+            ""
+        };
+        package.add(
+            "problem.yaml",
+            scoring.to_owned() + &icpc::metadata(problem.task, megabytes(problem.task)),
+        );
         if is_scored {
             add_scoring(&mut package, problem);
         }
@@ -63,15 +76,33 @@ fn add_scoring(package: &mut Package, problem: &Problem) {
     };
     let total = problem.groups.iter().map(|group| group.points).sum();
     add("data", "continue", total, "ignore_sample", "");
-    add("data/sample", "continue", 0, "first_error", "accept_score: 0\n");
-    add("data/secret", "continue", total, "first_error accept_if_any_accepted", "");
+    add(
+        "data/sample",
+        "continue",
+        0,
+        "first_error",
+        "accept_score: 0\n",
+    );
+    add(
+        "data/secret",
+        "continue",
+        total,
+        "first_error accept_if_any_accepted",
+        "",
+    );
     for group in &problem.groups {
         let more = format!(
             "accept_score: {}\ninput_validator_flags: {}\n",
             group.points,
             programs::validator_arguments(group.bounds).join(" ")
         );
-        add(&icpc::folder(problem, group), "break", group.points, "min", &more);
+        add(
+            &icpc::folder(problem, group),
+            "break",
+            group.points,
+            "min",
+            &more,
+        );
     }
     for group in &problem.groups {
         for (from, index) in group
@@ -81,8 +112,13 @@ fn add_scoring(package: &mut Package, problem: &Problem) {
             .flat_map(|from| from.tests.iter().map(move |&index| (from, index)))
         {
             for end in ["in", "ans"] {
-                let [link, target] = [group, from]
-                    .map(|group| format!("{}/{}.{end}", icpc::folder(problem, group), problem.stem(index)));
+                let [link, target] = [group, from].map(|group| {
+                    format!(
+                        "{}/{}.{end}",
+                        icpc::folder(problem, group),
+                        problem.stem(index)
+                    )
+                });
                 package.add_link(link, target);
             }
         }

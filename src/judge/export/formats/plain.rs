@@ -31,7 +31,11 @@ impl Format for Plain {
         let mut package = Package::default();
         let input = |index: usize| problem.stem(index) + ".in";
         for index in problem.in_group_order() {
-            package.add_test(&input(index), &(problem.stem(index) + ".out"), &problem.set.tests[index]);
+            package.add_test(
+                &input(index),
+                &(problem.stem(index) + ".out"),
+                &problem.set.tests[index],
+            );
         }
         // oj refuses a folder of tests with any other file in it, but looks into no subfolder.
         package.add(format!("info/{MANIFEST}"), manifest(problem, input)?);

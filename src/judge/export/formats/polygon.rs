@@ -23,7 +23,11 @@ impl Format for Polygon {
     }
 
     fn standards(&self) -> Option<Standards> {
-        Some(Standards { c: "-std=gnu11", cpp: "-std=gnu++17", rust_edition: "2021" })
+        Some(Standards {
+            c: "-std=gnu11",
+            cpp: "-std=gnu++17",
+            rust_edition: "2021",
+        })
     }
 
     fn package<'a>(&self, problem: &'a Problem) -> Result<Package<'a>> {
@@ -31,17 +35,28 @@ impl Format for Polygon {
         let task = problem.task;
         let statements = Statements::of(problem, true)?;
         let count = problem.set.tests.len();
-        let language = if statements.main_language == "ko" { "korean" } else { "english" };
+        let language = if statements.main_language == "ko" {
+            "korean"
+        } else {
+            "english"
+        };
         let input = |index: usize| format!("tests/{:02}", index + 1);
         for index in 0..count {
-            package.add_test(&input(index), &(input(index) + ".a"), &problem.set.tests[index]);
+            package.add_test(
+                &input(index),
+                &(input(index) + ".a"),
+                &problem.set.tests[index],
+            );
         }
         let statement = format!("statements/.pdf/{language}/problem.pdf");
         package.add(&statement, statements.pdf()?);
         let latex = format!("statements/{language}/problem.tex");
         let sections = statements.sections(problem);
         package.add(&latex, sections.as_latex());
-        package.add(format!("statements/{language}/problem-properties.json"), serde_json::to_string(&sections)?);
+        package.add(
+            format!("statements/{language}/problem-properties.json"),
+            serde_json::to_string(&sections)?,
+        );
         // Without this, CMS gives each test the same points.
         let scoring = serde_json::json!({"tests": {"score_type": "GroupMin", "score_type_parameters": cms_subtasks(problem, |index| index)}});
         package.add("files/cms_conf.py", format!("datasets = {scoring}\n"));
@@ -49,7 +64,10 @@ impl Format for Polygon {
             package.add(format!("statements/statement.{language}.md"), text.as_str());
         }
         package.add("files/check.cpp", include_str!("../templates/checker.cpp"));
-        package.add("files/validate.cpp", programs::input_validator(task.bounds()));
+        package.add(
+            "files/validate.cpp",
+            programs::input_validator(task.bounds()),
+        );
         package.add(MANIFEST, manifest(problem, input)?);
         let mut solutions: Vec<(&str, String)> = Vec::new();
         for submission in programs::submissions(problem)? {
@@ -60,11 +78,17 @@ impl Format for Polygon {
                 Some(Verdict::TimeLimit) => "time-limit-exceeded",
                 Some(_) => "rejected",
             };
-            solutions.push((tag, package.add_new("solutions", &submission.file, submission.source)));
+            solutions.push((
+                tag,
+                package.add_new("solutions", &submission.file, submission.source),
+            ));
         }
         // A group's points are the sum of its tests' points, so its first test carries them.
         let points = |index: usize| {
-            problem.group_of(index).filter(|group| group.tests[0] == index).map_or(0, |group| group.points)
+            problem
+                .group_of(index)
+                .filter(|group| group.tests[0] == index)
+                .map_or(0, |group| group.points)
         };
         let xml = html! {
             problem revision="1" short-name=(task.name) {
@@ -100,7 +124,10 @@ impl Format for Polygon {
         };
         package.add(
             "problem.xml",
-            format!("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n{}\n", xml.into_string().replace("><", ">\n<")),
+            format!(
+                "<?xml version=\"1.0\" encoding=\"utf-8\"?>\n{}\n",
+                xml.into_string().replace("><", ">\n<")
+            ),
         );
         Ok(package)
     }

@@ -5,7 +5,8 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use super::with_addresses;
 
 /// The judges' own fonts have no Hangul. This takes one that does, where it is installed, and HTML passes over it.
-const HANGUL_FONT: &str = "\\ifdefined\\directlua\\IfFontExistsTF{NanumGothic}{\\fontspec{NanumGothic}}{}\\fi\n";
+const HANGUL_FONT: &str =
+    "\\ifdefined\\directlua\\IfFontExistsTF{NanumGothic}{\\fontspec{NanumGothic}}{}\\fi\n";
 
 /// The commands that a formula may use. Any other could read a file or redefine the page.
 const MATH_COMMANDS: &str = "le leq ge geq ne neq lt gt times cdot cdots ldots dots div pm mp frac sqrt sum prod min max log \
@@ -17,8 +18,15 @@ const MATH_COMMANDS: &str = "le leq ge geq ne neq lt gt times cdot cdots ldots d
 
 /// A first-level heading gives way to the title, which the formats want in a command of their own.
 pub(super) fn from_markdown(markdown: &str, title: &str) -> String {
-    let has_hangul = [markdown, title].iter().any(|text| text.contains(|symbol| ('가'..='힣').contains(&symbol)));
-    format!("{}\\problemname{{{}}}\n\n{}", if has_hangul { HANGUL_FONT } else { "" }, escaped(title), body(markdown))
+    let has_hangul = [markdown, title]
+        .iter()
+        .any(|text| text.contains(|symbol| ('가'..='힣').contains(&symbol)));
+    format!(
+        "{}\\problemname{{{}}}\n\n{}",
+        if has_hangul { HANGUL_FONT } else { "" },
+        escaped(title),
+        body(markdown)
+    )
 }
 
 /// All but the first-level headings.
@@ -27,9 +35,15 @@ pub(super) fn body(markdown: &str) -> String {
     let mut is_title = false;
     let mut is_code = false;
     for event in with_addresses(Parser::new_ext(markdown, Options::ENABLE_MATH)) {
-        is_title |= matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }));
-        is_code =
-            (is_code || matches!(event, Event::Start(Tag::CodeBlock(_)))) && event != Event::End(TagEnd::CodeBlock);
+        is_title |= matches!(
+            event,
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H1,
+                ..
+            })
+        );
+        is_code = (is_code || matches!(event, Event::Start(Tag::CodeBlock(_))))
+            && event != Event::End(TagEnd::CodeBlock);
         let piece = match &event {
             _ if is_title => {
                 is_title = !matches!(event, Event::End(TagEnd::Heading(_)));
@@ -50,17 +64,25 @@ pub(super) fn body(markdown: &str) -> String {
 
 fn is_plain_math(math: &str) -> bool {
     let is_known = |after_backslash: &str| {
-        let name = after_backslash.split(|symbol: char| !symbol.is_ascii_alphabetic()).next().unwrap_or_default();
+        let name = after_backslash
+            .split(|symbol: char| !symbol.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
         MATH_COMMANDS.split(' ').any(|known| known == name)
             || after_backslash.starts_with(['{', '}', ',', ';', '!', ' ', '|', '_'])
     };
     // Two carets spell any character, a backslash too.
-    !math.contains("^^") && !math.contains(['%', '#', '&', '$']) && math.split('\\').skip(1).all(is_known)
+    !math.contains("^^")
+        && !math.contains(['%', '#', '&', '$'])
+        && math.split('\\').skip(1).all(is_known)
 }
 
 fn markup(event: &Event) -> &'static str {
     match event {
-        Event::Start(Tag::Heading { level: HeadingLevel::H2, .. }) => "\\section*{",
+        Event::Start(Tag::Heading {
+            level: HeadingLevel::H2,
+            ..
+        }) => "\\section*{",
         Event::Start(Tag::Heading { .. }) => "\\subsection*{",
         Event::End(TagEnd::Heading(_)) => "}\n\n",
         Event::Start(Tag::List(None)) => "\\begin{itemize}\n",
@@ -97,9 +119,14 @@ mod tests {
 
     #[test]
     fn text_stays_text_and_math_stays_math() {
-        let latex = from_markdown("# Old\n\n## In\n\n50% of `a_b`, $x^2$ \\\\input\n\n* one\n", "A & B");
-        let expected =
-            "\\problemname{A \\& B}\n\n\\section*{In}\n\n50\\% of \\texttt{a\\_b}, $x^2$ \\textbackslash{}input\n\n";
-        assert_eq!(latex, expected.to_owned() + "\\begin{itemize}\n\\item{} one\n\\end{itemize}\n");
+        let latex = from_markdown(
+            "# Old\n\n## In\n\n50% of `a_b`, $x^2$ \\\\input\n\n* one\n",
+            "A & B",
+        );
+        let expected = "\\problemname{A \\& B}\n\n\\section*{In}\n\n50\\% of \\texttt{a\\_b}, $x^2$ \\textbackslash{}input\n\n";
+        assert_eq!(
+            latex,
+            expected.to_owned() + "\\begin{itemize}\n\\item{} one\n\\end{itemize}\n"
+        );
     }
 }

@@ -76,7 +76,8 @@ fn wording(language: &str) -> &'static Wording {
 }
 
 fn is_pdf(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
 }
 
 /// Fails on a statement that is none, and returns what the user should be told of the others.
@@ -87,14 +88,20 @@ pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
         let shown = visible_path(path);
         let bytes = files::read_plain_file(path, LARGEST_STATEMENT)?;
         if is_pdf(path) {
-            let has = |part: &[u8], mark: &[u8]| part.windows(mark.len()).any(|window| window == mark);
-            ensure!(has(&bytes[..bytes.len().min(1024)], b"%PDF-"), "{shown} is empty, or is not a PDF");
+            let has =
+                |part: &[u8], mark: &[u8]| part.windows(mark.len()).any(|window| window == mark);
+            ensure!(
+                has(&bytes[..bytes.len().min(1024)], b"%PDF-"),
+                "{shown} is empty, or is not a PDF"
+            );
             continue;
         }
         let text = decode_exactly(&bytes, &shown)?;
         ensure!(!text.trim().is_empty(), "{shown} is empty");
         if Parser::new(&text).any(|event| matches!(event, Event::Start(Tag::Image { .. }))) {
-            warnings.push(format!("Warning: {shown} has an image, and the package will not hold it."));
+            warnings.push(format!(
+                "Warning: {shown} has an image, and the package will not hold it."
+            ));
         }
         texts.push((shown, text));
     }
@@ -110,7 +117,9 @@ pub(crate) fn check(task: &Task, for_latex: bool) -> Result<Vec<String>> {
 }
 
 fn is_web_address(address: &str) -> bool {
-    ["http://", "https://", "mailto:", "#"].iter().any(|start| address.to_lowercase().starts_with(start))
+    ["http://", "https://", "mailto:", "#"]
+        .iter()
+        .any(|start| address.to_lowercase().starts_with(start))
 }
 
 /// Turns each link and image whose address is not to be kept into its text, with the address after it.
@@ -124,9 +133,11 @@ fn without_links<'a>(
             open.push((!is_kept(dest_url)).then(|| format!(" ({dest_url})")));
             is_kept(dest_url).then_some(event)
         }
-        Event::End(TagEnd::Link | TagEnd::Image) => {
-            Some(open.pop().flatten().map_or(event, |text| Event::Text(text.into())))
-        }
+        Event::End(TagEnd::Link | TagEnd::Image) => Some(
+            open.pop()
+                .flatten()
+                .map_or(event, |text| Event::Text(text.into())),
+        ),
         _ => Some(event),
     })
 }
@@ -140,19 +151,26 @@ impl Statements {
     /// Some judges add the samples themselves, and for the others `with_samples` does.
     pub(super) fn of(problem: &Problem, with_samples: bool) -> Result<Statements> {
         let task = problem.task;
-        let mut markdown: BTreeMap<String, String> =
-            ["en", "ko"].map(|code| (code.into(), wording(code).template.into())).into();
+        let mut markdown: BTreeMap<String, String> = ["en", "ko"]
+            .map(|code| (code.into(), wording(code).template.into()))
+            .into();
         let mut own_pdf = None;
         for (language, path) in &task.statements {
             let bytes = files::read_plain_file(path, LARGEST_STATEMENT)?;
             if is_pdf(path) {
                 own_pdf.get_or_insert((language.clone(), bytes));
             } else {
-                markdown.insert(language.clone(), decode_exactly(&bytes, &visible_path(path))?.replace("\r\n", "\n"));
+                markdown.insert(
+                    language.clone(),
+                    decode_exactly(&bytes, &visible_path(path))?.replace("\r\n", "\n"),
+                );
             }
         }
         for (language, text) in &mut markdown {
-            let wording @ Wording { samples: [input, output], .. } = wording(language);
+            let wording @ Wording {
+                samples: [input, output],
+                ..
+            } = wording(language);
             *text = filled(text, task, wording).trim_end().to_owned() + "\n";
             if !with_samples {
                 continue;
@@ -165,7 +183,11 @@ impl Statements {
                 );
             }
         }
-        let own = own_pdf.iter().map(|(language, _)| language).chain(task.statements.keys()).next();
+        let own = own_pdf
+            .iter()
+            .map(|(language, _)| language)
+            .chain(task.statements.keys())
+            .next();
         let main_language = own.map_or("en".into(), String::clone);
         Ok(Statements {
             markdown,
@@ -177,7 +199,9 @@ impl Statements {
     }
 
     fn main(&self) -> &str {
-        self.markdown.get(&self.main_language).unwrap_or(&self.markdown["en"])
+        self.markdown
+            .get(&self.main_language)
+            .unwrap_or(&self.markdown["en"])
     }
 
     pub(super) fn latex(&self, language: &str) -> String {
@@ -190,12 +214,20 @@ impl Statements {
 
     /// The setter's, or else a plain one of the main statement.
     pub(super) fn pdf(&self) -> Result<Vec<u8>> {
-        self.own_pdf.clone().map_or_else(|| pdf::from_markdown(self.main(), self.task_folder.as_deref()), Ok)
+        self.own_pdf.clone().map_or_else(
+            || pdf::from_markdown(self.main(), self.task_folder.as_deref()),
+            Ok,
+        )
     }
 
     pub(super) fn html(&self) -> String {
-        let as_text =
-            |event| if let Event::Html(text) | Event::InlineHtml(text) = event { Event::Text(text) } else { event };
+        let as_text = |event| {
+            if let Event::Html(text) | Event::InlineHtml(text) = event {
+                Event::Text(text)
+            } else {
+                event
+            }
+        };
         let mut body = String::new();
         pulldown_cmark::html::push_html(
             &mut body,
@@ -209,33 +241,55 @@ fn filled(template: &str, task: &Task, wording: &Wording) -> String {
     let mut subtasks = String::new();
     for subtask in &task.subtasks {
         let bounds = subtask.bounds;
-        let heading = if subtasks.is_empty() { format!("## {}\n\n", wording.subtasks) } else { String::new() };
-        let size = wording.subtask.replacen("{}", &subtask.points.to_string(), 1).replacen(
-            "{}",
-            &bounds.max_side.to_string(),
-            1,
-        );
+        let heading = if subtasks.is_empty() {
+            format!("## {}\n\n", wording.subtasks)
+        } else {
+            String::new()
+        };
+        let size = wording
+            .subtask
+            .replacen("{}", &subtask.points.to_string(), 1)
+            .replacen("{}", &bounds.max_side.to_string(), 1);
         let narrower = [
             (!bounds.crossings, wording.no_crossings),
-            (bounds.profile < task.profile, wording.guarantees[bounds.profile as usize]),
+            (
+                bounds.profile < task.profile,
+                wording.guarantees[bounds.profile as usize],
+            ),
         ];
-        let narrower: String =
-            narrower.into_iter().filter(|&(applies, _)| applies).flat_map(|(_, words)| [" ", words]).collect();
+        let narrower: String = narrower
+            .into_iter()
+            .filter(|&(applies, _)| applies)
+            .flat_map(|(_, words)| [" ", words])
+            .collect();
         subtasks += &format!("{heading}* {size}{narrower}\n");
     }
     // The title stays text, whatever marks it has.
     let title: String = task
         .title
         .chars()
-        .flat_map(|symbol| symbol.is_ascii_punctuation().then_some('\\').into_iter().chain([symbol]))
+        .flat_map(|symbol| {
+            symbol
+                .is_ascii_punctuation()
+                .then_some('\\')
+                .into_iter()
+                .chain([symbol])
+        })
         .collect();
     let values = [
         ("{max_side}", task.bounds().max_side.to_string()),
-        ("{guarantee}", wording.guarantees[task.profile as usize].into()),
+        (
+            "{guarantee}",
+            wording.guarantees[task.profile as usize].into(),
+        ),
         ("{subtasks}", subtasks),
         ("{time_limit}", units::duration(task.limits.time)),
         ("{memory_limit}", units::bytes(task.limits.memory)),
         ("{title}", title),
     ];
-    values.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
+    values
+        .iter()
+        .fold(template.to_owned(), |text, (name, value)| {
+            text.replace(name, value)
+        })
 }

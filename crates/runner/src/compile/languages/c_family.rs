@@ -33,14 +33,26 @@ pub(super) static CPP: Language = Language {
 };
 
 pub(super) static CC: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "cc", help: "The C compiler", default: Some("gcc") },
-    extra_flags: Some(ToolOption { flag: "cflags", help: "More flags for the C compiler, after ours", default: None }),
+    command: ToolOption {
+        flag: "cc",
+        help: "The C compiler",
+        default: Some("gcc"),
+    },
+    extra_flags: Some(ToolOption {
+        flag: "cflags",
+        help: "More flags for the C compiler, after ours",
+        default: None,
+    }),
     remedy: "`apt install gcc`",
     version: &["--version"],
     home: Home::BehindShim(&["-v"], "COLLECT_GCC="),
 };
 static CXX: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "cxx", help: "The C++ compiler", default: Some("g++") },
+    command: ToolOption {
+        flag: "cxx",
+        help: "The C++ compiler",
+        default: Some("g++"),
+    },
     extra_flags: Some(ToolOption {
         flag: "cxxflags",
         help: "More flags for the C++ compiler, after ours",
@@ -53,12 +65,24 @@ static CXX: ToolSpec = ToolSpec {
 
 const DEFINES: [&str; 2] = ["-DONLINE_JUDGE", "-DBOJ"];
 /// The warnings that point at a real fault. The last is a guess.
-const TELLING: [&str; 5] =
-    ["return-type", "uninitialized", "array-bounds", "aggressive-loop-optimizations", "maybe-uninitialized"];
-const SANITIZERS: [&str; 6] =
-    ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-pthread"];
+const TELLING: [&str; 5] = [
+    "return-type",
+    "uninitialized",
+    "array-bounds",
+    "aggressive-loop-optimizations",
+    "maybe-uninitialized",
+];
+const SANITIZERS: [&str; 6] = [
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-pthread",
+];
 /// A leak is no fault on a judge, and the library's failed assertions abort with no stack unless the sanitizer steps in.
-const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:alloc_dealloc_mismatch=0";
+const SANITIZER_OPTIONS: &str =
+    "detect_leaks=0:handle_abort=1:allocator_may_return_null=1:alloc_dealloc_mismatch=0";
 /// What a sanitizer calls the source in its reports.
 const SANITIZED_SOURCE: &str = "/pipefuzz/source";
 /// Sanitizers make a program this many times slower and larger.
@@ -73,13 +97,26 @@ const OWN_STACK_MARK: &str = "own-stack";
 
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     if let Some(standards) = options.standards {
-        return build(source, &*options.tools.find(&CC)?, JUDGES_C, &[standards.c], options);
+        return build(
+            source,
+            &*options.tools.find(&CC)?,
+            JUDGES_C,
+            &[standards.c],
+            options,
+        );
     }
-    let as_c = build(source, &*options.tools.find(&CC)?, "main.c", &["-std=gnu11", "-std=gnu2x"], options);
+    let as_c = build(
+        source,
+        &*options.tools.find(&CC)?,
+        "main.c",
+        &["-std=gnu11", "-std=gnu2x"],
+        options,
+    );
     // Some files called .c are C++.
     if matches!(as_c, Err(BuildError::Rejected(_))) && options.tools.find(&CXX).is_ok() {
         let as_cpp = build_cpp(source, options);
-        let looks_like_cpp = source.text.contains("using namespace") || source.text.contains("std::");
+        let looks_like_cpp =
+            source.text.contains("using namespace") || source.text.contains("std::");
         if as_cpp.is_ok() || looks_like_cpp {
             return as_cpp;
         }
@@ -89,9 +126,23 @@ fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
 
 fn build_cpp(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     // A global called `visit` or `size` compiles only before C++17, and `gets` only before C++14.
-    let usual = vec!["-std=gnu++17", "-std=gnu++14", "-std=gnu++20", "-std=gnu++11", "-std=gnu++2b"];
-    let standards = options.standards.map_or(usual, |standards| vec![standards.cpp]);
-    build(source, &*options.tools.find(&CXX)?, "main.cpp", &standards, options)
+    let usual = vec![
+        "-std=gnu++17",
+        "-std=gnu++14",
+        "-std=gnu++20",
+        "-std=gnu++11",
+        "-std=gnu++2b",
+    ];
+    let standards = options
+        .standards
+        .map_or(usual, |standards| vec![standards.cpp]);
+    build(
+        source,
+        &*options.tools.find(&CXX)?,
+        "main.cpp",
+        &standards,
+        options,
+    )
 }
 
 fn build(
@@ -107,7 +158,15 @@ fn build(
     let stack = native::stack_flag(options.limits, false);
     let own_stack = own_stack_flag(options.limits);
     let [linked, own] = [&stack, &own_stack].map(|flag| flag.as_deref().unwrap_or_default());
-    let ingredients = [&source.text, &tool.identity, file, native::HOST, linked, own, &standards.concat()];
+    let ingredients = [
+        &source.text,
+        &tool.identity,
+        file,
+        native::HOST,
+        linked,
+        own,
+        &standards.concat(),
+    ];
     let folder = cache::built(options, &ingredients, |dir| {
         let copy = write_source(dir, file, &source.text)?;
         let object = dir.argument("main.o");
@@ -125,27 +184,61 @@ fn build(
                 .arg(&copy)
                 .arg("-o")
                 .arg(&object);
-            Ok((command, compile_with_headers(dir, &mut compile, &copy, source)?))
+            Ok((
+                command,
+                compile_with_headers(dir, &mut compile, &copy, source)?,
+            ))
         })?;
-        dir.write("warnings.txt", message.replace(&format!("{}:", copy.display()), "line "))?;
+        dir.write(
+            "warnings.txt",
+            message.replace(&format!("{}:", copy.display()), "line "),
+        )?;
         // Only a hint about a file that the program opens needs this, and it costs a run of the preprocessor.
-        if source.text.contains("#if") && [".txt", ".in"].iter().any(|end| source.text.contains(end)) {
-            dir.compile(command().arg("-E").arg(&copy).arg("-o").arg(dir.argument("main.i")), &copy, &source.name)?;
+        if source.text.contains("#if")
+            && [".txt", ".in"].iter().any(|end| source.text.contains(end))
+        {
+            dir.compile(
+                command()
+                    .arg("-E")
+                    .arg(&copy)
+                    .arg("-o")
+                    .arg(dir.argument("main.i")),
+                &copy,
+                &source.name,
+            )?;
             dir.write(
                 "main.i",
-                own_lines(&String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()), &copy),
+                own_lines(
+                    &String::from_utf8_lossy(&fs::read(dir.path("main.i")).unwrap_or_default()),
+                    &copy,
+                ),
             )?;
         }
-        let link =
-            |inputs: &[&OsStr], executable: &str| link(dir, tool, inputs, stack.as_deref(), executable, &source.name);
+        let link = |inputs: &[&OsStr], executable: &str| {
+            link(
+                dir,
+                tool,
+                inputs,
+                stack.as_deref(),
+                executable,
+                &source.name,
+            )
+        };
         let mut is_linked = false;
         if let Some(size) = &own_stack {
             dir.write("own_stack.c", OWN_STACK)?;
             let wrapper = dir.argument("own_stack.c");
             let wrap = "-Wl,--wrap=main";
-            is_linked =
-                optional(link(&[object.as_ref(), wrapper.as_ref(), size.as_ref(), wrap.as_ref()], &native::plain()))?
-                    .is_some();
+            is_linked = optional(link(
+                &[
+                    object.as_ref(),
+                    wrapper.as_ref(),
+                    size.as_ref(),
+                    wrap.as_ref(),
+                ],
+                &native::plain(),
+            ))?
+            .is_some();
         }
         if is_linked {
             dir.write(OWN_STACK_MARK, "")?;
@@ -154,14 +247,19 @@ fn build(
         }
         drop(fs::remove_file(dir.path("main.d")));
         // The host comes first, since Apple's linker starts initializers in this order.
-        native::host(tool, options)?
-            .map_or(Ok(None), |host| optional(link(&[host.as_ref(), object.as_ref()], native::WARM)))
+        native::host(tool, options)?.map_or(Ok(None), |host| {
+            optional(link(&[host.as_ref(), object.as_ref()], native::WARM))
+        })
     })?;
     let has_own_stack = stack.is_some() || folder.join(OWN_STACK_MARK).exists();
     // A host keeps the system's short stack, which may then be why a warm run fails.
     let has_raw_memory = own_stack.is_none();
     Ok(Executable {
-        launch: Launch { has_raw_memory, has_own_stack, ..native::launch(&folder, options.limits) },
+        launch: Launch {
+            has_raw_memory,
+            has_own_stack,
+            ..native::launch(&folder, options.limits)
+        },
         chosen_main: None,
         warnings: fs::read_to_string(folder.join("warnings.txt"))
             .unwrap_or_default()
@@ -175,7 +273,9 @@ fn build(
 
 fn users_headers(folder: &Path, tool: &Tool) -> Vec<PathBuf> {
     let mut headers = cache::inputs_of(folder);
-    headers.retain(|header| !header.starts_with("/usr") && !tool.files.iter().any(|own| header.starts_with(own)));
+    headers.retain(|header| {
+        !header.starts_with("/usr") && !tool.files.iter().any(|own| header.starts_with(own))
+    });
     headers
 }
 
@@ -186,18 +286,44 @@ fn build_sanitized(
     standards: &[&str],
     options: &BuildOptions,
 ) -> BuildResult<Executable> {
-    let built = cache::built(options, &[&source.text, &tool.identity, file, "sanitized"], |dir| {
-        let copy = write_source(dir, file, &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text))?;
-        first_that_compiles(standards, |standard| {
-            let mut command = compiler(dir, tool, file);
-            command.args([standard, "-w"]).args(SANITIZERS);
-            command.args(native::stack_flag(options.limits, false)).arg(&copy).arg("-lm").args(&tool.flags);
-            compile_with_headers(dir, command.arg("-o").arg(dir.argument(&native::plain())), &copy, source)
-        })
-    });
+    let built = cache::built(
+        options,
+        &[&source.text, &tool.identity, file, "sanitized"],
+        |dir| {
+            let copy = write_source(
+                dir,
+                file,
+                &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text),
+            )?;
+            first_that_compiles(standards, |standard| {
+                let mut command = compiler(dir, tool, file);
+                command.args([standard, "-w"]).args(SANITIZERS);
+                command
+                    .args(native::stack_flag(options.limits, false))
+                    .arg(&copy)
+                    .arg("-lm")
+                    .args(&tool.flags);
+                compile_with_headers(
+                    dir,
+                    command.arg("-o").arg(dir.argument(&native::plain())),
+                    &copy,
+                    source,
+                )
+            })
+        },
+    );
     if let Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) = &built {
         // If it compiles without them, the sanitizers are what is missing.
-        build(source, tool, file, standards, &BuildOptions { sanitize: false, ..options.clone() })?;
+        build(
+            source,
+            tool,
+            file,
+            standards,
+            &BuildOptions {
+                sanitize: false,
+                ..options.clone()
+            },
+        )?;
         return Err(anyhow::anyhow!(
             "the compiler's sanitizers do not work: {}",
             message.lines().next().unwrap_or_default()
@@ -208,12 +334,23 @@ fn build_sanitized(
         time: options.limits.time * SANITIZER_COST,
         memory: options.limits.memory * u64::from(SANITIZER_COST),
     };
-    let settings = format!("{SANITIZER_OPTIONS}:hard_rss_limit_mb={}", (2 * limits.memory) >> 20);
+    let settings = format!(
+        "{SANITIZER_OPTIONS}:hard_rss_limit_mb={}",
+        (2 * limits.memory) >> 20
+    );
     let env = vec![("ASAN_OPTIONS".into(), settings)];
     let source_copy = Some(SANITIZED_SOURCE.into());
     let folder = built?;
-    let launch = Launch { env, source_copy, maps_all_memory: true, ..native::launch(&folder, limits) };
-    Ok(Executable { headers: users_headers(&folder, tool), ..launch.into() })
+    let launch = Launch {
+        env,
+        source_copy,
+        maps_all_memory: true,
+        ..native::launch(&folder, limits)
+    };
+    Ok(Executable {
+        headers: users_headers(&folder, tool),
+        ..launch.into()
+    })
 }
 
 /// The size for own_stack.c, if the system would give a program less stack than a judge does.
@@ -226,7 +363,10 @@ fn own_stack_flag(limits: Limits) -> Option<String> {
 /// The compiler, with what makes it take a source as a judge does.
 fn compiler(dir: &BuildDir, tool: &Tool, file: &str) -> Command {
     let mut command = dir.command(tool);
-    command.args(DEFINES).arg("-idirafter").arg(dir.argument("."));
+    command
+        .args(DEFINES)
+        .arg("-idirafter")
+        .arg(dir.argument("."));
     if file.ends_with(".c") && file != JUDGES_C {
         command.arg("-include").arg(dir.argument("old_c.h"));
     }
@@ -244,11 +384,28 @@ fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> 
 }
 
 /// Compiles, and makes the build depend on each header that was read.
-fn compile_with_headers(dir: &BuildDir, command: &mut Command, copy: &Path, source: &Source) -> BuildResult<String> {
-    let message = dir.compile(command.args(["-MD", "-MF"]).arg(dir.argument("main.d")), copy, &source.name)?;
-    let rule = fs::read_to_string(dir.path("main.d")).unwrap_or_default().replace("\\\n", " ").replace("\\ ", "\0");
+fn compile_with_headers(
+    dir: &BuildDir,
+    command: &mut Command,
+    copy: &Path,
+    source: &Source,
+) -> BuildResult<String> {
+    let message = dir.compile(
+        command.args(["-MD", "-MF"]).arg(dir.argument("main.d")),
+        copy,
+        &source.name,
+    )?;
+    let rule = fs::read_to_string(dir.path("main.d"))
+        .unwrap_or_default()
+        .replace("\\\n", " ")
+        .replace("\\ ", "\0");
     for header in rule.split_whitespace().skip(1) {
-        dir.depend_on(Path::new(&header.replace('\0', " ").replace("\\#", "#").replace("$$", "$")));
+        dir.depend_on(Path::new(
+            &header
+                .replace('\0', " ")
+                .replace("\\#", "#")
+                .replace("$$", "$"),
+        ));
     }
     Ok(message)
 }
@@ -258,7 +415,11 @@ fn own_lines(output: &str, file: &Path) -> String {
     let marker = format!("\"{}\"", file.display());
     let mut is_own = false;
     let keep = |line: &&str| {
-        is_own = if line.starts_with("# ") { line.contains(&marker) } else { is_own };
+        is_own = if line.starts_with("# ") {
+            line.contains(&marker)
+        } else {
+            is_own
+        };
         is_own && !line.starts_with("# ")
     };
     output.lines().filter(keep).collect::<Vec<_>>().join("\n")
@@ -268,7 +429,9 @@ fn own_lines(output: &str, file: &Path) -> String {
 fn warning(line: &str) -> Option<CompilerWarning> {
     let (place, rest) = line.strip_prefix("line ")?.split_once(": warning: ")?;
     let (message, name) = rest.rsplit_once(" [-W")?;
-    let kind = TELLING.iter().position(|telling| name.starts_with(telling))?;
+    let kind = TELLING
+        .iter()
+        .position(|telling| name.starts_with(telling))?;
     Some(CompilerWarning {
         line: place.split(':').next()?.parse().ok()?,
         message: message.into(),
@@ -285,10 +448,21 @@ fn link(
     executable: &str,
     name: &str,
 ) -> BuildResult<String> {
-    let linkages = [Some("-static"), None].into_iter().skip(usize::from(cfg!(target_os = "macos")));
+    let linkages = [Some("-static"), None]
+        .into_iter()
+        .skip(usize::from(cfg!(target_os = "macos")));
     first_that_compiles(linkages, |linkage| {
         let mut command = dir.command(tool);
-        command.args(inputs).args(linkage).args(stack).args(["-pthread", "-lm"]).args(&tool.flags);
-        dir.compile(command.arg("-o").arg(dir.argument(executable)), &dir.argument("main.o"), name)
+        command
+            .args(inputs)
+            .args(linkage)
+            .args(stack)
+            .args(["-pthread", "-lm"])
+            .args(&tool.flags);
+        dir.compile(
+            command.arg("-o").arg(dir.argument(executable)),
+            &dir.argument("main.o"),
+            name,
+        )
     })
 }

@@ -17,21 +17,32 @@ pub(super) static CSHARP: Language = Language {
 };
 
 static MCS: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "mcs", help: "The C# compiler", default: Some("mcs") },
+    command: ToolOption {
+        flag: "mcs",
+        help: "The C# compiler",
+        default: Some("mcs"),
+    },
     extra_flags: None,
     remedy: "`apt install mono-mcs`",
     version: &["--version"],
     home: Home::ByPath,
 };
 static MONO: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "mono", help: "The C# runtime", default: Some("mono") },
+    command: ToolOption {
+        flag: "mono",
+        help: "The C# runtime",
+        default: Some("mono"),
+    },
     extra_flags: None,
     remedy: "`apt install mono-mcs`",
     version: &["--version"],
     home: Home::ByPath,
 };
 
-const ALLOWANCE: Allowance = Allowance { time: (1, 5), memory: (2, 16) };
+const ALLOWANCE: Allowance = Allowance {
+    time: (1, 5),
+    memory: (2, 16),
+};
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let mcs = options.tools.find(&MCS)?;
@@ -48,11 +59,29 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             "-define:ONLINE_JUDGE",
             "-define:BOJ",
         ]);
-        command.args(source.text.contains("System.Numerics").then_some("-r:System.Numerics"));
-        dir.compile(command.arg(format!("-out:{}", dir.path("main.exe").display())).arg(&copy), &copy, &source.name)
+        command.args(
+            source
+                .text
+                .contains("System.Numerics")
+                .then_some("-r:System.Numerics"),
+        );
+        dir.compile(
+            command
+                .arg(format!("-out:{}", dir.path("main.exe").display()))
+                .arg(&copy),
+            &copy,
+            &source.name,
+        )
     })?;
-    let plain = mono.invocation(&["--optimize=all".into()], &[folder.join("main.exe").into()]);
+    let plain = mono.invocation(
+        &["--optimize=all".into()],
+        &[folder.join("main.exe").into()],
+    );
     // Mono would leave its counters in /dev/shm whenever a program is killed.
     let env = vec![("MONO_DISABLE_SHARED_AREA".into(), "1".into())];
-    Ok(Launch { env, ..Launch::cold(plain, ALLOWANCE.limits(options)) }.into())
+    Ok(Launch {
+        env,
+        ..Launch::cold(plain, ALLOWANCE.limits(options))
+    }
+    .into())
 }

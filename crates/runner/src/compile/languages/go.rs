@@ -18,14 +18,21 @@ pub(super) static GO: Language = Language {
 };
 
 static COMPILER: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "go", help: "The Go toolchain", default: Some("go") },
+    command: ToolOption {
+        flag: "go",
+        help: "The Go toolchain",
+        default: Some("go"),
+    },
     extra_flags: None,
     remedy: "`apt install golang-go`",
     version: &["version"],
     home: Home::Printed(&["env", "GOROOT"]),
 };
 
-const ALLOWANCE: Allowance = Allowance { time: (1, 2), memory: (1, 512) };
+const ALLOWANCE: Allowance = Allowance {
+    time: (1, 2),
+    memory: (1, 512),
+};
 /// No setting of the user's, no download and no C compiler has a part in the build.
 const ENVIRONMENT: [(&str, &str); 6] = [
     ("GOENV", "off"),
@@ -42,8 +49,19 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         dir.write("main.go", &source.text)?;
         let mut command = go.command();
         // Without a cache of its own, it compiles the standard library each time.
-        command.envs(ENVIRONMENT).env("GOCACHE", dir.shared_folder("go")?).current_dir(dir.path(""));
-        command.args(["build", "-p", "4", "-trimpath", "-o", &native::plain(), "main.go"]);
+        command
+            .envs(ENVIRONMENT)
+            .env("GOCACHE", dir.shared_folder("go")?)
+            .current_dir(dir.path(""));
+        command.args([
+            "build",
+            "-p",
+            "4",
+            "-trimpath",
+            "-o",
+            &native::plain(),
+            "main.go",
+        ]);
         dir.compile(&mut command, &Path::new(".").join("main.go"), &source.name)
     })?;
     Ok(native::launch(&folder, ALLOWANCE.limits(options)).into())

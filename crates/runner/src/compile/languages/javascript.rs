@@ -17,7 +17,11 @@ pub(super) static JAVASCRIPT: Language = Language {
 };
 
 static NODE: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "node", help: "The JavaScript runtime", default: Some("node") },
+    command: ToolOption {
+        flag: "node",
+        help: "The JavaScript runtime",
+        default: Some("node"),
+    },
     extra_flags: None,
     remedy: "`apt install nodejs`",
     version: &["--version"],
@@ -26,7 +30,10 @@ static NODE: ToolSpec = ToolSpec {
 
 const HOST: &str = include_str!("../hosts/node_host.cjs");
 const AS_ON_LINUX: &str = include_str!("../hosts/as_on_linux.cjs");
-const ALLOWANCE: Allowance = Allowance { time: (3, 2), memory: (2, 0) };
+const ALLOWANCE: Allowance = Allowance {
+    time: (3, 2),
+    memory: (2, 0),
+};
 /// What Node.js itself keeps resident, with its young generation.
 const RUNTIME_MEMORY: u64 = 96 << 20;
 
@@ -36,7 +43,9 @@ const MODULE: &str = "main.mjs";
 /// Whether this Node.js runs a `.js` file as a module when it is no script. Its identity ends in its version.
 fn detects_modules(identity: &str) -> bool {
     let version = identity.rsplit(" v").next().unwrap_or_default();
-    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+    let mut numbers = version
+        .split('.')
+        .map(|number| number.parse::<u32>().unwrap_or(0));
     match (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) {
         (20, minor) => minor >= 19,
         version => version >= (22, 7),
@@ -45,18 +54,27 @@ fn detects_modules(identity: &str) -> bool {
 
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let node = options.tools.find(&NODE)?;
-    let is_module = source.name.ends_with(".mjs") || source.text.lines().any(|line| line.starts_with("import "));
+    let is_module = source.name.ends_with(".mjs")
+        || source.text.lines().any(|line| line.starts_with("import "));
     let mut files = vec![if is_module { MODULE } else { SCRIPT }];
     if !is_module && !source.name.ends_with(".cjs") && detects_modules(&node.identity) {
         files.push(MODULE);
     }
     let (folder, file) = first_that_compiles(files, |file| {
-        let folder = cache::built(options, &[&source.text, &node.identity, file, HOST, AS_ON_LINUX], |dir| {
-            dir.write("host.cjs", HOST)?;
-            dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
-            let copy = dir.write(file, &source.text)?;
-            dir.compile(node.command().arg("--check").arg(&copy), &copy, &source.name)
-        })?;
+        let folder = cache::built(
+            options,
+            &[&source.text, &node.identity, file, HOST, AS_ON_LINUX],
+            |dir| {
+                dir.write("host.cjs", HOST)?;
+                dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
+                let copy = dir.write(file, &source.text)?;
+                dir.compile(
+                    node.command().arg("--check").arg(&copy),
+                    &copy,
+                    &source.name,
+                )
+            },
+        )?;
         Ok((folder, file))
     })?;
     let mut limits = ALLOWANCE.limits(options);
@@ -66,15 +84,29 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     }
     let heap = format!("--max-old-space-size={}", limits.memory >> 20);
     // Node.js crashes if it is promised more stack than the system gives it.
-    let stack = format!("--stack-size={}", (memory / 2).min(exec::hard_limits().stack_for(limits) * 3 / 4) >> 10);
+    let stack = format!(
+        "--stack-size={}",
+        (memory / 2).min(exec::hard_limits().stack_for(limits) * 3 / 4) >> 10
+    );
     let start = |files: &[&str]| {
-        let files = ["as_on_linux.cjs"].iter().chain(files).map(|file| folder.join(file).into());
+        let files = ["as_on_linux.cjs"]
+            .iter()
+            .chain(files)
+            .map(|file| folder.join(file).into());
         node.invocation(
             &[heap.clone(), stack.clone()],
-            &["--require".into()].into_iter().chain(files).collect::<Vec<_>>(),
+            &["--require".into()]
+                .into_iter()
+                .chain(files)
+                .collect::<Vec<_>>(),
         )
     };
     // A module cannot be loaded into a fresh context without an experimental flag.
     let warm = (file == SCRIPT).then(|| start(&["host.cjs", file]));
-    Ok(Launch { warm, source_copy: Some(folder.join(file)), ..Launch::cold(start(&[file]), limits) }.into())
+    Ok(Launch {
+        warm,
+        source_copy: Some(folder.join(file)),
+        ..Launch::cold(start(&[file]), limits)
+    }
+    .into())
 }

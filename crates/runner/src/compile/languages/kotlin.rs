@@ -19,7 +19,11 @@ pub(super) static KOTLIN: Language = Language {
 };
 
 static KOTLINC: ToolSpec = ToolSpec {
-    command: ToolOption { flag: "kotlinc", help: "The Kotlin compiler", default: Some("kotlinc") },
+    command: ToolOption {
+        flag: "kotlinc",
+        help: "The Kotlin compiler",
+        default: Some("kotlinc"),
+    },
     extra_flags: None,
     remedy: "`micromamba install kotlin`",
     // Asking for its version takes seconds, so its file stands for that.
@@ -34,15 +38,32 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let copy = dir.write("Main.kt", &source.text)?;
         let mut command = kotlinc.command();
         // The compiler is a script that starts the JVM. Conda's build finds it by a variable.
-        command.env("JAVACMD", &java.words[0]).envs(env::var_os("CONDA_PREFIX").map(|prefix| ("CONDA_PREFIX", prefix)));
+        command
+            .env("JAVACMD", &java.words[0])
+            .envs(env::var_os("CONDA_PREFIX").map(|prefix| ("CONDA_PREFIX", prefix)));
         if cfg!(unix) {
-            command.args(["-J-XX:-UsePerfData", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+            command.args([
+                "-J-XX:-UsePerfData",
+                "-J-XX:TieredStopAtLevel=1",
+                "-J-XX:+UseSerialGC",
+            ]);
             command.arg(format!("-J-Djava.io.tmpdir={}", dir.path("").display()));
         }
         // Each of these would generate code every time that a class is loaded.
-        command.args(["-Xstring-concat=inline", "-Xlambdas=class", "-Xsam-conversions=class", "-nowarn"]);
-        command.current_dir(dir.path("")).args(["-include-runtime", "-d", "main.jar", "Main.kt"]);
-        dir.compile(&mut command, copy.strip_prefix(dir.path("")).unwrap_or(&copy), &source.name)
+        command.args([
+            "-Xstring-concat=inline",
+            "-Xlambdas=class",
+            "-Xsam-conversions=class",
+            "-nowarn",
+        ]);
+        command
+            .current_dir(dir.path(""))
+            .args(["-include-runtime", "-d", "main.jar", "Main.kt"]);
+        dir.compile(
+            &mut command,
+            copy.strip_prefix(dir.path("")).unwrap_or(&copy),
+            &source.name,
+        )
     })?;
     let jar = folder.join("main.jar");
     let main_class = jar::main_class(&fs::read(&jar).unwrap_or_default(), &source.name)?;

@@ -77,14 +77,20 @@ impl Allowance {
             time: time * self.time.0 + Duration::from_secs(self.time.1),
             memory: memory * self.memory.0 + (self.memory.1 << 20),
         };
-        if options.exact_limits { options.limits } else { allowed }
+        if options.exact_limits {
+            options.limits
+        } else {
+            allowed
+        }
     }
 }
 
 impl Language {
     pub fn of(path: &Path) -> Option<&'static Language> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        ALL.iter().copied().find(|language| language.extensions.contains(&extension.as_str()))
+        ALL.iter()
+            .copied()
+            .find(|language| language.extensions.contains(&extension.as_str()))
     }
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
@@ -93,17 +99,25 @@ impl Language {
         if options.cold || !cfg!(unix) {
             built.launch.warm = None;
         }
-        Ok(Executable { launch: options.confined(built.launch), ..built })
+        Ok(Executable {
+            launch: options.confined(built.launch),
+            ..built
+        })
     }
 
     /// The arguments and flags that the user gave for its tools.
     pub(super) fn users_words(&self, options: &BuildOptions) -> Vec<String> {
-        self.tools.iter().flat_map(|spec| options.tools.configured_words(spec)).collect()
+        self.tools
+            .iter()
+            .flat_map(|spec| options.tools.configured_words(spec))
+            .collect()
     }
 
     /// A toolchain that needs more than the sandbox gives would make every program look wrong.
     pub fn try_sandbox(&self, options: &BuildOptions) -> BuildResult<()> {
-        let Some(text) = self.empty_program else { return Ok(()) };
+        let Some(text) = self.empty_program else {
+            return Ok(());
+        };
         let name = format!("empty.{}", self.extensions[0]);
         if !options.is_confined() || options.tools.has_worked_in_sandbox(&name) {
             return Ok(());
@@ -111,12 +125,19 @@ impl Language {
         let trouble = match self.build(&Source::new(&name, text), options) {
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => Some(message),
             built => {
-                let run = toolchain::run_once(&Launch { limits: toolchain::TOOL_LIMITS, ..built?.launch })?;
-                (run.end != End::Exit(0) || !run.tokens.is_empty()).then(|| run.stderr + &run.tokens)
+                let run = toolchain::run_once(&Launch {
+                    limits: toolchain::TOOL_LIMITS,
+                    ..built?.launch
+                })?;
+                (run.end != End::Exit(0) || !run.tokens.is_empty())
+                    .then(|| run.stderr + &run.tokens)
             }
         };
         if let Some(message) = trouble {
-            let first_line = message.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            let first_line = message
+                .lines()
+                .find(|line| !line.is_empty())
+                .unwrap_or_default();
             let sign = format!("its toolchain fails even on an empty program: {first_line}");
             return Err(anyhow!(exec::stopped_by_the_sandbox(&sign)).into());
         }
@@ -126,28 +147,49 @@ impl Language {
 
     /// The most bytes in a source or a jar. Judges allow far smaller files, so no real program is refused.
     pub fn largest_file(&self) -> u64 {
-        if self.form == Form::Binary { 64 << 20 } else { 8 << 20 }
+        if self.form == Form::Binary {
+            64 << 20
+        } else {
+            8 << 20
+        }
     }
 }
 
 /// The usual extension of each language, as a list in words.
 pub fn extensions() -> String {
-    let all: Vec<String> = ALL.iter().map(|language| format!(".{}", language.extensions[0])).collect();
-    format!("{} or {}", all[..all.len() - 1].join(", "), all[all.len() - 1])
+    let all: Vec<String> = ALL
+        .iter()
+        .map(|language| format!(".{}", language.extensions[0]))
+        .collect();
+    format!(
+        "{} or {}",
+        all[..all.len() - 1].join(", "),
+        all[all.len() - 1]
+    )
 }
 
 pub fn tool_specs() -> impl Iterator<Item = &'static ToolSpec> {
     let mut seen = std::collections::HashSet::new();
-    ALL.iter().flat_map(|language| language.tools).copied().filter(move |spec| seen.insert(spec.command.flag))
+    ALL.iter()
+        .flat_map(|language| language.tools)
+        .copied()
+        .filter(move |spec| seen.insert(spec.command.flag))
 }
 
 /// Whether a word such as `--cc=clang` can matter to any of these programs. One that names no tool always can.
 pub fn flag_applies_to<'a>(word: &str, programs: impl Iterator<Item = &'a Path>) -> bool {
     let flag = word.trim_start_matches('-').split('=').next();
-    let is_for =
-        |spec: &ToolSpec| [&spec.command].into_iter().chain(&spec.extra_flags).any(|option| Some(option.flag) == flag);
+    let is_for = |spec: &ToolSpec| {
+        [&spec.command]
+            .into_iter()
+            .chain(&spec.extra_flags)
+            .any(|option| Some(option.flag) == flag)
+    };
     !tool_specs().any(is_for)
-        || programs.filter_map(Language::of).flat_map(|language| language.tools).any(|spec| is_for(spec))
+        || programs
+            .filter_map(Language::of)
+            .flat_map(|language| language.tools)
+            .any(|spec| is_for(spec))
 }
 
 /// Tries each dialect in turn. If none works, the first one's message is the one to show.

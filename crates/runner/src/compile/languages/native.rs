@@ -9,7 +9,10 @@ use crate::compile::{BuildOptions, BuildResult, cache};
 use crate::exec::{Launch, Limits};
 
 /// The sources of the host, as an ingredient of a build.
-pub(super) const HOST: &str = concat!(include_str!("../hosts/native_host.c"), include_str!("../hosts/native_reuse.h"));
+pub(super) const HOST: &str = concat!(
+    include_str!("../hosts/native_host.c"),
+    include_str!("../hosts/native_reuse.h")
+);
 
 /// The file of the program as it is. It holds none of our code, since only it can fail the program.
 pub(super) fn plain() -> String {
@@ -20,8 +23,13 @@ pub(super) fn plain() -> String {
 pub(super) const WARM: &str = "warm";
 
 pub(super) fn launch(folder: &Path, limits: Limits) -> Launch {
-    let warm = Some(folder.join(WARM)).filter(|warm| warm.exists()).map(|warm| vec![warm.into()]);
-    Launch { warm, ..Launch::cold(vec![folder.join(plain()).into()], limits) }
+    let warm = Some(folder.join(WARM))
+        .filter(|warm| warm.exists())
+        .map(|warm| vec![warm.into()]);
+    Launch {
+        warm,
+        ..Launch::cold(vec![folder.join(plain()).into()], limits)
+    }
 }
 
 /// The object file of the host, unless this system or this C compiler cannot have one.
@@ -33,7 +41,11 @@ pub(super) fn host(compiler: &Tool, options: &BuildOptions) -> BuildResult<Optio
         dir.write("native_reuse.h", include_str!("../hosts/native_reuse.h"))?;
         let copy = dir.write("host.c", include_str!("../hosts/native_host.c"))?;
         let mut command = compiler.command();
-        command.args(["-O2", "-w", "-fPIC", "-x", "c", "-c"]).arg(&copy).arg("-o").arg(dir.path("host.o"));
+        command
+            .args(["-O2", "-w", "-fPIC", "-x", "c", "-c"])
+            .arg(&copy)
+            .arg("-o")
+            .arg(dir.path("host.o"));
         dir.compile(&mut command, &copy, "the host")
     });
     optional(folder.map(|folder| folder.join("host.o")))

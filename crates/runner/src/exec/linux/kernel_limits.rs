@@ -17,11 +17,30 @@ const HOST_SECONDS: u64 = 600;
 pub(super) fn of(launch: &Launch, start: Start) -> Vec<(Resource, Rlimit)> {
     let limits = launch.limits;
     let memory = 2 * limits.memory + SPARE_MEMORY + SPARE_STACKS * limits.stack();
-    let memory = if start == Start::RoomyCase { ROOMY_FACTOR * memory } else { memory };
-    let seconds = 2 * limits.time.as_secs() + if start == Start::Host { HOST_SECONDS } else { SPARE_SECONDS };
+    let memory = if start == Start::RoomyCase {
+        ROOMY_FACTOR * memory
+    } else {
+        memory
+    };
+    let seconds = 2 * limits.time.as_secs()
+        + if start == Start::Host {
+            HOST_SECONDS
+        } else {
+            SPARE_SECONDS
+        };
     let bounded = |resource: Resource, most: u64| {
-        let most = Some(process::getrlimit(resource).maximum.map_or(most, |hard| hard.min(most)));
-        (resource, Rlimit { current: most, maximum: most })
+        let most = Some(
+            process::getrlimit(resource)
+                .maximum
+                .map_or(most, |hard| hard.min(most)),
+        );
+        (
+            resource,
+            Rlimit {
+                current: most,
+                maximum: most,
+            },
+        )
     };
     let mut bounds = vec![bounded(Resource::Cpu, seconds)];
     if !launch.maps_all_memory {

@@ -37,9 +37,15 @@ impl Linux {
 
     pub(super) fn new(launch: &Launch) -> Result<Linux> {
         adopt_orphans().context("cannot adopt orphaned processes")?;
-        let sandbox = launch.sandbox.clone().map(|access| Sandbox::start(access, launch.tool_folder.is_some()));
+        let sandbox = launch
+            .sandbox
+            .clone()
+            .map(|access| Sandbox::start(access, launch.tool_folder.is_some()));
         kernel_limits::volunteer_for_the_oom_killer();
-        Ok(Linux { launch: launch.clone(), sandbox: sandbox.transpose().context("cannot start the sandbox")? })
+        Ok(Linux {
+            launch: launch.clone(),
+            sandbox: sandbox.transpose().context("cannot start the sandbox")?,
+        })
     }
 }
 
@@ -67,7 +73,10 @@ pub(super) fn end_orphans(supervisors: &[u32]) {
         }
         orphans.iter().copied().for_each(unix::kill);
         std::thread::sleep(Duration::from_micros(200));
-        for orphan in orphans.into_iter().filter_map(|orphan| unix::pid(orphan).ok()) {
+        for orphan in orphans
+            .into_iter()
+            .filter_map(|orphan| unix::pid(orphan).ok())
+        {
             let _ = process::waitpid(Some(orphan), WaitOptions::NOHANG);
         }
     }
@@ -110,7 +119,11 @@ impl Tracker for Linux {
             limits: kernel_limits::of(&self.launch, start),
             // A host must see the orphans of its cases, to tell us of them.
             adopts_orphans: start == Start::Host,
-            rules: self.sandbox.as_ref().map(|sandbox| sandbox.rules(scratch)).transpose()?,
+            rules: self
+                .sandbox
+                .as_ref()
+                .map(|sandbox| sandbox.rules(scratch))
+                .transpose()?,
         };
         raw::set_up_child(command, setup);
         Ok(())
@@ -118,5 +131,7 @@ impl Tracker for Linux {
 }
 
 pub(super) fn memory_file() -> Option<File> {
-    memfd_create("pipefuzz", MemfdFlags::CLOEXEC).ok().map(File::from)
+    memfd_create("pipefuzz", MemfdFlags::CLOEXEC)
+        .ok()
+        .map(File::from)
 }

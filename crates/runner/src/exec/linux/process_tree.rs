@@ -23,7 +23,9 @@ struct Stat {
 impl ProcessTree {
     /// Leaves out some children and their descendants.
     pub(super) fn excluding(children: impl IntoIterator<Item = u32>) -> ProcessTree {
-        ProcessTree { unrelated: children.into_iter().collect() }
+        ProcessTree {
+            unrelated: children.into_iter().collect(),
+        }
     }
 
     pub(super) fn descendants(&mut self) -> Vec<u32> {
@@ -34,13 +36,17 @@ impl ProcessTree {
         let members = self.members();
         let has_busy_thread = |process: &Stat| {
             let tasks = format!("/proc/{}/task", process.pid);
-            numbered(&tasks).filter_map(|thread| stat(&tasks, thread)).any(|thread| thread.is_busy)
+            numbered(&tasks)
+                .filter_map(|thread| stat(&tasks, thread))
+                .any(|thread| thread.is_busy)
         };
         let ticks: u64 = members.iter().map(|stat| stat.ticks).sum();
         Reading {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             memory: memory(&members),
-            is_busy: members.iter().any(|process| process.is_busy || has_busy_thread(process)),
+            is_busy: members
+                .iter()
+                .any(|process| process.is_busy || has_busy_thread(process)),
         }
     }
 
@@ -50,7 +56,9 @@ impl ProcessTree {
         let mut members = Vec::new();
         let mut parents = HashSet::from([std::process::id()]);
         loop {
-            let children: Vec<Stat> = others.extract_if(.., |stat| parents.contains(&stat.parent)).collect();
+            let children: Vec<Stat> = others
+                .extract_if(.., |stat| parents.contains(&stat.parent))
+                .collect();
             if children.is_empty() {
                 break;
             }
@@ -69,14 +77,28 @@ impl ProcessTree {
 fn memory(members: &[Stat]) -> u64 {
     let proportional = |process: &Stat| {
         let sizes = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.pid)).ok()?;
-        sizes.split_once("\nPss:")?.1.split_whitespace().next()?.parse::<u64>().ok()
+        sizes
+            .split_once("\nPss:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<u64>()
+            .ok()
     };
-    let largest = members.iter().map(|stat| stat.pages).max().unwrap_or(0) * rustix::param::page_size() as u64;
-    if members.len() < 2 { largest } else { largest.max(1024 * members.iter().filter_map(proportional).sum::<u64>()) }
+    let largest = members.iter().map(|stat| stat.pages).max().unwrap_or(0)
+        * rustix::param::page_size() as u64;
+    if members.len() < 2 {
+        largest
+    } else {
+        largest.max(1024 * members.iter().filter_map(proportional).sum::<u64>())
+    }
 }
 
 fn numbered(folder: &str) -> impl Iterator<Item = u32> + use<> {
-    fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
 fn stat(folder: &str, pid: u32) -> Option<Stat> {

@@ -39,20 +39,40 @@ pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     let folder = scratch::temporary_folder()?;
     let mut known = supervisors();
     let spawn = |mut command: Command| {
-        command.env("TMPDIR", folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+        command
+            .env("TMPDIR", folder.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
     };
-    let mut process = own_command().and_then(spawn).context("cannot start the process that runs programs")?;
+    let mut process = own_command()
+        .and_then(spawn)
+        .context("cannot start the process that runs programs")?;
     known.push(process.id());
     drop(known);
-    let replies = BufReader::new(process.stdout.take().context("the supervisor has no output")?);
-    let mut supervisor = Supervised { process, replies, idle_memory: 0, folder };
+    let replies = BufReader::new(
+        process
+            .stdout
+            .take()
+            .context("the supervisor has no output")?,
+    );
+    let mut supervisor = Supervised {
+        process,
+        replies,
+        idle_memory: 0,
+        folder,
+    };
     supervisor.send(launch)?;
     Ok(Box::new(supervisor))
 }
 
 impl Supervised {
     fn send(&mut self, message: &impl Serialize) -> Result<()> {
-        let requests = self.process.stdin.as_mut().context("the supervisor has no input")?;
+        let requests = self
+            .process
+            .stdin
+            .as_mut()
+            .context("the supervisor has no input")?;
         protocol::send(requests, message).context(KILLED)
     }
 }
@@ -109,8 +129,14 @@ fn end_orphans(supervisors: &[u32], folder: &Path) {
 /// Pipefuzz itself, in a process group of its own so that Ctrl-C reaches it only through us.
 fn own_command() -> io::Result<Command> {
     // On Linux this name still works if the binary is replaced during a long campaign.
-    let mut command =
-        Command::new(if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? });
-    command.arg0("pipefuzz").arg(SUPERVISOR_COMMAND).process_group(0);
+    let mut command = Command::new(if cfg!(target_os = "linux") {
+        "/proc/self/exe".into()
+    } else {
+        std::env::current_exe()?
+    });
+    command
+        .arg0("pipefuzz")
+        .arg(SUPERVISOR_COMMAND)
+        .process_group(0);
     Ok(command)
 }

@@ -81,14 +81,28 @@ pub(super) enum HostStart {
 
 impl Host {
     /// `others` are the hosts that run already.
-    pub(super) fn start(setting: &Setting, way: Way, hash_seed: Option<u32>, others: &[u32]) -> Result<HostStart> {
+    pub(super) fn start(
+        setting: &Setting,
+        way: Way,
+        hash_seed: Option<u32>,
+        others: &[u32],
+    ) -> Result<HostStart> {
         let (their_commands, commands) = pipe()?;
         let (reports, their_reports) = pipe()?;
-        let words = setting.launch.warm.as_ref().context("this program has no host")?;
+        let words = setting
+            .launch
+            .warm
+            .as_ref()
+            .context("this program has no host")?;
         let mut command = setting.command(words, unix::Start::Host, hash_seed)?;
-        command.env_remove(REUSE).envs((way == Way::InPlace).then_some((REUSE, "1")));
+        command
+            .env_remove(REUSE)
+            .envs((way == Way::InPlace).then_some((REUSE, "1")));
         let began = Instant::now();
-        let pipes = [(their_commands.into(), COMMAND_DESCRIPTOR), (their_reports.into(), REPORT_DESCRIPTOR)];
+        let pipes = [
+            (their_commands.into(), COMMAND_DESCRIPTOR),
+            (their_reports.into(), REPORT_DESCRIPTOR),
+        ];
         let mut host = match unix::spawn_with(command, pipes) {
             Ok(pid) => Host {
                 way,
@@ -99,9 +113,20 @@ impl Host {
                 takes_batches: false,
                 renew_at: began,
             },
-            Err(error) => return Ok(HostStart::Failed(format!("its host did not start ({error})"))),
+            Err(error) => {
+                return Ok(HostStart::Failed(format!(
+                    "its host did not start ({error})"
+                )));
+            }
         };
-        let breach = host.wait(setting, Limits { time: START_TIME, ..setting.launch.limits }, others)?;
+        let breach = host.wait(
+            setting,
+            Limits {
+                time: START_TIME,
+                ..setting.launch.limits
+            },
+            others,
+        )?;
         if breach.is_none()
             && let Some(ready) = host.report()
         {
@@ -110,7 +135,13 @@ impl Host {
             return Ok(HostStart::Ready(host));
         }
         let stderr = setting.scratch.stderr_excerpt()?;
-        Ok(HostStart::Failed(stderr.lines().last().unwrap_or("its host did not answer").to_owned()))
+        Ok(HostStart::Failed(
+            stderr
+                .lines()
+                .last()
+                .unwrap_or("its host did not answer")
+                .to_owned(),
+        ))
     }
 
     pub(super) fn is_reusable(&self) -> bool {
@@ -119,9 +150,15 @@ impl Host {
 
     /// The bytes that it holds, or a guess where the system does not tell cheaply.
     pub(super) fn memory(&self) -> u64 {
-        let sizes = std::fs::read_to_string(format!("/proc/{}/statm", self.pid)).unwrap_or_default();
-        let pages = sizes.split(' ').nth(1).and_then(|pages| pages.parse::<u64>().ok());
-        pages.map_or(USUAL_MEMORY, |pages| pages * rustix::param::page_size() as u64)
+        let sizes =
+            std::fs::read_to_string(format!("/proc/{}/statm", self.pid)).unwrap_or_default();
+        let pages = sizes
+            .split(' ')
+            .nth(1)
+            .and_then(|pages| pages.parse::<u64>().ok());
+        pages.map_or(USUAL_MEMORY, |pages| {
+            pages * rustix::param::page_size() as u64
+        })
     }
 
     pub(super) fn pid(&self) -> u32 {
@@ -129,9 +166,18 @@ impl Host {
     }
 
     /// Runs the case that is in standard input, and perhaps some that follow it.
-    pub(super) fn run(&mut self, setting: &Setting, following: &[&str], others: &[u32]) -> Result<Served> {
+    pub(super) fn run(
+        &mut self,
+        setting: &Setting,
+        following: &[&str],
+        others: &[u32],
+    ) -> Result<Served> {
         let mut command = vec![0; 8];
-        for input in following.iter().take(if self.takes_batches { BATCH_CASES - 1 } else { 0 }) {
+        for input in following.iter().take(if self.takes_batches {
+            BATCH_CASES - 1
+        } else {
+            0
+        }) {
             if command.len() + input.len() >= BATCH_BYTES || input.contains('\0') {
                 break;
             }
@@ -143,10 +189,25 @@ impl Host {
         command[..8].copy_from_slice(&length.to_ne_bytes());
         // A host that has died shows as a missing report.
         drop(self.commands.write_all(&command));
-        let breach =
-            self.wait(setting, if length > 0 { Limits { time: BATCH_TIME, ..limits } } else { limits }, others)?;
+        let breach = self.wait(
+            setting,
+            if length > 0 {
+                Limits {
+                    time: BATCH_TIME,
+                    ..limits
+                }
+            } else {
+                limits
+            },
+            others,
+        )?;
         let mut earlier = Vec::new();
-        while let Some(Report { usage, state, printed }) = breach.is_none().then(|| self.report()).flatten() {
+        while let Some(Report {
+            usage,
+            state,
+            printed,
+        }) = breach.is_none().then(|| self.report()).flatten()
+        {
             match state {
                 HostState::GoingOn if length > 0 && earlier.len() < following.len() => {
                     earlier.push((usage, printed));
@@ -158,27 +219,57 @@ impl Host {
             return Ok(if state == HostState::Unsuited {
                 Served::Unsuited
             } else {
-                Served::Ran { earlier, breach, last: usage }
+                Served::Ran {
+                    earlier,
+                    breach,
+                    last: usage,
+                }
             });
         }
         self.renew_at = Instant::now();
         // A case that is killed with its host is never measured.
-        let last = Usage { end: End::Signal(libc::SIGKILL), cpu: Duration::ZERO, memory: 0 };
-        Ok(if length > 0 { Served::Lost } else { Served::Ran { earlier, breach, last } })
+        let last = Usage {
+            end: End::Signal(libc::SIGKILL),
+            cpu: Duration::ZERO,
+            memory: 0,
+        };
+        Ok(if length > 0 {
+            Served::Lost
+        } else {
+            Served::Ran {
+                earlier,
+                breach,
+                last,
+            }
+        })
     }
 
     fn wait(&self, setting: &Setting, limits: Limits, others: &[u32]) -> Result<Option<End>> {
         let sampler = setting.tracker.sampler(self.pid, others);
-        monitor::wait(self.reports.get_ref().as_fd(), Meter::new(limits, true), sampler, &setting.scratch)
+        monitor::wait(
+            self.reports.get_ref().as_fd(),
+            Meter::new(limits, true),
+            sampler,
+            &setting.scratch,
+        )
     }
 
     fn report(&mut self) -> Option<Report> {
         let mut fields = [[0; 8]; 5];
         self.reports.read_exact(fields.as_flattened_mut()).ok()?;
         let [status, nanos, peak_memory, state, printed] = fields.map(u64::from_ne_bytes);
-        let state =
-            *[HostState::Waiting, HostState::Spent, HostState::Unsuited, HostState::GoingOn].get(state as usize)?;
-        Some(Report { usage: unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory), state, printed })
+        let state = *[
+            HostState::Waiting,
+            HostState::Spent,
+            HostState::Unsuited,
+            HostState::GoingOn,
+        ]
+        .get(state as usize)?;
+        Some(Report {
+            usage: unix::usage(status as i32, Duration::from_nanos(nanos), peak_memory),
+            state,
+            printed,
+        })
     }
 }
 

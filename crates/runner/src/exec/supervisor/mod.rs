@@ -30,24 +30,31 @@ const REQUEST_TIME: Duration = Duration::from_millis(50);
 
 /// Does the work of a supervisor, if this process was started as one.
 pub fn serve_if_helper() -> Option<Result<()>> {
-    std::env::args_os().nth(1).is_some_and(|first| first == SUPERVISOR_COMMAND).then(|| {
-        let served = serve();
-        // Pipefuzz made this folder for us, and cannot remove it if it was killed.
-        drop(std::fs::remove_dir(std::env::temp_dir()));
-        served
-    })
+    std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == SUPERVISOR_COMMAND)
+        .then(|| {
+            let served = serve();
+            // Pipefuzz made this folder for us, and cannot remove it if it was killed.
+            drop(std::fs::remove_dir(std::env::temp_dir()));
+            served
+        })
 }
 
 fn serve() -> Result<()> {
     // A scheduler may signal every process of a job. Pipefuzz then closes our input, and we leave in good order.
     interrupt::only_set_flag()?;
-    let Ok(launch) = protocol::receive(io::stdin()) else { return Ok(()) };
+    let Ok(launch) = protocol::receive(io::stdin()) else {
+        return Ok(());
+    };
     let mut supervisor = Supervisor::new(postcard::from_bytes(&launch)?);
     while let Ok(request) = protocol::receive(io::stdin()) {
         let request = postcard::from_bytes(&request)?;
         let reply = match &mut supervisor {
             Ok(supervisor) => match supervisor.run(&request) {
-                Ok(attempt) => Reply::Done(attempt, supervisor.hosts.iter().map(Host::memory).sum()),
+                Ok(attempt) => {
+                    Reply::Done(attempt, supervisor.hosts.iter().map(Host::memory).sum())
+                }
                 Err(error) => Reply::Error(format!("{error:#}")),
             },
             Err(error) => Reply::Error(format!("{error:#}")),
@@ -68,7 +75,10 @@ fn tracker(launch: &Launch) -> Result<Box<dyn Tracker>> {
     if super::linux::Linux::is_usable() {
         return Ok(Box::new(super::linux::Linux::new(launch)?));
     }
-    ensure!(launch.sandbox.is_none(), "the portable executor has no sandbox");
+    ensure!(
+        launch.sandbox.is_none(),
+        "the portable executor has no sandbox"
+    );
     Ok(Box::new(Portable))
 }
 
@@ -80,9 +90,15 @@ struct Setting {
 }
 
 impl Setting {
-    fn command(&self, words: &[std::ffi::OsString], start: Start, hash_seed: Option<u32>) -> Result<Command> {
+    fn command(
+        &self,
+        words: &[std::ffi::OsString],
+        start: Start,
+        hash_seed: Option<u32>,
+    ) -> Result<Command> {
         let mut command = self.scratch.command(words, hash_seed)?;
-        self.tracker.prepare(command.process_group(0), self.scratch.path(), start)?;
+        self.tracker
+            .prepare(command.process_group(0), self.scratch.path(), start)?;
         Ok(command)
     }
 }
@@ -99,9 +115,21 @@ struct Supervisor {
 
 impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
-        unix::set_inherited_limits(unix::hard_limits().stack_for(launch.limits), scratch::LARGEST_FILE)?;
-        let setting = Setting { scratch: Scratch::new(&launch)?, tracker: tracker(&launch)?, launch };
-        Ok(Supervisor { setting, hosts: Vec::new(), seed: 0, unbatched: 0 })
+        unix::set_inherited_limits(
+            unix::hard_limits().stack_for(launch.limits),
+            scratch::LARGEST_FILE,
+        )?;
+        let setting = Setting {
+            scratch: Scratch::new(&launch)?,
+            tracker: tracker(&launch)?,
+            launch,
+        };
+        Ok(Supervisor {
+            setting,
+            hosts: Vec::new(),
+            seed: 0,
+            unbatched: 0,
+        })
     }
 
     fn run(&mut self, request: &Request) -> Result<Attempt> {
@@ -111,7 +139,9 @@ impl Supervisor {
         let attempt = self.spawn(request, Start::Case)?;
         // A judge counts only memory that is touched, so the kernel's limit on what is mapped must fail nobody.
         match &attempt {
-            Attempt::Ran(runs) if self.may_have_lacked_room(&runs[0]) => self.spawn(request, Start::RoomyCase),
+            Attempt::Ran(runs) if self.may_have_lacked_room(&runs[0]) => {
+                self.spawn(request, Start::RoomyCase)
+            }
             _ => Ok(attempt),
         }
     }
@@ -137,24 +167,45 @@ impl Supervisor {
         let input = request.inputs[0];
         self.reset(input)?;
         let hash_seed = request.hash_seed(input, &self.setting.launch);
-        let child = match self.setting.command(&self.setting.launch.plain, start, hash_seed)?.spawn() {
+        let child = match self
+            .setting
+            .command(&self.setting.launch.plain, start, hash_seed)?
+            .spawn()
+        {
             Ok(child) => child.id(),
             Err(error) => return Ok(Attempt::NotStarted(error.to_string())),
         };
         let spared = &self.waiting_hosts();
-        let Setting { launch, scratch, tracker } = &mut self.setting;
+        let Setting {
+            launch,
+            scratch,
+            tracker,
+        } = &mut self.setting;
         let breach = tracker.exit_signal(child).and_then(|done| {
-            monitor::wait(done.as_fd(), Meter::new(launch.limits, false), tracker.sampler(child, spared), scratch)
+            monitor::wait(
+                done.as_fd(),
+                Meter::new(launch.limits, false),
+                tracker.sampler(child, spared),
+                scratch,
+            )
         });
         let usage = unix::kill_and_reap(child)?;
         tracker.end_leftovers(spared);
         let run = scratch.collect(breach?, usage)?;
-        Ok(Attempt::Ran(vec![Run { refusal: tracker.take_refusal(), ..run }]))
+        Ok(Attempt::Ran(vec![Run {
+            refusal: tracker.take_refusal(),
+            ..run
+        }]))
     }
 
     fn run_warm(&mut self, request: &Request) -> Result<Attempt> {
-        let Request { ref inputs, way, seed } = *request;
-        self.hosts.retain(|host| host.way == way && seed == self.seed);
+        let Request {
+            ref inputs,
+            way,
+            seed,
+        } = *request;
+        self.hosts
+            .retain(|host| host.way == way && seed == self.seed);
         self.seed = seed;
         let mut runs = Vec::new();
         let mut first_done = None::<Instant>;
@@ -163,7 +214,10 @@ impl Supervisor {
         {
             self.reset(input)?;
             let hash_seed = request.hash_seed(input, &self.setting.launch);
-            let kept = self.hosts.iter().position(|host| host.hash_seed == hash_seed);
+            let kept = self
+                .hosts
+                .iter()
+                .position(|host| host.hash_seed == hash_seed);
             let kept = kept.map(|at| self.hosts.swap_remove(at));
             let others = &self.waiting_hosts();
             let started = match kept {
@@ -179,7 +233,11 @@ impl Supervisor {
             };
             // The next input mostly has another hash seed, and so another host.
             let is_batched = self.unbatched == 0 && hash_seed.is_none();
-            let served = host.run(&self.setting, if is_batched { following } else { &[] }, others)?;
+            let served = host.run(
+                &self.setting,
+                if is_batched { following } else { &[] },
+                others,
+            )?;
             self.unbatched = self.unbatched.saturating_sub(1);
             if host.is_reusable() {
                 self.hosts.push(host);
@@ -188,17 +246,26 @@ impl Supervisor {
                 self.setting.tracker.end_leftovers(others);
             }
             match served {
-                Served::Ran { earlier, breach, last } => {
+                Served::Ran {
+                    earlier,
+                    breach,
+                    last,
+                } => {
                     runs.extend(self.setting.scratch.collect_batch(earlier, breach, last)?);
                     first_done.get_or_insert_with(Instant::now);
                 }
                 Served::Unsuited => {
-                    return Ok(Attempt::NoHost("it does something that its host cannot imitate".into()));
+                    return Ok(Attempt::NoHost(
+                        "it does something that its host cannot imitate".into(),
+                    ));
                 }
                 Served::Lost => self.unbatched = following.len() + 1,
             }
             // A case that met a limit took long, and the caller may want no more like it.
-            if runs.last().is_some_and(|run: &Run| !matches!(run.end, End::Exit(_) | End::Signal(_))) {
+            if runs
+                .last()
+                .is_some_and(|run: &Run| !matches!(run.end, End::Exit(_) | End::Signal(_)))
+            {
                 break;
             }
         }

@@ -12,7 +12,12 @@ use crate::exec::scratch::Scratch;
 use crate::exec::unix::{self, Event, Sampler};
 
 /// Waits until `done` can be read, or a limit is broken.
-pub(super) fn wait(done: BorrowedFd, mut meter: Meter, mut sample: Sampler, scratch: &Scratch) -> Result<Option<End>> {
+pub(super) fn wait(
+    done: BorrowedFd,
+    mut meter: Meter,
+    mut sample: Sampler,
+    scratch: &Scratch,
+) -> Result<Option<End>> {
     loop {
         match unix::wait_for(done, TICK)? {
             Event::Ready => return Ok(None),

@@ -21,7 +21,11 @@ use super::meter::{Reading, Usage};
 use super::{End, HardLimits};
 
 /// `ru_maxrss` counts bytes on Apple's systems, and kilobytes elsewhere.
-const PEAK_MEMORY_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+const PEAK_MEMORY_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
 pub(super) type Sampler = Box<dyn FnMut() -> Result<Reading>>;
 
@@ -72,13 +76,19 @@ pub(super) fn usage(status: i32, cpu: Duration, peak_memory: u64) -> Usage {
         (None, libc::SIGXFSZ) => End::Output,
         (None, signal) => End::Signal(signal),
     };
-    Usage { end, cpu, memory: peak_memory.saturating_mul(PEAK_MEMORY_UNIT) }
+    Usage {
+        end,
+        cpu,
+        memory: peak_memory.saturating_mul(PEAK_MEMORY_UNIT),
+    }
 }
 
 /// Refuses an id that is no single process of ours. Signalling the group of 1, or the id -1, would reach every process.
 pub(super) fn pid(number: u32) -> io::Result<Pid> {
     let single = i32::try_from(number).ok().filter(|&number| number > 1);
-    single.and_then(Pid::from_raw).ok_or(io::ErrorKind::InvalidInput.into())
+    single
+        .and_then(Pid::from_raw)
+        .ok_or(io::ErrorKind::InvalidInput.into())
 }
 
 /// Sets the limits that children inherit.
@@ -86,31 +96,47 @@ pub(super) fn pid(number: u32) -> io::Result<Pid> {
 /// Address space is not limited: the JVM and Node.js reserve far more than they use.
 pub(super) fn set_inherited_limits(stack: u64, file_size: u64) -> Result<()> {
     raw::stop_ignoring_children();
-    let bounded = [(Resource::Stack, Some(stack)), (Resource::Fsize, Some(file_size)), (Resource::Core, Some(0))];
+    let bounded = [
+        (Resource::Stack, Some(stack)),
+        (Resource::Fsize, Some(file_size)),
+        (Resource::Core, Some(0)),
+    ];
     let unbounded = [Resource::As, Resource::Data, Resource::Cpu].map(|resource| (resource, None));
     for (resource, wanted) in bounded.into_iter().chain(unbounded) {
         let maximum = process::getrlimit(resource).maximum;
         let current = wanted.into_iter().chain(maximum).min();
-        process::setrlimit(resource, Rlimit { current, maximum }).context("cannot set a resource limit")?;
+        process::setrlimit(resource, Rlimit { current, maximum })
+            .context("cannot set a resource limit")?;
     }
     Ok(())
 }
 
 pub fn hard_limits() -> HardLimits {
     let hard = |resource| process::getrlimit(resource).maximum;
-    HardLimits { stack: hard(Resource::Stack), address_space: hard(Resource::As), file_size: hard(Resource::Fsize) }
+    HardLimits {
+        stack: hard(Resource::Stack),
+        address_space: hard(Resource::As),
+        file_size: hard(Resource::Fsize),
+    }
 }
 
 /// Merging keeps a file of each shard open. If the limit cannot be raised, opening one will say so.
 pub fn allow_many_open_files() {
     let maximum = process::getrlimit(Resource::Nofile).maximum;
-    let _ = process::setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    let _ = process::setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: maximum,
+            maximum,
+        },
+    );
 }
 
 /// Waits until `descriptor` is readable, our standard input closes, or the time is up.
 pub(super) fn wait_for(descriptor: BorrowedFd, timeout: Duration) -> Result<Event> {
     let stdin = io::stdin();
-    let mut watched = [descriptor, stdin.as_fd()].map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+    let mut watched = [descriptor, stdin.as_fd()]
+        .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
     match poll(&mut watched, Some(&Timespec::try_from(timeout)?)) {
         Ok(_) if !watched[1].revents().is_empty() => Ok(Event::InputClosed),
         Ok(_) if !watched[0].revents().is_empty() => Ok(Event::Ready),
@@ -134,7 +160,10 @@ pub(super) fn kill_and_reap(child: u32) -> io::Result<Usage> {
 pub(super) fn kill(number: u32) {
     // Either may be gone already, which is what we want.
     if let Ok(pid) = pid(number) {
-        let _ = (process::kill_process_group(pid, Signal::KILL), process::kill_process(pid, Signal::KILL));
+        let _ = (
+            process::kill_process_group(pid, Signal::KILL),
+            process::kill_process(pid, Signal::KILL),
+        );
     }
 }
 

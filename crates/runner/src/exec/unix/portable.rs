@@ -24,7 +24,13 @@ impl Tracker for Portable {
         let child = pid(root)?;
         let (reader, writer) = io::pipe()?;
         // The child is left unreaped, so that `wait4` can still tell what it used.
-        let wait = move || waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).err();
+        let wait = move || {
+            waitid(
+                WaitId::Pid(child),
+                WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+            )
+            .err()
+        };
         thread::Builder::new().spawn(move || {
             while wait() == Some(Errno::INTR) {}
             drop(writer);
@@ -38,7 +44,12 @@ impl Tracker for Portable {
         let mut activity = Activity::default();
         Box::new(move || {
             if taken_at.is_none_or(|time| time.elapsed() >= SAMPLE_INTERVAL) {
-                last = group_sample(&ps(&["-A", "-o", "pgid=", "-o", "rss=", "-o", "time=", "-o", "state="])?, root);
+                last = group_sample(
+                    &ps(&[
+                        "-A", "-o", "pgid=", "-o", "rss=", "-o", "time=", "-o", "state=",
+                    ])?,
+                    root,
+                );
                 last.is_busy |= activity.is_recent(last.cpu);
                 taken_at = Some(Instant::now());
             }
@@ -51,20 +62,32 @@ impl Tracker for Portable {
         let mark = format!(" TMPDIR={}", scratch.display());
         let all = ps(&["axeww", "-o", "pid=", "-o", "command="]).unwrap_or_default();
         let ours = all.lines().filter(|line| line.contains(&mark));
-        ours.filter_map(|line| line.split_whitespace().next()?.parse().ok()).for_each(kill);
+        ours.filter_map(|line| line.split_whitespace().next()?.parse().ok())
+            .for_each(kill);
     }
 }
 
 fn ps(arguments: &[&str]) -> Result<String> {
-    let output = environment::keep_only_places(&mut Command::new("ps")).args(arguments).stdin(Stdio::null()).output();
-    let output = output.context("cannot run `ps`, which this system needs to hold programs to their limits")?;
-    ensure!(output.status.success(), "`ps` failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    let output = environment::keep_only_places(&mut Command::new("ps"))
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output();
+    let output = output
+        .context("cannot run `ps`, which this system needs to hold programs to their limits")?;
+    ensure!(
+        output.status.success(),
+        "`ps` failed: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn group_sample(listing: &str, group: u32) -> Reading {
     let mut sample = Reading::default();
-    for fields in listing.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+    for fields in listing
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+    {
         if let [leader, kilobytes, time, state] = fields[..]
             && leader.parse() == Ok(group)
         {
@@ -78,7 +101,9 @@ fn group_sample(listing: &str, group: u32) -> Reading {
 
 /// Linux prints `00:01:02`, and macOS `1:02.50`.
 fn cpu_time(text: &str) -> Option<Duration> {
-    let seconds = text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
+    let seconds = text.split(':').try_fold(0.0, |sum, part| {
+        Some(sum * 60.0 + part.parse::<f64>().ok()?)
+    })?;
     Duration::try_from_secs_f64(seconds).ok()
 }
 
@@ -88,8 +113,14 @@ mod tests {
 
     #[test]
     fn a_group_is_summed_from_the_listing_of_either_system() {
-        let sample = group_sample("  7  100 00:01:02 S\n 70 9000 00:00:09 R\n  7   24  1:00.50 Ss+\n", 7);
-        assert_eq!((sample.memory, sample.cpu, sample.is_busy), (124 << 10, Duration::from_millis(122_500), false));
+        let sample = group_sample(
+            "  7  100 00:01:02 S\n 70 9000 00:00:09 R\n  7   24  1:00.50 Ss+\n",
+            7,
+        );
+        assert_eq!(
+            (sample.memory, sample.cpu, sample.is_busy),
+            (124 << 10, Duration::from_millis(122_500), false)
+        );
         assert!(group_sample("7 1 0:00.01 R+", 7).is_busy);
     }
 }

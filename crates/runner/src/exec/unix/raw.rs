@@ -23,7 +23,8 @@ pub(super) fn reap(pid: Pid) -> io::Result<Usage> {
             return Err(error);
         }
     }
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
     Ok(super::usage(status, cpu, usage.ru_maxrss as u64))
 }
@@ -35,12 +36,23 @@ pub(super) fn stop_ignoring_children() {
 }
 
 /// Starts a process with each pipe at its given descriptor.
-pub(in crate::exec) fn spawn_with(mut command: Command, pipes: [(OwnedFd, i32); 2]) -> io::Result<u32> {
-    let moves = pipes.each_ref().map(|(pipe, target)| (pipe.as_raw_fd(), *target));
+pub(in crate::exec) fn spawn_with(
+    mut command: Command,
+    pipes: [(OwnedFd, i32); 2],
+) -> io::Result<u32> {
+    let moves = pipes
+        .each_ref()
+        .map(|(pipe, target)| (pipe.as_raw_fd(), *target));
     let move_pipes = move || {
         // SAFETY: `pipes` keeps the sources open until the spawn returns, and nothing in the child owns the targets.
-        let has_failed = moves.iter().any(|&(source, target)| unsafe { libc::dup2(source, target) } < 0);
-        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        let has_failed = moves
+            .iter()
+            .any(|&(source, target)| unsafe { libc::dup2(source, target) } < 0);
+        if has_failed {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(())
+        }
     };
     // SAFETY: the closure only makes system calls, which are safe between fork and exec.
     unsafe { command.pre_exec(move_pipes) };

@@ -44,7 +44,12 @@ fn listen(watched: &[c_long]) -> io::Result<OwnedFd> {
     }
     let mut filter = Vec::new();
     for step in calls::by_number(&rules) {
-        filter.push(sock_filter { code: step.code, jt: step.jt, jf: step.jf, k: step.k });
+        filter.push(sock_filter {
+            code: step.code,
+            jt: step.jt,
+            jf: step.jf,
+            k: step.k,
+        });
     }
     rustix::thread::set_no_new_privs(true)?;
     raw::install_listened_filter(&filter)
@@ -70,6 +75,10 @@ fn answer_for_ever(listener: &OwnedFd, refusals: Option<&Refusals>) {
         Some(refusal)
     };
     // The caller may be killed while it waits, and a signal may interrupt us.
-    let can_go_on = |error: io::Error| matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR));
-    while raw::answer_call(listener, &mut refusal).err().is_none_or(can_go_on) {}
+    let can_go_on =
+        |error: io::Error| matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR));
+    while raw::answer_call(listener, &mut refusal)
+        .err()
+        .is_none_or(can_go_on)
+    {}
 }

@@ -19,11 +19,17 @@ use refusals::Refusals;
 use crate::exec::Access;
 
 pub(in crate::exec) fn ensure_available() -> Result<()> {
-    ensure!(super::Linux::is_usable(), "the portable executor has no sandbox");
+    ensure!(
+        super::Linux::is_usable(),
+        "the portable executor has no sandbox"
+    );
     files::version()?;
     // A filter cannot be removed, so a thread that ends at once tries it.
     let trial = std::thread::Builder::new().spawn(|| calls::install(&calls::unseen_calls()))?;
-    trial.join().map_err(|_| anyhow!("seccomp cannot be tried"))?.context("this kernel lacks seccomp filters")
+    trial
+        .join()
+        .map_err(|_| anyhow!("seccomp cannot be tried"))?
+        .context("this kernel lacks seccomp filters")
 }
 
 pub(super) struct Sandbox {
@@ -40,12 +46,21 @@ impl Sandbox {
         let landlock = files::version()?;
         super::raw::close_inherited_on_exec()?;
         let refusals = Arc::new(Refusals::new(&access));
-        let is_listened_to = listener::start(landlock, access.reports_refusals.then(|| Arc::clone(&refusals)))?;
+        let is_listened_to = listener::start(
+            landlock,
+            access.reports_refusals.then(|| Arc::clone(&refusals)),
+        )?;
         // The kernel compiles each filter as it is installed, so we take them on ourselves and programs inherit them.
-        for filter in calls::filters(is_tool, landlock, is_listened_to && access.reports_refusals)? {
+        for filter in calls::filters(is_tool, landlock, is_listened_to && access.reports_refusals)?
+        {
             calls::install(&filter)?;
         }
-        Ok(Sandbox { landlock, access, refusals, rules: RefCell::default() })
+        Ok(Sandbox {
+            landlock,
+            access,
+            refusals,
+            rules: RefCell::default(),
+        })
     }
 
     pub(super) fn take_refusal(&self) -> Option<String> {

@@ -20,8 +20,13 @@ pub(super) struct Counts([usize; 2]);
 
 impl Counts {
     pub(super) fn refusal(&mut self, call: &libc::seccomp_data) -> Option<i32> {
-        let is_thread = c_long::from(call.nr) == libc::SYS_clone && call.args[0] & libc::CLONE_THREAD as u64 != 0;
-        let (kind, most) = if is_thread { (1, MOST_THREADS) } else { (0, MOST_PROCESSES) };
+        let is_thread = c_long::from(call.nr) == libc::SYS_clone
+            && call.args[0] & libc::CLONE_THREAD as u64 != 0;
+        let (kind, most) = if is_thread {
+            (1, MOST_THREADS)
+        } else {
+            (0, MOST_PROCESSES)
+        };
         if self.0[kind] >= most {
             self.0 = [0, 0];
             count_below(std::process::id(), &mut self.0);
@@ -33,14 +38,21 @@ impl Counts {
 
 /// Adds the processes below one, and the threads of them all.
 fn count_below(process: u32, counts: &mut [usize; 2]) {
-    let Some(tasks) = open(format_args!("/proc/{process}/task")) else { return };
+    let Some(tasks) = open(format_args!("/proc/{process}/task")) else {
+        return;
+    };
     let mut entries = [MaybeUninit::uninit(); 1024];
     let mut children = [0; 1024];
     let mut tasks = RawDir::new(tasks, &mut entries);
     while let Some(Ok(task)) = tasks.next() {
-        let Some(thread) = number(task.file_name().to_bytes()) else { continue };
+        let Some(thread) = number(task.file_name().to_bytes()) else {
+            continue;
+        };
         counts[1] += 1;
-        let list = read(format_args!("/proc/{process}/task/{thread}/children"), &mut children);
+        let list = read(
+            format_args!("/proc/{process}/task/{thread}/children"),
+            &mut children,
+        );
         for child in list.split(u8::is_ascii_whitespace).filter_map(number) {
             counts[0] += 1;
             count_below(child, counts);

@@ -41,7 +41,10 @@ const FILE_CALLS: &[(c_long, usize, Use)] = &[
 const OPTIONAL: [&str; 6] = ["/etc", "/sys", "/proc", "/dev", "/run", "/usr"];
 
 pub(super) fn calls() -> impl Iterator<Item = c_long> {
-    FILE_CALLS.iter().map(|&(call, _, _)| call).chain([libc::SYS_socket])
+    FILE_CALLS
+        .iter()
+        .map(|&(call, _, _)| call)
+        .chain([libc::SYS_socket])
 }
 
 pub(super) struct Refusals {
@@ -57,19 +60,30 @@ impl Refusals {
             readable.extend(OPTIONAL.map(PathBuf::from));
             let home = std::env::home_dir().unwrap_or_default();
             for path in files::readable(access) {
-                let installation = path.parent().filter(|above| path.ends_with("bin") && !home.starts_with(above));
+                let installation = path
+                    .parent()
+                    .filter(|above| path.ends_with("bin") && !home.starts_with(above));
                 readable.extend(fs::canonicalize(installation.unwrap_or(&path)));
             }
         }
-        Refusals { readable, first: Mutex::default() }
+        Refusals {
+            readable,
+            first: Mutex::default(),
+        }
     }
 
     pub(super) fn take(&self) -> Option<String> {
-        self.first.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.first
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
     }
 
     pub(super) fn note(&self, refusal: String) {
-        self.first.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(refusal);
+        self.first
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert(refusal);
     }
 
     /// Returns the error for a call that is ours to refuse.
@@ -77,7 +91,8 @@ impl Refusals {
         if c_long::from(call.nr) == libc::SYS_socket {
             let is_network = [libc::AF_INET, libc::AF_INET6].contains(&(call.args[0] as i32));
             // The JVM tries the network whenever it loads its library for files.
-            let is_jvm = fs::read_link(format!("/proc/{caller}/exe")).is_ok_and(|path| path.ends_with("java"));
+            let is_jvm = fs::read_link(format!("/proc/{caller}/exe"))
+                .is_ok_and(|path| path.ends_with("java"));
             if is_network && !is_jvm {
                 self.note("it uses the network".into());
             }
@@ -92,7 +107,9 @@ impl Refusals {
     }
 
     fn refused_file(&self, caller: u32, call: &libc::seccomp_data) -> Option<String> {
-        let &(_, place, usage) = FILE_CALLS.iter().find(|(number, _, _)| *number == c_long::from(call.nr))?;
+        let &(_, place, usage) = FILE_CALLS
+            .iter()
+            .find(|(number, _, _)| *number == c_long::from(call.nr))?;
         let writes = match usage {
             Use::Reads => false,
             Use::Writes => true,
@@ -100,11 +117,15 @@ impl Refusals {
         };
         let named = named_path(caller, call, place)?;
         // These lead to the descriptors of whoever follows them.
-        if named.starts_with("/proc") || (named.starts_with("/dev") && !named.starts_with("/dev/shm")) {
+        if named.starts_with("/proc")
+            || (named.starts_with("/dev") && !named.starts_with("/dev/shm"))
+        {
             return None;
         }
         // A path whose folder does not exist fails outside the sandbox too.
-        let in_its_folder = fs::canonicalize(named.parent()?).ok()?.join(named.file_name()?);
+        let in_its_folder = fs::canonicalize(named.parent()?)
+            .ok()?
+            .join(named.file_name()?);
         let path = fs::canonicalize(&in_its_folder).unwrap_or(in_its_folder.clone());
         let scratch = fs::canonicalize(std::env::temp_dir()).ok()?;
         if path.starts_with(&scratch) || in_its_folder.starts_with(&scratch) {
@@ -114,16 +135,34 @@ impl Refusals {
             return Some(format!("it writes to {}", visible_path(&path)));
         }
         // Node.js looks for this file in every folder above a program.
-        let is_optional = path.ends_with("package.json") || self.readable.iter().any(|root| path.starts_with(root));
+        let is_optional = path.ends_with("package.json")
+            || self.readable.iter().any(|root| path.starts_with(root));
         (path.is_file() && !is_optional).then(|| format!("it reads {}", visible_path(&path)))
     }
 }
 
 fn named_path(caller: u32, call: &libc::seccomp_data, place: usize) -> Option<PathBuf> {
     let mut bytes = [0; libc::PATH_MAX as usize];
-    let length = File::open(format!("/proc/{caller}/mem")).ok()?.read_at(&mut bytes, call.args[place]).ok()?;
-    let name = Path::new(OsStr::from_bytes(bytes[..length].split(|&byte| byte == 0).next()?));
-    let descriptor = if place == 0 { libc::AT_FDCWD } else { call.args[0] as i32 };
-    let start = if descriptor == libc::AT_FDCWD { "cwd".into() } else { format!("fd/{descriptor}") };
-    Some(fs::read_link(format!("/proc/{caller}/{start}")).ok()?.join(name))
+    let length = File::open(format!("/proc/{caller}/mem"))
+        .ok()?
+        .read_at(&mut bytes, call.args[place])
+        .ok()?;
+    let name = Path::new(OsStr::from_bytes(
+        bytes[..length].split(|&byte| byte == 0).next()?,
+    ));
+    let descriptor = if place == 0 {
+        libc::AT_FDCWD
+    } else {
+        call.args[0] as i32
+    };
+    let start = if descriptor == libc::AT_FDCWD {
+        "cwd".into()
+    } else {
+        format!("fd/{descriptor}")
+    };
+    Some(
+        fs::read_link(format!("/proc/{caller}/{start}"))
+            .ok()?
+            .join(name),
+    )
 }

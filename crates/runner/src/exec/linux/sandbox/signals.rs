@@ -20,10 +20,14 @@ pub(super) fn refusal(caller: u32, call: &libc::seccomp_data) -> Option<i32> {
     if caller == std::process::id() || target == 0 {
         return None;
     }
-    let Some(mut above) = parent(target.unsigned_abs()) else { return Some(libc::ESRCH) };
+    let Some(mut above) = parent(target.unsigned_abs()) else {
+        return Some(libc::ESRCH);
+    };
     // A program's processes all stay below us, since we adopt their orphans.
     while above != std::process::id() {
-        let Some(next) = parent(above) else { return Some(libc::EPERM) };
+        let Some(next) = parent(above) else {
+            return Some(libc::EPERM);
+        };
         above = next;
     }
     (target == -1).then_some(libc::EPERM)
@@ -32,6 +36,8 @@ pub(super) fn refusal(caller: u32, call: &libc::seccomp_data) -> Option<i32> {
 fn parent(process: u32) -> Option<u32> {
     let mut room = [0; 256];
     // The name before these fields may hold anything.
-    let fields = read(format_args!("/proc/{process}/stat"), &mut room).rsplit(|&byte| byte == b')').next()?;
+    let fields = read(format_args!("/proc/{process}/stat"), &mut room)
+        .rsplit(|&byte| byte == b')')
+        .next()?;
     fields.split(|&byte| byte == b' ').nth(2).and_then(number)
 }
