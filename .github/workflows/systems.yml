@@ -1,4 +1,4 @@
-# Tests pipefuzz on each system, and keeps its release binary. `.ci/run` has the full checks, which need Debian.
+# Tests pipefuzz on each system, and keeps its release binary. `.ci/run` and `.ci/release` have the full checks, which need Debian.
 name: Systems
 
 on:

@@ -137,7 +137,10 @@ fn dispatch() -> Result<Exit> {
             flag.ignore_case(takes_a_value)
         })
     };
-    let matches = Cli::command().mut_subcommands(in_any_case).get_matches();
+    let matches = Cli::command()
+        .mut_subcommands(in_any_case)
+        .mut_subcommands(tool_flags::listed_once)
+        .get_matches();
     // The order of programs, --solver and --command among each other is known only to the matches.
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     match Cli::from_arg_matches(&matches)?.command {

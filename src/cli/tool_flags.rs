@@ -11,6 +11,22 @@ fn options() -> impl Iterator<Item = &'static ToolOption> {
         .chain(tool_specs().flat_map(|spec| &spec.extra_flags))
 }
 
+const HEADING: &str = "Toolchains";
+
+/// So many flags would bury the others, so only the help of `check` lists them.
+pub(super) fn listed_once(command: Command) -> Command {
+    if command.get_name() == "check" {
+        return command;
+    }
+    command.mut_args(|flag| {
+        if flag.get_help_heading() == Some(HEADING) {
+            flag.hide_long_help(true)
+        } else {
+            flag
+        }
+    })
+}
+
 impl ToolFlags {
     pub(super) fn toolchains(&self) -> Toolchains {
         let mut tools = Toolchains::default();
@@ -49,7 +65,7 @@ impl Args for ToolFlags {
                     .value_name("CMD"),
                 None => arg.value_name("FLAGS").allow_hyphen_values(true),
             }
-            .help_heading("Toolchains")
+            .help_heading(HEADING)
             .hide_short_help(true)
         }))
     }

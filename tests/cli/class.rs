@@ -306,7 +306,7 @@ const PLANTED: [(&str, &str, &str, &str); 20] = [
 
 #[test]
 #[ignore = "needs every toolchain"]
-fn a_zip_of_thirty_gives_thirty_rows_and_the_groups_that_were_planted() {
+fn release_a_zip_of_thirty_gives_thirty_rows_and_the_groups_that_were_planted() {
     let workspace = Workspace::new();
     let example = |name: &str| workspace.read(&format!("examples/programs/right/{name}"));
     let mut files: Vec<(String, Vec<u8>)> = Vec::new();

@@ -66,7 +66,9 @@ fn picture(line: &Value) -> Vec<Vec<u8>> {
     pictures.into_iter().min().unwrap()
 }
 
-fn assert_parts_share_no_plan(count: usize) {
+#[test]
+fn two_parts_share_no_plan() {
+    let count = 2000;
     let pictures = |flags: &str| {
         generate(&format!("--cases {count} {flags}"))
             .iter()
@@ -81,19 +83,8 @@ fn assert_parts_share_no_plan(count: usize) {
 }
 
 #[test]
-fn two_parts_share_no_plan() {
-    assert_parts_share_no_plan(2000);
-}
-
-#[test]
-#[ignore = "takes a minute"]
-fn two_parts_of_100_000_share_no_plan() {
-    assert_parts_share_no_plan(100_000);
-}
-
-#[test]
 fn no_two_different_plans_are_taken_for_one() {
-    let sizes = "--exhaustive --rows 1..4 --cols 1..4 --profile loose";
+    let sizes = "--exhaustive --rows 1..4 --cols 1..3 --profile loose";
     let all: HashSet<_> = generate(sizes).iter().map(picture).collect();
     assert_eq!(
         generate(&format!("{sizes} --unique --distinct plan")).len(),

@@ -31,7 +31,14 @@ fn run_blocks(is_chosen: impl Fn(&str) -> bool) {
             .flat_map(|block| block.split("\n$ ").skip(1))
         {
             let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let printed = workspace.shell(&format!("exec 2>&1; {command}")).out;
+            let finished = workspace.shell(&format!("exec 2>&1; {command}"));
+            assert_eq!(
+                finished.code == 2,
+                expected.contains("error:"),
+                "{command}: {}",
+                finished.out
+            );
+            let printed = finished.out;
             snapbox::Assert::new()
                 .normalize_paths(false)
                 .eq(printed.trim_end(), expected.trim_end());

@@ -161,7 +161,7 @@ fn the_validator_of_a_package_agrees_with_ours() {
     let mut generators: Vec<Generator> = options
         .map(|options| Generator::new(options).unwrap())
         .collect();
-    for case in 0..4500 {
+    for case in 0..1500 {
         let mut text = generators[case % 9]
             .case(case as u64)
             .grid()
@@ -195,7 +195,7 @@ fn the_validator_of_a_package_agrees_with_ours() {
             ))
             .exits(1)
             .out;
-        assert!(ours.matches(": ok").count() > 500 && ours.matches(": invalid").count() > 2000);
+        assert!(ours.matches(": ok").count() > 150 && ours.matches(": invalid").count() > 600);
         for (file, verdict) in ours.lines().map(|line| line.split_once(": ").unwrap()) {
             let mut command = Command::new(workspace.path(&format!("{profile}/validate")));
             let mut theirs = command

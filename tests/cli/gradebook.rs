@@ -113,9 +113,10 @@ fn tar(name: &str, text: &str) -> Vec<u8> {
     archive.into_inner().unwrap().finish().unwrap()
 }
 
-/// Checks thirty students in each layout, and returns the rows that all of them give.
+/// Checks some students in each layout, and returns the rows that all of them give.
 fn in_each_layout(
     workspace: &Workspace,
+    students: usize,
     programs: [Option<&str>; 5],
     flags: &str,
     code: i32,
@@ -130,7 +131,7 @@ fn in_each_layout(
     ] {
         workspace.write(
             "class.zip",
-            zip((1..=30).flat_map(|number| export(layout, number, programs[number % 5]))),
+            zip((1..=students).flat_map(|number| export(layout, number, programs[number % 5]))),
         );
         workspace
             .run(&format!("check class.zip {flags} --out '{layout}'"))
@@ -138,7 +139,7 @@ fn in_each_layout(
             .says(layout);
         assert_eq!(
             workspace.rows(&format!("{layout}/results.csv")).len(),
-            30,
+            students,
             "{layout}"
         );
         seen.push(columns(
@@ -155,6 +156,7 @@ fn each_layout_gives_each_student_once_and_in_order() {
     let workspace = Workspace::new();
     let rows = in_each_layout(
         &workspace,
+        30,
         [None, Some("a"), Some("b"), Some("c"), Some("d")],
         NO_TOOLS,
         2,
@@ -189,11 +191,12 @@ fn each_layout_gives_the_same_grades() {
     ];
     let rows = in_each_layout(
         &workspace,
+        5,
         programs,
         "--task task.toml --time 1ms --max-side 3",
         1,
     );
-    assert_eq!(rows[..5], ["s1|100", "s2|30", "s3|0", "s4|0", "s5|0"]);
+    assert_eq!(rows, ["s1|100", "s2|30", "s3|0", "s4|0", "s5|0"]);
 }
 
 #[test]

@@ -111,10 +111,20 @@ fn the_default_tests_catch_each_kind_of_real_mistake() {
 }
 
 #[test]
-#[ignore = "needs g++, python3 and a JDK"]
-fn survivors_are_shown_and_the_tests_written_catch_them_in_each_language() {
+#[ignore = "needs g++"]
+fn survivors_are_shown_and_the_tests_written_catch_them() {
     // The test of `export` takes C.
-    for program in ["trace.cpp", "neighbors.py", "Right.java"] {
+    assert_survivors_are_shown_and_caught(&["trace.cpp"]);
+}
+
+#[test]
+#[ignore = "needs python3 and a JDK, and takes minutes"]
+fn release_survivors_are_shown_and_caught_in_slower_languages() {
+    assert_survivors_are_shown_and_caught(&["neighbors.py", "Right.java"]);
+}
+
+fn assert_survivors_are_shown_and_caught(programs: &[&str]) {
+    for &program in programs {
         let workspace = Workspace::new();
         workspace
             .shell(&format!(

@@ -102,7 +102,7 @@ fn every_fixture_gets_its_verdict_cold() {
 
 #[test]
 #[ignore = "needs every toolchain, and ps"]
-fn every_fixture_gets_its_verdict_on_the_portable_executor() {
+fn release_every_fixture_gets_its_verdict_on_the_portable_executor() {
     judge_fixtures(|_| true, "portable", "");
 }
 

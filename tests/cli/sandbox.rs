@@ -406,7 +406,7 @@ fn a_toolchain_that_needs_more_than_the_sandbox_gives_accuses_nobody() {
 
 #[test]
 #[ignore = "needs every toolchain and Linux 5.15"]
-fn right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_user() {
+fn release_right_programs_in_every_language_pass_warm_and_cold_confined_or_not_as_any_user() {
     let workspace = Workspace::new();
     let jar = "javac -d classes right/Right.java && jar cfe right/right.jar Right -C classes .";
     workspace

@@ -76,7 +76,7 @@ fn each_judge_gets_its_own_way_of_including_a_subtask() {
             "task.yaml",
             r#"[30,"^(002|003|004|005|006|007|008|009)$"]"#,
         ),
-        ("kattis", "data/secret/3-large/03.in", "\n"),
+        ("kattis", "data/secret/3-large/03.in", "1 5\nZ-.-M\n"),
     ] {
         workspace
             .run(&format!(

@@ -53,7 +53,7 @@ fn ok_rests_on_the_same_floor_for_any_seed_and_any_number_of_threads() {
 
 #[test]
 #[ignore = "takes a minute of CPU, and needs python3"]
-fn a_program_that_is_too_slow_for_the_floor_is_said_not_to_be_checked_thoroughly() {
+fn release_a_program_that_is_too_slow_for_the_floor_is_said_not_to_be_checked_thoroughly() {
     let workspace = Workspace::thorough();
     workspace.write_changed(
         "a.py",

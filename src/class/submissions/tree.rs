@@ -301,7 +301,8 @@ fn folder_of(
         } else if let Some(path) = listing.path(index).filter(|path| is_runnable(path)) {
             Content::Executable(path.into())
         } else if OTHER_LANGUAGES.split(' ').any(|other| other == extension)
-            && !name.ends_with(".d.ts") && listing.stated_size(index) > 0
+            && !name.ends_with(".d.ts")
+            && listing.stated_size(index) > 0
         {
             Content::Unreadable(format!(
                 "pipefuzz does not know how to run a .{extension} file; give it with --command"
