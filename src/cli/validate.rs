@@ -1,7 +1,8 @@
 //! `pipefuzz validate`
 
+use std::fmt::Write;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use pipefuzz_generator::{JUDGE_SIDE, Profile, Puzzle, read_exact, validate};
@@ -30,27 +31,24 @@ pub(super) struct Validate {
     max_side: u16,
 }
 
+/// Lines about a file are printed this many bytes at a time, since printing one takes as long as validating a puzzle.
+const BYTES_AT_ONCE: usize = 16 << 10;
+
 impl Validate {
     pub(super) fn run(self) -> Result<Exit> {
         let mut exit = Exit::Clean;
         for file in &self.files {
-            let read = files::open_input(file).and_then(|source| {
-                let mut source = BufReader::new(source);
-                let name = files::input_name(file);
-                let mut take =
-                    |test: TestFile| self.report(&test).map(|found| exit = exit.max(found));
-                if test_data::is_jsonl(file)
-                    || source.fill_buf().is_ok_and(|start| start.starts_with(b"{"))
-                {
-                    return test_data::jsonl::read(source, &name, take);
+            // Whoever writes to a pipe may be waiting for each answer.
+            let most_held = if file.is_file() { BYTES_AT_ONCE } else { 0 };
+            let mut lines = String::new();
+            let read = read_tests(file, |test| {
+                exit = exit.max(self.report(&test, &mut lines)?);
+                if lines.len() > most_held {
+                    print_and_clear(&mut lines)?;
                 }
-                take(TestFile {
-                    input: files::read_all(source, &name)?,
-                    name,
-                    answer: None,
-                })
+                Ok(())
             });
-            if let Err(error) = read {
+            if let Err(error) = print_and_clear(&mut lines).and(read) {
                 complain(&error);
                 exit = Exit::Trouble;
             }
@@ -58,20 +56,12 @@ impl Validate {
         Ok(exit)
     }
 
-    fn report(&self, test: &TestFile) -> Result<Exit> {
+    fn report(&self, test: &TestFile, lines: &mut String) -> Result<Exit> {
         let puzzle = self.puzzle(test);
+        let name = &test.name;
         match &puzzle {
-            Ok(puzzle) => print(format!(
-                "{}: {} ({})",
-                test.name,
-                paint(GOOD, "ok"),
-                kind(puzzle)
-            ))?,
-            Err(reason) => print(format!(
-                "{}: {} {reason}",
-                test.name,
-                paint(BAD, "invalid:")
-            ))?,
+            Ok(puzzle) => writeln!(lines, "{name}: {} ({})", paint(GOOD, "ok"), kind(puzzle))?,
+            Err(reason) => writeln!(lines, "{name}: {} {reason}", paint(BAD, "invalid:"))?,
         }
         Ok(Exit::finding_if(puzzle.is_err()))
     }
@@ -86,6 +76,27 @@ impl Validate {
         );
         test.answer_fault(&puzzle)
             .map_or(Ok(puzzle), |fault| Err(anyhow!(fault)))
+    }
+}
+
+fn read_tests(file: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
+    let mut source = BufReader::new(files::open_input(file)?);
+    let name = files::input_name(file);
+    if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
+        return test_data::jsonl::read(source, &name, take);
+    }
+    let input = files::read_all(source, &name)?;
+    take(TestFile {
+        input,
+        name,
+        answer: None,
+    })
+}
+
+fn print_and_clear(lines: &mut String) -> Result<()> {
+    match std::mem::take(lines).strip_suffix('\n') {
+        Some(text) => print(text),
+        None => Ok(()),
     }
 }
 

@@ -83,7 +83,9 @@ impl Made {
             profile: puzzle.profile().name(),
             traits: puzzle.traits().iter().map(Trait::name).collect(),
         });
-        let input = puzzle.grid().to_string();
+        let mut input = Vec::new();
+        write_text(puzzle.grid(), &mut input);
+        let input = String::from_utf8(input)?;
         let answer = puzzle.answer().to_string();
         json_line(
             &JsonCase {

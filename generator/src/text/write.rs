@@ -22,8 +22,9 @@ const SYMBOLS: [u8; 256] = {
 
 /// Appends what `Display` would write.
 pub fn write_text(grid: &Grid, text: &mut Vec<u8>) {
-    write!(text, "{} {}", grid.rows(), grid.cols()).expect("a Vec takes any write");
     let board = &grid.cells[grid.stride()..=(grid.rows() + 1) * grid.stride()];
+    text.reserve("2000 2000".len() + board.len());
+    write!(text, "{} {}", grid.rows(), grid.cols()).expect("a Vec takes any write");
     text.extend(board.iter().map(|&cell| SYMBOLS[usize::from(cell)]));
 }
 
