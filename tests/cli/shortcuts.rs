@@ -94,17 +94,17 @@ fn a_table_saved_with_semicolons_still_merges_and_resumes() {
 #[test]
 fn puzzles_that_a_task_rules_out_are_not_counted_as_passed() {
     let workspace = Workspace::thorough();
-    let count = |crossings: bool| {
+    // Of the 1,200 puzzles with up to nine cells, 88 have a crossing.
+    for (crossings, count) in [(true, "1,200"), (false, "1,112")] {
         workspace.write(
             "task.toml",
             format!("version = 1\n[[subtasks]]\ncrossings = {crossings}\n"),
         );
-        let check = workspace
-            .run("check --solver trace-simulate --task task.toml --time 1ns --json")
-            .exits(0);
-        check.json_lines()[0]["cases"].as_u64().unwrap()
-    };
-    assert!(count(false) + 500 < count(true));
+        workspace
+            .run("check --solver trace-simulate --task task.toml --time 1ns")
+            .exits(0)
+            .says(&format!("the {count} smallest"));
+    }
 }
 
 #[test]
