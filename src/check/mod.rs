@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cause::Findings;
-pub(crate) use cause::{Cause, Mistake, PlacedAnswer, Symptom};
+pub(crate) use cause::{Cause, Mistake, PlacedAnswer, Symptom, at_line};
 pub(crate) use floor::FLOOR_CPU_TIME;
 pub(crate) use groups::{Groups, by_group};
 use pipefuzz_common::outcome::{SetupFault, Verdict};

@@ -9,6 +9,7 @@ use pipefuzz_common::outcome::SetupFault;
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{Program, Warning, WarningKind};
 
+use super::cause::crash;
 use crate::campaign::{Cases, Contestant, Failure, Job};
 
 /// What the sanitizers find on the first of these puzzles that gives them anything.
@@ -24,7 +25,7 @@ pub(super) fn sanitizer_report(
         |_, failure| {
             warning = failure
                 .as_ref()
-                .and_then(|failure| reported(failure, &program.name));
+                .and_then(|failure| reported(failure, program));
             if warning.is_some() {
                 ControlFlow::Break(())
             } else {
@@ -40,7 +41,7 @@ pub(super) fn sanitizer_report(
 }
 
 /// A report counts only if it names a line of the program, since a sanitizer can also fail by itself.
-fn reported(failure: &Failure, name: &str) -> Option<Warning> {
+fn reported(failure: &Failure, program: &Program) -> Option<Warning> {
     let stderr = &failure.evidence.stderr;
     let after = |mark: &str| {
         stderr
@@ -60,17 +61,14 @@ fn reported(failure: &Failure, name: &str) -> Option<Warning> {
     let what = after("runtime error: ")
         .or_else(assertion)
         .or_else(address)?;
-    let line = after(&format!("{name}:"))?
-        .split(|symbol: char| !symbol.is_ascii_digit())
-        .next()?
-        .parse()
-        .ok()?;
+    let (line, file) = crash::line(&failure.evidence, &program.name, &program.other_files())?;
     let message =
         format!("Undefined behavior: {what}. It may do no harm here, and still fail on a judge.");
     Some(Warning {
         kind: WarningKind::UndefinedBehavior,
         message,
         line: Some(line),
+        file,
         input: Some(failure.puzzle.grid().to_string()),
     })
 }

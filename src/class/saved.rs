@@ -84,6 +84,7 @@ struct SavedWarning {
     kind: String,
     message: String,
     line: Option<usize>,
+    file: Option<String>,
     input: Option<String>,
 }
 
@@ -123,6 +124,7 @@ struct SavedCause {
     is_only: bool,
     exception: Option<String>,
     line: Option<usize>,
+    file: Option<String>,
     mistake: Option<String>,
     suspicion: Option<String>,
     example: SavedFailure,
@@ -141,11 +143,13 @@ impl SavedResult {
                            kind,
                            message,
                            line,
+                           file,
                            input,
                        }| SavedWarning {
             kind: name(kind),
             message,
             line,
+            file,
             input,
         };
         Some(SavedResult {
@@ -181,12 +185,14 @@ impl SavedResult {
                            kind,
                            message,
                            line,
+                           file,
                            input,
                        }| {
             Ok(Warning {
                 kind: kind.parse()?,
                 message,
                 line,
+                file,
                 input,
             })
         };
@@ -309,6 +315,7 @@ impl SavedCause {
             is_only,
             exception,
             line,
+            file,
             suspicion,
             ..
         } = cause;
@@ -323,6 +330,7 @@ impl SavedCause {
             is_only,
             exception,
             line,
+            file,
             suspicion,
         }
     }
@@ -335,6 +343,7 @@ impl SavedCause {
             is_only,
             exception,
             line,
+            file,
             suspicion,
             ..
         } = self;
@@ -353,6 +362,7 @@ impl SavedCause {
             is_only,
             exception,
             line,
+            file,
             suspicion,
         })
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ArgMatches;
-use clap::builder::FalseyValueParser;
+use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use pipefuzz_common::progress::Progress;
 use pipefuzz_common::units::parse_size;
 use pipefuzz_runner::compile::{BuildOptions, Confinement, USUAL_CACHE_SIZE};
@@ -194,6 +194,9 @@ pub(super) struct SolverFlags {
     /// Any other command, split as a shell would but not run by one; repeatable
     #[arg(long, value_name = "'CMD ARGS'")]
     command: Vec<String>,
+    /// What to call each --command, in their order; repeatable
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    name: Vec<String>,
     #[command(flatten)]
     pub(super) running: RunFlags,
 }
@@ -201,10 +204,13 @@ pub(super) struct SolverFlags {
 impl SolverFlags {
     /// Those that the command line names, in its order, or else the task's solutions.
     pub(super) fn rosters(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Roster>> {
+        ensure!(
+            self.name.len() <= self.command.len(),
+            "each --name is for a --command, and there are more names than commands"
+        );
         let positions = |id: &str| matches.indices_of(id).into_iter().flatten();
         let paths = positions("programs").zip(self.programs.iter().cloned().map(ProgramSpec::Path));
-        let commands =
-            positions("command").zip(self.command.iter().cloned().map(ProgramSpec::Command));
+        let commands = positions("command").zip(self.commands());
         let solvers = positions("solver").zip(self.solver.iter().copied().map(ProgramSpec::Solver));
         let given: BTreeMap<usize, ProgramSpec> = paths.chain(commands).chain(solvers).collect();
         let specs = if given.is_empty() {
@@ -213,6 +219,17 @@ impl SolverFlags {
             given.into_values().collect()
         };
         specs.into_iter().map(ProgramSpec::expanded).collect()
+    }
+
+    fn commands(&self) -> Vec<ProgramSpec> {
+        let mut commands = Vec::new();
+        for (index, line) in self.command.iter().enumerate() {
+            commands.push(ProgramSpec::Command {
+                line: line.clone(),
+                name: self.name.get(index).cloned(),
+            });
+        }
+        commands
     }
 
     /// The same, built.

@@ -395,6 +395,7 @@ struct JsonCause<'a> {
     expected: String,
     got: &'a str,
     group: Option<usize>,
+    file: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -414,6 +415,7 @@ fn json_cause(cause: &Cause) -> JsonCause<'_> {
         expected: cause.example.puzzle.answer().to_string(),
         got: &cause.example.evidence.got,
         group: cause.group,
+        file: cause.file.as_deref(),
     }
 }
 
@@ -423,6 +425,7 @@ struct JsonWarning<'a> {
     message: &'a str,
     line: Option<usize>,
     input: Option<String>,
+    file: Option<&'a str>,
 }
 
 pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
@@ -453,6 +456,7 @@ pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
                 message: &warning.message,
                 line: warning.line,
                 input: warning.input.clone(),
+                file: warning.file.as_deref(),
             })
             .collect(),
         fails_when: finding.and_then(|finding| finding.fails_when.as_deref()),

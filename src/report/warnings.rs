@@ -4,6 +4,7 @@ use pipefuzz_runner::program::{Warning, WarningKind};
 
 use super::window::is_drawn_whole;
 use super::words;
+use crate::check::at_line;
 use crate::files::parse_puzzle;
 
 pub(crate) fn sentence(warning: &Warning) -> String {
@@ -14,10 +15,7 @@ pub(crate) fn sentence(warning: &Warning) -> String {
 }
 
 pub(super) fn message(warning: &Warning) -> String {
-    let line = warning
-        .line
-        .map(|line| format!(" at line {line}"))
-        .unwrap_or_default();
+    let line = at_line(warning.line, warning.file.as_deref());
     format!("Warning{line}: {}", warning.message)
 }
 

@@ -2,6 +2,10 @@
 
 use pipefuzz_common::outcome::Evidence;
 
+const LIBRARIES: [&str; 5] = ["at java.", "at jdk.", "at kotlin.", "/rustc/", "/runtime/"];
+/// These runtimes name our copy of the main file.
+const COPIES: [&str; 4] = [".java:", ".kt:", "main.rs:", "main.go:"];
+
 /// The name of the exception, without its package.
 pub(super) fn exception(evidence: &Evidence) -> Option<&str> {
     let is_name = |word: &&str| {
@@ -21,41 +25,61 @@ pub(super) fn exception(evidence: &Evidence) -> Option<&str> {
     names.next_back()
 }
 
-/// The line of the program's own source at which it crashed. `name` is what the message calls that source.
-pub(super) fn line(evidence: &Evidence, name: &str) -> Option<usize> {
+/// A line of a program, with its file unless that is the main one.
+pub(in crate::check) type SourceLine = (usize, Option<String>);
+
+/// Where in its own code a program crashed. `name` is what the message calls its main file.
+pub(in crate::check) fn line(
+    evidence: &Evidence,
+    name: &str,
+    other_files: &[&str],
+) -> Option<SourceLine> {
     let number_after = |line: &str, mark: &str| {
-        line.split_once(mark)?
-            .1
-            .split(|symbol: char| !symbol.is_ascii_digit())
+        let rest = line.split_once(mark)?.1;
+        rest.split(|symbol: char| !symbol.is_ascii_digit())
             .next()?
             .parse()
             .ok()
     };
+    let in_file = |line: &str, end: &str| {
+        if let Some(number) = number_after(line, &format!("{name}{end}")) {
+            return Some((number, None));
+        }
+        for file in other_files {
+            for start in ["/", "(", " ", "\""] {
+                if let Some(number) =
+                    number_after(&format!(" {line}"), &format!("{start}{file}{end}"))
+                {
+                    return Some((number, Some(file.to_string())));
+                }
+            }
+        }
+        None
+    };
     // Python prints the innermost frame last, and the others print it first.
-    let python = evidence
+    if let Some(found) = evidence
         .stderr
         .lines()
         .rev()
-        .find_map(|line| number_after(line, &format!("{name}\", line ")));
-    let is_own = |line: &&str| {
-        !["at java.", "at jdk.", "at kotlin.", "/rustc/", "/runtime/"]
-            .iter()
-            .any(|library| line.contains(library))
-    };
-    let marks = [
-        &format!("{name}:"),
-        ".java:",
-        ".kt:",
-        "main.rs:",
-        "main.go:",
-    ];
-    python.or_else(|| {
-        evidence
-            .stderr
-            .lines()
-            .filter(is_own)
-            .find_map(|line| marks.iter().find_map(|mark| number_after(line, mark)))
-    })
+        .find_map(|line| in_file(line, "\", line "))
+    {
+        return Some(found);
+    }
+    for line in evidence.stderr.lines() {
+        if LIBRARIES.iter().any(|library| line.contains(library)) {
+            continue;
+        }
+        let in_copy = || {
+            Some((
+                COPIES.iter().find_map(|mark| number_after(line, mark))?,
+                None,
+            ))
+        };
+        if let Some(found) = in_file(line, ":").or_else(in_copy) {
+            return Some(found);
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -91,7 +115,25 @@ mod tests {
                 stderr: stderr.into(),
                 ..Evidence::default()
             };
-            assert_eq!((exception(&evidence), line(&evidence, name)), found);
+            let number = line(&evidence, name, &[]).map(|(number, _)| number);
+            assert_eq!((exception(&evidence), number), found);
+        }
+    }
+
+    #[test]
+    fn a_line_in_another_file_comes_with_its_name() {
+        for stderr in [
+            "  File \"p/main.py\", line 9\n  File \"p/b.x\", line 4",
+            "\tat B.f(b.x:4)\n\tat Main.main(Main.java:9)",
+        ] {
+            let evidence = Evidence {
+                stderr: stderr.into(),
+                ..Evidence::default()
+            };
+            assert_eq!(
+                line(&evidence, "p/main.py", &["b.x"]),
+                Some((4, Some("b.x".into())))
+            );
         }
     }
 }

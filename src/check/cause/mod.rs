@@ -1,6 +1,6 @@
 //! Why a program is wrong. A cause is a symptom, a trigger, and a small puzzle that shows both.
 
-mod crash;
+pub(super) mod crash;
 mod mistake;
 mod nearest;
 mod sample;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 pub(crate) use mistake::Mistake;
+use pipefuzz_common::escape::visible;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 use pipefuzz_generator::{Layout, Puzzle};
@@ -47,6 +48,8 @@ pub(crate) struct Cause {
     pub(crate) exception: Option<String>,
     /// The line of a crash.
     pub(crate) line: Option<usize>,
+    /// The file of that line, unless it is the main one.
+    pub(crate) file: Option<String>,
     pub(crate) mistake: Option<Mistake>,
     /// What else may lie behind it, as a sentence.
     pub(crate) suspicion: Option<String>,
@@ -66,7 +69,8 @@ pub(super) struct Explanation {
 
 impl Cause {
     pub(crate) fn symptom_sentence(&self) -> String {
-        self.symptom.sentence(&self.example, self.line)
+        self.symptom
+            .sentence(&self.example, &at_line(self.line, self.file.as_deref()))
     }
 
     pub(crate) fn trigger_sentence(&self) -> String {
@@ -119,6 +123,17 @@ impl Cause {
         self.advice()
             .map(String::from)
             .or_else(|| is_about_printing.then(|| self.symptom_sentence()))
+    }
+}
+
+/// Such as " at line 7 of blocks.py", or nothing.
+pub(crate) fn at_line(line: Option<usize>, file: Option<&str>) -> String {
+    match (line, file) {
+        (Some(line), Some(file)) => {
+            format!(" at line {line} of {}", visible(file.as_bytes(), false))
+        }
+        (Some(line), None) => format!(" at line {line}"),
+        (None, _) => String::new(),
     }
 }
 
@@ -383,10 +398,10 @@ impl Explainer<'_> {
         if let Some(program) = program
             && symptom == Symptom::Crash
         {
-            line = crash::line(&example.evidence, &program.name);
+            line = crash::line(&example.evidence, &program.name, &program.other_files());
             if line.is_none() {
                 line = sanitizer_report(program, [example.puzzle.clone()].into())?
-                    .and_then(|warning| warning.line);
+                    .and_then(|warning| Some((warning.line?, warning.file)));
             }
         }
         Ok(Cause {
@@ -406,8 +421,9 @@ impl Explainer<'_> {
             share: (share.0 as u64, share.1 as u64),
             is_only: false,
             exception,
-            line,
-            nearest_pass: nearest::nearest_pass(&example, self.contestant, &self.sample, self.bounds)?,
+line: line.as_ref().map(|(number, _)| *number),
+file: line.and_then(|(_, file)| file),
+nearest_pass: nearest::nearest_pass(&example, self.contestant, &self.sample, self.bounds)?,
             example,
             group: None,
         })

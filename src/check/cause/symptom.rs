@@ -182,7 +182,7 @@ impl Symptom {
     }
 
     /// What it looks like on one failure that has it.
-    pub(super) fn sentence(self, failure: &Failure, line: Option<usize>) -> String {
+    pub(super) fn sentence(self, failure: &Failure, at_line: &str) -> String {
         let right = failure.puzzle.answer();
         let evidence = &failure.evidence;
         let plan = PlacedAnswer::of(failure);
@@ -268,11 +268,7 @@ impl Symptom {
                     || evidence.ending.clone(),
                     |name| format!("crashes with {name}"),
                 );
-                format!(
-                    "It {how}{}.",
-                    line.map(|line| format!(" at line {line}"))
-                        .unwrap_or_default()
-                )
+                format!("It {how}{at_line}.")
             }
             Symptom::Loops => format!(
                 "It {} on a tiny board, so it probably never ends.",

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use pipefuzz_common::escape::visible;
 
-use super::parts::{is_no_submission, stem_and_extension};
+use pipefuzz_runner::compile::Form;
+
+use super::parts::{has_usual_stem, is_no_submission, stem_and_extension};
 use super::tree::{self, Content, Folder, Node};
 
 /// What the name of a file or a folder says.
@@ -312,16 +314,25 @@ fn classroom(folder: &Folder) -> Result<Labels, String> {
 fn leave_out_starter_files(mut students: Vec<&mut Node>) {
     fn sources(node: &Node) -> HashSet<(String, String)> {
         let files = node.folder().map(tree::files).unwrap_or_default();
-        files.iter().filter_map(|(file, _)| key(file)).collect()
+        files.into_iter().filter_map(key).collect()
     }
     fn key(file: &Node) -> Option<(String, String)> {
-        Some((file.own_name.clone(), file.source()?.0.fingerprint()))
+        let (source, language) = file.source()?;
+        // A `main` that the teacher wrote calls the student's code.
+        let calls_others = matches!(language.form, Form::StartsAt(_))
+            && language.is_whole_program(&source.text)
+            && has_usual_stem(file);
+        (!calls_others).then(|| (file.own_name.clone(), source.fingerprint()))
     }
-    fn remove(node: &mut Node, starters: &HashSet<(String, String)>) {
-        if let Content::Folder(folder) = &mut node.content {
-            folder.retain(|_, file| key(file).is_none_or(|key| !starters.contains(&key)));
+    // A student's program may still use it.
+    fn mark(node: &mut Node, starters: &HashSet<(String, String)>) {
+        if key(node).is_some_and(|key| starters.contains(&key))
+            && let Some((source, _)) = node.source()
+        {
+            node.content = Content::Part(source.text.clone().into());
+        } else if let Content::Folder(folder) = &mut node.content {
             for inner in folder.values_mut() {
-                remove(inner, starters);
+                mark(inner, starters);
             }
         }
     }
@@ -335,7 +346,7 @@ fn leave_out_starter_files(mut students: Vec<&mut Node>) {
     if all.len() > 2 && 2 * all.iter().filter(|own| own.len() > starters.len()).count() > all.len()
     {
         for files in students {
-            remove(files, &starters);
+            mark(files, &starters);
         }
     }
 }

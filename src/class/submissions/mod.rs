@@ -2,17 +2,17 @@
 
 mod layouts;
 mod parts;
+mod projects;
 mod students;
 mod tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use pipefuzz_common::escape::{visible, visible_path};
 use pipefuzz_runner::compile::{BuildOptions, Language, Source, extensions};
-use pipefuzz_runner::program::{Program, hints};
+use pipefuzz_runner::program::Program;
 use rayon::prelude::*;
 pub(crate) use students::{Roster, Student};
 
@@ -27,13 +27,16 @@ pub(crate) enum ProgramSpec {
     Path(PathBuf),
     /// An executable that was found in a folder, and so is not the user's own.
     Executable(PathBuf),
-    Command(String),
+    Command {
+        line: String,
+        name: Option<String>,
+    },
     Solver(Builtin),
-    /// A source that has been read, with the names of the sources and headers in its folder.
+    /// A source that has been read, with the files that it uses. One from an archive has no path.
     Source {
         source: Source,
         language: &'static Language,
-        siblings: Arc<[String]>,
+        path: Option<PathBuf>,
     },
     /// A source that cannot be read.
     Unreadable {
@@ -139,7 +142,9 @@ impl ProgramSpec {
     pub(crate) fn name(&self) -> String {
         match self {
             ProgramSpec::Path(path) | ProgramSpec::Executable(path) => visible_path(path),
-            ProgramSpec::Command(line) => visible(line.as_bytes(), false),
+            ProgramSpec::Command { line, name } => {
+                visible(name.as_ref().unwrap_or(line).as_bytes(), false)
+            }
             ProgramSpec::Solver(solver) => solver.name.into(),
             ProgramSpec::Source { source, .. } => source.name.clone(),
             ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => {
@@ -153,11 +158,13 @@ impl ProgramSpec {
         Ok(match self {
             ProgramSpec::Path(path) | ProgramSpec::Executable(path) => {
                 Some(match Language::of(path) {
-                    Some(language) => Source::read(path, "", language)?.fingerprint(),
+                    Some(language) => Source::read_with_project(path, "", language)?.fingerprint(),
                     None => Program::from_file(path, options)?.fingerprint,
                 })
             }
-            ProgramSpec::Command(line) => Some(Program::from_command(line, options)?.fingerprint),
+            ProgramSpec::Command { line, .. } => {
+                Some(Program::from_command(line, self.name(), options)?.fingerprint)
+            }
             ProgramSpec::Solver(_) => Some(String::new()),
             ProgramSpec::Source { source, .. } => Some(source.fingerprint()),
             ProgramSpec::Unreadable { .. } | ProgramSpec::NoProgram { .. } => None,
@@ -169,15 +176,17 @@ impl ProgramSpec {
             ProgramSpec::Solver(solver) => return Ok(Contestant::from_solver(*solver)),
             ProgramSpec::Path(path) => Program::from_file(path, options)?,
             ProgramSpec::Executable(path) => Program::from_submitted_executable(path, options)?,
-            ProgramSpec::Command(line) => Program::from_command(line, options)?,
+            ProgramSpec::Command { line, .. } => Program::from_command(line, self.name(), options)?,
             ProgramSpec::Source {
                 source,
                 language,
-                siblings,
+                path,
             } => {
-                let others =
-                    hints::code_among(siblings.iter().cloned(), tree::file_name(&source.name));
-                Program::with_siblings(source, language, options, others)?
+                let program = Program::from_source(source, language, options)?;
+                match path {
+                    Some(path) => program.found_at(path),
+                    None => program,
+                }
             }
             ProgramSpec::Unreadable { name, reason } => Program::unreadable(name, reason),
             ProgramSpec::NoProgram { name, reason } => Program::missing(name, reason),
@@ -200,11 +209,12 @@ impl Roster {
         for roster in rosters {
             for submission in roster.submissions {
                 let spec = &submission.spec;
-                let kind = (
-                    matches!(spec, ProgramSpec::Command(_)),
-                    matches!(spec, ProgramSpec::Solver(_)),
-                );
-                match kinds.insert(spec.name(), kind) {
+                let line = match spec {
+                    ProgramSpec::Command { line, .. } => Some(line.clone()),
+                    _ => None,
+                };
+                let kind = (line, matches!(spec, ProgramSpec::Solver(_)));
+                match kinds.insert(spec.name(), kind.clone()) {
                     Some(earlier) => {
                         ensure!(earlier == kind, "two solvers are called {}", spec.name())
                     }

@@ -2,31 +2,20 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use pipefuzz_common::units;
 use pipefuzz_runner::compile::{Language, extensions};
-use pipefuzz_runner::program::hints;
 
 use super::layouts::{self, Export};
-use super::parts::Neighbors;
+use super::parts::{USUAL_STEMS, has_usual_stem};
+use super::projects::{self, PROJECT_SIGNS, programs};
 use super::tree::{self, Content, Folder, Node};
 use super::{ProgramSpec, Submission, parts};
 use crate::files::archive_extension;
 
 /// A folder with this many programs may hold several people's work, and not one person's.
 const FEWEST_IN_A_CLASS: usize = 3;
-const PROJECT_SIGNS: [&str; 6] = [
-    "src",
-    "CMakeLists.txt",
-    "Cargo.toml",
-    "pom.xml",
-    "build.gradle",
-    "package.json",
-];
 const FILES_NAMED: usize = 4;
-/// A file with such a name is known by its folder.
-const USUAL_STEMS: [&str; 2] = ["main", "solution"];
 
 #[derive(Clone, Default)]
 pub(crate) struct Student {
@@ -79,6 +68,10 @@ impl Roster {
     /// Each file and each folder here is someone's submission, unless a learning system says otherwise.
     pub(super) fn add_class(&mut self, name: &str, mut folder: Folder) {
         self.leave_out_builds(&mut folder);
+        if projects::is_one_project(&folder) {
+            let node = Node::new(name.into(), Content::Folder(folder));
+            return self.add_student(&node, Student::named_by(name.trim_end_matches('/'), true));
+        }
         match layouts::recognize(&folder) {
             Ok(export) => export
                 .into_iter()
@@ -97,31 +90,26 @@ impl Roster {
             .filter(|count| (1..FEWEST_IN_A_CLASS).contains(count))
             .count();
         let are_students = 2 * singles > counts.len();
-        let loose: Vec<&Node> = folder
-            .values()
-            .filter(|node| node.folder().is_none())
-            .collect();
-        let neighbors = Neighbors::of(loose.iter().copied());
-        let siblings = code_in(&folder);
         let is_wrapper = folder.len() == 1;
-        let mut submissions = Vec::new();
-        for node in loose
-            .iter()
-            .filter(|node| !parts::is_no_submission(node) && !neighbors.is_loose_part(node))
-        {
-            let spec = program(node, &siblings).unwrap_or_else(|| no_program(node));
-            submissions.push((
-                node.name.clone(),
-                submission(spec, node, Student::named_by(&node.name, false)),
-            ));
-        }
-        let mut submissions = submissions.into_iter().peekable();
-        for node in folder.into_values() {
-            self.submissions.extend(
-                submissions
-                    .next_if(|(name, _)| *name == node.name)
-                    .map(|(_, found)| found),
-            );
+        let (loose, serving) = projects::loose_programs(&folder);
+        let mut loose: HashMap<String, ProgramSpec> = loose
+            .into_iter()
+            .map(|found| (found.node.name.clone(), found.spec))
+            .collect();
+        for (key, node) in folder {
+            if serving.contains(&key) {
+                continue;
+            }
+            if node.folder().is_none() && !parts::is_no_submission(&node) {
+                let spec = loose
+                    .remove(&node.name)
+                    .unwrap_or_else(|| no_program(&node));
+                self.submissions.push(submission(
+                    spec,
+                    &node,
+                    Student::named_by(&node.name, false),
+                ));
+            }
             let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else {
                 continue;
             };
@@ -129,7 +117,7 @@ impl Roster {
             let count = programs(inner).len();
             let is_class = match layouts::recognize(inner) {
                 Ok(Some(_)) if count > 1 || is_wrapper => true,
-                _ if is_wrapper => !inner.is_empty() && !is_one_project(&node),
+                _ if is_wrapper => !inner.is_empty() && !is_one_students(inner),
                 _ => count >= FEWEST_IN_A_CLASS && !are_students && !node.is_repository,
             };
             if count >= FEWEST_IN_A_CLASS
@@ -228,10 +216,10 @@ impl Roster {
                 .map(|why| format!("{}: {why}.", student.name)),
         );
         self.submissions
-            .extend(programs.into_iter().map(|(file, spec)| Submission {
-                spec,
+            .extend(programs.into_iter().map(|found| Submission {
+                spec: found.spec,
                 student: student.clone(),
-                file: file.own_name.clone(),
+                file: found.node.own_name.clone(),
             }));
     }
 }
@@ -253,15 +241,8 @@ fn submission(spec: ProgramSpec, node: &Node, student: Student) -> Submission {
 }
 
 /// Whether the only folder that there is holds one student's work, and not the class.
-fn is_one_project(node: &Node) -> bool {
-    let Some(folder) = node.folder() else {
-        return false;
-    };
-    matches!(&programs(folder)[..], [(only, _)] if has_usual_stem(only) && folder.contains_key(&only.own_name))
-}
-
-fn has_usual_stem(file: &Node) -> bool {
-    USUAL_STEMS.contains(&parts::stem_and_extension(&file.own_name.to_lowercase()).0)
+fn is_one_students(folder: &Folder) -> bool {
+    matches!(&programs(folder)[..], [only] if has_usual_stem(only.node) && folder.contains_key(&only.node.own_name))
 }
 
 fn files_of(node: &Node) -> Vec<&Node> {
@@ -282,50 +263,6 @@ fn unread(node: &Node) -> Vec<String> {
         }
     };
     files_of(node).into_iter().filter_map(why).collect()
-}
-
-/// The programs among one person's files.
-fn programs(folder: &Folder) -> Vec<(&Node, ProgramSpec)> {
-    let files = tree::own_files(folder);
-    let neighbors = Neighbors::of(files.iter().map(|&(node, _)| node));
-    let mut siblings = HashMap::new();
-    let mut found = Vec::new();
-    for (node, beside) in files {
-        let siblings = siblings
-            .entry(std::ptr::from_ref(beside))
-            .or_insert_with(|| code_in(beside));
-        if !neighbors.is_part(node) {
-            found.extend(program(node, siblings).map(|spec| (node, spec)));
-        }
-    }
-    found
-}
-
-/// The names of a folder's sources and headers.
-fn code_in(folder: &Folder) -> Arc<[String]> {
-    hints::code_among(folder.keys().cloned(), "").into()
-}
-
-fn program(node: &Node, siblings: &Arc<[String]>) -> Option<ProgramSpec> {
-    let is_renamed = node.own_name != tree::file_name(&node.name);
-    Some(match &node.content {
-        Content::Source {
-            path: Some(path), ..
-        } if !is_renamed => ProgramSpec::Path(path.clone()),
-        Content::Executable(path) => ProgramSpec::Executable(path.clone()),
-        Content::Source {
-            source, language, ..
-        } => ProgramSpec::Source {
-            source: source.clone(),
-            language,
-            siblings: Arc::clone(siblings),
-        },
-        Content::Unreadable(reason) => ProgramSpec::Unreadable {
-            name: node.name.clone(),
-            reason: reason.clone(),
-        },
-        _ => return None,
-    })
 }
 
 fn no_program(node: &Node) -> ProgramSpec {

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use pipefuzz_common::escape::visible_path;
 use pipefuzz_common::text::decode_by_guess;
 use pipefuzz_common::{interrupt, units};
-use pipefuzz_runner::compile::{Form, Language, Source};
+use pipefuzz_runner::compile::{Form, Language, Source, is_part_name};
 use pipefuzz_runner::program::is_runnable;
 
 use crate::files::{Listing, SAVED_CHECK, is_archive};
@@ -49,6 +49,10 @@ const UNREAD_ARCHIVES: [&str; 11] = [
 ];
 /// A receipt names its student within this many bytes.
 const RECEIPT_BYTES: u64 = 1024;
+
+/// A larger header or manifest is not read, and neither is any once all of them together are past the next limit.
+const LARGEST_PART: u64 = 1 << 20;
+const MOST_READ_OF_PARTS: u64 = 256 << 20;
 
 /// How many more bytes may be read.
 #[derive(Clone, Copy)]
@@ -134,6 +138,8 @@ pub(super) enum Content {
         language: &'static Language,
         path: Option<PathBuf>,
     },
+    /// A header, a manifest or the like, which a program may use.
+    Part(Vec<u8>),
     Executable(PathBuf),
     /// A source that cannot be read, and why.
     Unreadable(String),
@@ -184,21 +190,22 @@ pub(super) fn read(root: &Path) -> Result<Folder> {
         name.trim_end_matches('/'),
         1,
         &mut budget,
+        &mut MOST_READ_OF_PARTS.clone(),
     )?;
     prune(&mut folder);
     Ok(folder)
 }
 
-/// Every file below a folder, each with the folder that it is in.
-pub(super) fn files(folder: &Folder) -> Vec<(&Node, &Folder)> {
-    let below = |node| match node {
-        &Node {
-            content: Content::Folder(ref inner),
-            ..
-        } => files(inner),
-        _ => vec![(node, folder)],
-    };
-    folder.values().flat_map(below).collect()
+/// Every file below a folder.
+pub(super) fn files(folder: &Folder) -> Vec<&Node> {
+    let mut found = Vec::new();
+    for node in folder.values() {
+        match node.folder() {
+            Some(inner) => found.extend(files(inner)),
+            None => found.push(node),
+        }
+    }
+    found
 }
 
 pub(super) fn file_name(name: &str) -> &str {
@@ -210,6 +217,7 @@ fn folder_of(
     prefix: &str,
     depth: usize,
     budget: &mut ReadBudget,
+    room_for_parts: &mut u64,
 ) -> Result<Folder> {
     let most = if depth == 1 {
         MOST_READ
@@ -254,12 +262,15 @@ fn folder_of(
             Content::Other
         } else if is_archive(name) {
             let mut own = MOST_READ_OF_ONE;
-            let opened = inner_archive(&mut listing, index, &whole, depth, &mut own);
+            let opened =
+                inner_archive(&mut listing, index, &whole, depth, &mut own, room_for_parts);
             budget.take_inner(own, most, prefix)?;
             opened.map_or_else(
                 |error| Content::Closed(format!("{error:#}")),
                 Content::Folder,
             )
+        } else if is_part_name(name) {
+            read_part(&mut listing, index, room_for_parts)
         } else if let Some(language) = Language::of(Path::new(name)) {
             let path = listing.path(index).map(PathBuf::from);
             let is_too_large = listing.stated_size(index) > language.largest_file();
@@ -353,6 +364,7 @@ fn inner_archive(
     name: &str,
     depth: usize,
     budget: &mut ReadBudget,
+    room_for_parts: &mut u64,
 ) -> Result<Folder> {
     ensure!(
         depth <= ARCHIVES_DEEP,
@@ -360,7 +372,22 @@ fn inner_archive(
     );
     let (inner, size) = listing.inner(index, budget.archives)?;
     budget.archives -= size;
-    folder_of(inner, name, depth + 1, budget)
+    folder_of(inner, name, depth + 1, budget, room_for_parts)
+}
+
+fn read_part(listing: &mut Listing, index: usize, room: &mut u64) -> Content {
+    let largest = LARGEST_PART.min(*room);
+    // A link could pass off any file of the teacher's as a header, which a compiler's message would then quote.
+    if listing.stated_size(index) > largest || listing.path(index).is_some_and(Path::is_symlink) {
+        return Content::Other;
+    }
+    let bytes = read_within(listing, index, largest).unwrap_or_default();
+    *room = room.saturating_sub(bytes.len() as u64);
+    if bytes.len() as u64 == listing.stated_size(index) {
+        Content::Part(bytes)
+    } else {
+        Content::Other
+    }
 }
 
 fn read_within(listing: &mut Listing, index: usize, largest: u64) -> Result<Vec<u8>> {
@@ -416,7 +443,12 @@ fn insert(mut folder: &mut Folder, prefix: &str, name: &str, content: Content) {
 }
 
 /// As [`files`], for one person's folder: without what they built from the sources beside it.
-pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, &Folder)> {
+/// Each comes with its path from the top of that folder.
+pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, PathBuf)> {
+    own_files_at(folder, Path::new("/"))
+}
+
+fn own_files_at<'a>(folder: &'a Folder, path: &Path) -> Vec<(&'a Node, PathBuf)> {
     let has_own_source = folder
         .iter()
         .any(|(name, node)| !is_named_as_a_build(name, node) && has_source(node));
@@ -424,8 +456,8 @@ pub(super) fn own_files(folder: &Folder) -> Vec<(&Node, &Folder)> {
     for (name, node) in folder {
         match node.folder() {
             Some(_) if has_own_source && is_named_as_a_build(name, node) => {}
-            Some(inner) => found.extend(own_files(inner)),
-            None => found.push((node, folder)),
+            Some(inner) => found.extend(own_files_at(inner, &path.join(name))),
+            None => found.push((node, path.join(name))),
         }
     }
     found

@@ -59,7 +59,7 @@ pub(crate) fn convert(
                 .or_else(|| names.find(|name| classes.insert(name.to_lowercase())))
                 .unwrap_or(base)
         };
-        let source = Source::from_bytes(&bytes, &shown, language);
+        let source = Source::read_with_project(path, &shown, language)?;
         let converted =
             for_judge(&source, language, options, standards, name_class).with_context(unfit)?;
         let stem = converted.class.unwrap_or_else(|| {

@@ -97,7 +97,7 @@ impl Mutants {
         let (language, grammar) = known.with_context(|| {
             format!("--mutate takes a C, C++, Python or Java source, and {name} is none")
         })?;
-        let source = Source::read(path, &name, language)?;
+        let source = Source::read_with_project(path, &name, language)?;
         progress.step(&format!("Checking {name}"));
         let original = Contestant::from_program(Program::from_source(&source, language, options)?);
         let result = checker.with_share(ORIGINAL_SHARE).check(&original)?;

@@ -174,7 +174,7 @@ impl BuildOptions {
 
     /// In the sandbox, a program may read what its command line names. Only we and the user may write that line.
     pub fn confined(&self, launch: Launch) -> Launch {
-        let named = named_in(
+        let mut named = named_in(
             launch
                 .plain
                 .iter()
@@ -185,6 +185,7 @@ impl BuildOptions {
         let mut flags = self.tools.users_words();
         flags.retain(|word| word.starts_with("-Wl,") || word.contains(".so"));
         let libraries = named_by_flags(&flags);
+        named.extend(launch.project_copy.iter().map(|(root, _)| root.clone()));
         let read = [
             named,
             libraries,

@@ -14,8 +14,9 @@ use walkdir::WalkDir;
 
 use super::cache_size::{CONTENTS_FILE, Cache};
 use super::inputs::content_digest;
+use super::project::COPIES;
 use super::toolchain::{self, Tool};
-use super::{BuildError, BuildOptions, BuildResult, access};
+use super::{BuildError, BuildOptions, BuildResult, Source, access};
 use crate::exec;
 
 /// Raise it with any change to how programs are built, so that older builds are not reused.
@@ -36,6 +37,10 @@ pub(super) struct BuildDir<'a> {
     inputs: RefCell<Vec<PathBuf>>,
     /// The folders that its compiler shares with other builds.
     shared: RefCell<Vec<PathBuf>>,
+    /// What else its compiler may read.
+    readable: RefCell<Vec<PathBuf>>,
+    /// What the user calls the folder of the project that is being built.
+    shown_root: RefCell<String>,
 }
 
 /// The digest of each file that a build holds or was made from. If one has changed, the build is made again.
@@ -86,9 +91,33 @@ pub(super) fn inputs_of(folder: &Path) -> Vec<PathBuf> {
 impl BuildDir<'_> {
     pub(super) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> BuildResult<PathBuf> {
         let path = self.path(name);
-        files::write(&path, contents)
-            .map(|()| path)
-            .map_err(BuildError::NoRoom)
+        files::create_folder(path.parent().unwrap_or(self.path)).map_err(BuildError::NoRoom)?;
+        files::write(&path, contents).map_err(BuildError::NoRoom)?;
+        Ok(path)
+    }
+
+    /// Copies a program, with `text` for its main file. Returns the name of that copy.
+    pub(super) fn write_source(
+        &self,
+        source: &Source,
+        usual: &str,
+        text: impl AsRef<[u8]>,
+    ) -> BuildResult<String> {
+        for part in source.project.iter().flat_map(|project| &project.parts) {
+            self.write(&part.copy_name(), &part.bytes)?;
+        }
+        self.shown_root.replace(source.shown_root());
+        let name = source.copy_name(usual);
+        self.write(&name, text)?;
+        Ok(name)
+    }
+
+    pub(super) fn is_confined(&self) -> bool {
+        self.options.is_confined()
+    }
+
+    pub(super) fn let_compiler_read(&self, path: PathBuf) {
+        self.readable.borrow_mut().push(path);
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
@@ -149,7 +178,8 @@ impl BuildDir<'_> {
         copy: &Path,
         original: &str,
     ) -> BuildResult<String> {
-        let named = access::named_in(command.get_args().map(Into::into));
+        let mut named = access::named_in(command.get_args().map(Into::into));
+        named.extend(self.readable.borrow().iter().cloned());
         let access = self.options.compiler_access(
             named,
             [&[self.path.into()], &self.shared.borrow()[..]].concat(),
@@ -180,6 +210,10 @@ impl BuildDir<'_> {
         let message = ran
             .message
             .replace(&copy.display().to_string(), original)
+            .replace(
+                &self.path(COPIES).join("").display().to_string(),
+                &self.shown_root.borrow(),
+            )
             .trim_end()
             .to_owned();
         if self.options.is_confined()
@@ -285,6 +319,8 @@ pub(super) fn built<T>(
         options,
         inputs: RefCell::default(),
         shared: RefCell::default(),
+        readable: RefCell::default(),
+        shown_root: RefCell::default(),
     };
     build(&dir)?;
     dir.write_contents()?;

@@ -1,6 +1,7 @@
 //! A source as a judge takes it. A judge has one way to build each language, where we try several.
 
 use anyhow::{Result, bail};
+use pipefuzz_common::escape::visible;
 
 use super::languages::{java_on_its_own, without_encoding_line};
 use super::lexer::{split, tokens};
@@ -30,6 +31,15 @@ pub fn for_judge(
     standards: Standards,
     name_class: impl FnOnce(&str) -> String,
 ) -> Result<Converted> {
+    let alone = Source::new(&source.name, &source.text);
+    if let Some(other) = source.other_files().next()
+        && language.needs_its_project(&alone, options)
+    {
+        bail!(
+            "a judge takes one file, and this program also has {}",
+            visible(other.as_bytes(), false)
+        );
+    }
     let mut text = source.text.clone();
     let mut class = None;
     let mut extensions = vec![language.extensions[0]];

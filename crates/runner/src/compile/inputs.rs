@@ -33,12 +33,13 @@ pub struct NamedFiles {
 
 impl NamedFiles {
     pub fn of(source: &Source, language: &Language, options: &BuildOptions) -> NamedFiles {
+        let text = source.whole_text();
         NamedFiles {
             by_flags: access::named_by_flags(&language.users_words(options)),
             // The sandbox lets a compiler read nothing that only the source names.
-            is_named_by_source: !options.is_confined() && names_a_file(&source.text),
+            is_named_by_source: !options.is_confined() && names_a_file(&text),
             // The assembler reads the file of an `.incbin`, and lists nothing.
-            are_listed: language.lists_headers && !source.text.contains(".incbin"),
+            are_listed: language.lists_headers && !text.contains(".incbin"),
         }
     }
 

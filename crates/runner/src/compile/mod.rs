@@ -7,7 +7,9 @@ mod for_judge;
 mod inputs;
 mod languages;
 pub mod lexer;
+mod project;
 mod shims;
+mod signs;
 mod source;
 mod toolchain;
 
@@ -18,6 +20,9 @@ pub use cache_size::Leases;
 pub use for_judge::{Converted, Standards, for_judge};
 pub use inputs::{NamedFiles, OtherInputs};
 pub use languages::{Form, Language, extensions, flag_applies_to, tool_specs};
+pub use project::imports::USUAL_MODULES;
+pub use project::{Files, Finder, Project, is_part_name};
+pub use signs::reads_input;
 pub use source::Source;
 pub use toolchain::{ToolOption, Toolchains, words};
 

@@ -8,6 +8,7 @@ use pipefuzz_common::files::{digest, read_plain_file};
 use pipefuzz_common::text::decode_by_guess;
 
 use super::languages::{Form, Language};
+use super::project::{COPIES, Part, Project};
 
 #[derive(Clone)]
 pub struct Source {
@@ -17,6 +18,12 @@ pub struct Source {
     pub text: String,
     /// The file as it was saved, if it is a jar or is not in UTF-8.
     pub binary: Arc<[u8]>,
+    /// The other files of its program, if it has any.
+    pub project: Option<Arc<Project>>,
+}
+
+pub(super) fn clean_text(bytes: &[u8]) -> String {
+    decode_by_guess(bytes).replace("\r\n", "\n")
 }
 
 impl Source {
@@ -25,6 +32,7 @@ impl Source {
             name: name.into(),
             text: text.into(),
             binary: Arc::default(),
+            project: None,
         }
     }
 
@@ -37,11 +45,56 @@ impl Source {
     }
 
     pub fn fingerprint(&self) -> String {
-        digest([if self.text.is_empty() {
+        let mut contents = vec![if self.text.is_empty() {
             &self.binary
         } else {
             self.text.as_bytes()
-        }])
+        }];
+        if let Some(project) = &self.project {
+            contents.push(project.main.as_bytes());
+            for part in &project.parts {
+                contents.extend([part.path.as_bytes(), &part.bytes]);
+            }
+        }
+        digest(contents)
+    }
+
+    /// The path of its copy in a build. A single file gets the usual name.
+    pub(super) fn copy_name(&self, usual: &str) -> String {
+        match &self.project {
+            Some(project) => format!("{COPIES}/{}", project.main),
+            None => usual.into(),
+        }
+    }
+
+    /// The other files that its compiler or its host is told of.
+    pub(super) fn units(&self) -> impl Iterator<Item = &Part> {
+        self.project.iter().flat_map(|project| project.units())
+    }
+
+    /// The paths of its program's other files that hold code.
+    pub fn other_files(&self) -> impl Iterator<Item = &str> {
+        self.project.iter().flat_map(|project| project.code_files())
+    }
+
+    /// The code of all its program's files.
+    pub fn whole_text(&self) -> String {
+        let mut text = self.text.clone();
+        for part in self.project.iter().flat_map(|project| &project.parts) {
+            if part.role != super::project::Role::Data {
+                text.push('\n');
+                text += part.text();
+            }
+        }
+        text
+    }
+
+    /// What goes before the path of one of its other files in a message.
+    pub(super) fn shown_root(&self) -> String {
+        let project = self.project.as_ref();
+        project
+            .map(|project| project.shown_root(&self.name))
+            .unwrap_or_default()
     }
 
     pub fn from_bytes(bytes: &[u8], name: &str, language: &Language) -> Source {
@@ -51,7 +104,7 @@ impl Source {
                 ..Source::new(name, "")
             };
         }
-        let mut source = Source::new(name, &decode_by_guess(bytes).replace("\r\n", "\n"));
+        let mut source = Source::new(name, &clean_text(bytes));
         if !source.text.is_empty() && str::from_utf8(bytes).is_err() {
             source.binary = bytes.into();
         }

@@ -34,6 +34,8 @@ pub struct Launch {
     pub tool_folder: Option<PathBuf>,
     /// The path of our copy of the source, which a traceback names in place of the user's.
     pub source_copy: Option<PathBuf>,
+    /// The same for the folder of a project, with what the user calls it.
+    pub project_copy: Option<(PathBuf, String)>,
     pub sandbox: Option<Access>,
     /// It maps terabytes that it never touches, as a sanitizer does, so the kernel cannot limit its memory.
     pub maps_all_memory: bool,
@@ -69,6 +71,7 @@ impl Launch {
             links: Vec::new(),
             tool_folder: None,
             source_copy: None,
+            project_copy: None,
             sandbox: None,
             maps_all_memory: false,
             has_raw_memory: false,

@@ -178,10 +178,9 @@ impl Scratch {
         } else {
             read(0, STDERR_BYTES_READ)? + "\n" + &read(length - STDERR_BYTES_READ, length)?
         };
-        Ok(excerpt(
-            &text,
-            self.launch.source_copy.as_deref().and_then(Path::to_str),
-        ))
+        let project = self.launch.project_copy.as_ref().map(|(root, _)| root);
+        let own = project.or(self.launch.source_copy.as_ref());
+        Ok(excerpt(&text, own.and_then(|path| path.to_str())))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Telling that a source which does not compile was written for another compiler.
+//! Telling that a source which does not compile was written for another compiler, or needs a library.
 
 use crate::compile::lexer::{split, tokens};
 use crate::compile::{Language, Source};
@@ -27,7 +27,7 @@ pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Optio
         .collect();
     let code = tokens(&code);
     let errors = errors.join("\n");
-    match language.extensions[0] {
+    let of_dialect = match language.extensions[0] {
         "c" | "cpp" => for_microsoft(&code, &errors),
         "cs" => for_new_dotnet(&code, &errors).map(Into::into),
         "java" => needs_java_25(&code, message).then(|| NEEDS_JAVA_25.into()),
@@ -35,7 +35,40 @@ pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Optio
             .contains("Missing parentheses in call to")
             .then(|| PYTHON_2.into()),
         _ => None,
-    }
+    };
+    of_dialect.or_else(|| for_a_library(language, message).map(Into::into))
+}
+
+/// How to give a program a library, if the compiler misses one.
+fn for_a_library(language: &Language, message: &str) -> Option<&'static str> {
+    let says = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+    let has_class_path = std::env::var_os("CLASSPATH").is_some();
+    Some(match language.extensions[0] {
+        "c" if says(&["No such file", "file not found"]) => {
+            "A header was not found. Name its folder with --cflags=-IFOLDER; variables such as C_INCLUDE_PATH are not read."
+        }
+        "cpp" if says(&["No such file", "file not found"]) => {
+            "A header was not found. Name its folder with --cxxflags=-IFOLDER; variables such as CPLUS_INCLUDE_PATH are not read."
+        }
+        "java"
+            if says(&["does not exist"]) || (has_class_path && says(&["cannot find symbol"])) =>
+        {
+            "A class was not found, and CLASSPATH is not read. Put its source beside the program, or build the program yourself and give it with --command 'java -cp ...'."
+        }
+        "rs" if says(&[
+            "undeclared crate",
+            "unlinked crate",
+            "missing crate",
+            "can't find crate",
+        ]) =>
+        {
+            "It uses a crate. Put it in a Cargo project that has the crate in Cargo.toml, and name the project's folder."
+        }
+        "go" if says(&["cannot find package"]) => {
+            "It uses a package from elsewhere. Put it in a module with a go.mod, and name the module's folder."
+        }
+        _ => return None,
+    })
 }
 
 const NEEDS_JAVA_25: &str = "Its `main` is of a kind that needs Java 25. Name a newer JDK with --javac and --java, or \

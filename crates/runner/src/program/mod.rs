@@ -1,7 +1,7 @@
 //! A user's program: having it built, and running it on cases.
 
 mod dialects;
-pub mod hints;
+mod hints;
 mod modules;
 mod pool;
 mod prepare;
@@ -253,15 +253,19 @@ impl Program {
 
     /// What in its source would explain a failure.
     pub fn hints(&self) -> Vec<String> {
-        let own = self
+        let origin = self.origin.as_ref();
+        origin
+            .map(|origin| origin.hints.clone())
+            .unwrap_or_default()
+    }
+
+    /// The names of its files that hold code, apart from the main one.
+    pub fn other_files(&self) -> Vec<&str> {
+        let paths = self
             .origin
             .iter()
-            .flat_map(|origin| origin.hints.iter().cloned());
-        own.chain(
-            self.runner()
-                .and_then(|runner| runner.missing_sibling.get().cloned()),
-        )
-        .collect()
+            .flat_map(|origin| origin.source.other_files());
+        paths.filter_map(|path| path.rsplit('/').next()).collect()
     }
 
     /// Says so if it stopped running warm.
@@ -285,6 +289,7 @@ impl Program {
             kind: WarningKind::Compiler,
             message: format!("The compiler says: {}.", warning.message),
             line: Some(warning.line),
+            file: None,
             input: None,
         };
         let chosen_main = self
@@ -295,6 +300,7 @@ impl Program {
             kind: WarningKind::SeveralMains,
             message,
             line: None,
+            file: None,
             input: None,
         };
         compiled
@@ -321,12 +327,7 @@ impl Program {
             has_raw_memory: true,
             ..exec::Launch::cold(Vec::new(), limits)
         };
-        let runner = Runner::new(
-            "fake",
-            launch,
-            exec::fake::executors(respond),
-            hints::Clues::default(),
-        );
+        let runner = Runner::new("fake", launch, exec::fake::executors(respond));
         Program::new(
             "fake".into(),
             Vec::new(),

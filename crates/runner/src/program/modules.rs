@@ -1,8 +1,6 @@
 //! What to say of a module that a program imports and this machine does not have.
 
-/// The modules of Python and Node.js that solutions use.
-const USUAL: &str = "array bisect collections copy dataclasses decimal enum fileinput fractions functools heapq io \
-    itertools math numpy operator os pprint queue random re string sys threading time typing fs path readline util";
+use crate::compile::USUAL_MODULES;
 
 /// `line` is the runtime's message, which has the module's name in quotes.
 pub(super) fn missing(line: &str) -> Option<String> {
@@ -24,7 +22,7 @@ pub(super) fn missing(line: &str) -> Option<String> {
 
 fn nearest(name: &str) -> Option<&'static str> {
     let distance = |usual: &str| strsim::damerau_levenshtein(&name.to_lowercase(), usual);
-    let nearest = USUAL
+    let nearest = USUAL_MODULES
         .split_whitespace()
         .min_by_key(|usual| distance(usual))?;
     (nearest != name && distance(nearest) <= name.len().div_ceil(5)).then_some(nearest)

@@ -6,12 +6,11 @@ use std::io::Read;
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use pipefuzz_common::escape::{visible, visible_path, with_slashes};
+use pipefuzz_common::escape::{visible_path, with_slashes};
 use pipefuzz_common::{files, interrupt};
 
-use super::hints::{self, Clues};
 use super::runner::Runner;
-use super::{Built, Origin, Program, dialects};
+use super::{Built, Origin, Program, dialects, hints};
 use crate::compile::{
     BuildError, BuildOptions, Executable, Language, NamedFiles, OtherInputs, Source, extensions,
     words,
@@ -52,21 +51,12 @@ fn argument(path: &str) -> String {
 }
 
 impl Built {
-    pub(super) fn ready(name: &str, launch: Launch, clues: Clues) -> Built {
-        Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start), clues).into())
+    pub(super) fn ready(name: &str, launch: Launch) -> Built {
+        Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start)).into())
     }
 }
 
 impl Program {
-    /// Builds a text that need not be in any file.
-    pub fn from_source(
-        source: &Source,
-        language: &'static Language,
-        options: &BuildOptions,
-    ) -> Result<Program> {
-        Program::with_siblings(source, language, options, Vec::new())
-    }
-
     /// A file that could not be read, for this reason.
     pub fn unreadable(name: &str, reason: &str) -> Program {
         Program::new(
@@ -87,12 +77,11 @@ impl Program {
         )
     }
 
-    /// `siblings` are the names of the sources beside it.
-    pub fn with_siblings(
+    /// Builds a text that need not be in any file.
+    pub fn from_source(
         source: &Source,
         language: &'static Language,
         options: &BuildOptions,
-        siblings: Vec<String>,
     ) -> Result<Program> {
         let options = &BuildOptions {
             leases: Default::default(),
@@ -145,18 +134,15 @@ impl Program {
                 ..
             }) => {
                 origin.hints = hints::hints(
-                    &source.text,
+                    &source.whole_text(),
                     compiled_text.as_deref(),
                     language.line_comment,
                 );
                 origin.warnings = warnings;
                 origin.chosen_main = chosen_main;
-                Built::ready(&source.name, launch, Clues { siblings })
+                Built::ready(&source.name, launch)
             }
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
-                origin
-                    .hints
-                    .extend(hints::missing_sibling(&message, &siblings));
                 origin
                     .hints
                     .extend(dialects::hint(source, language, &message));
@@ -183,12 +169,16 @@ impl Program {
         let Some(language) = Language::of(path) else {
             return Program::from_executable(path, &options.for_users_own(), true);
         };
-        let source = Source::read(path, &visible_path(path), language)?;
-        let program = Program::with_siblings(&source, language, options, hints::siblings(path))?;
-        Ok(Program {
+        let source = Source::read_with_project(path, &visible_path(path), language)?;
+        Ok(Program::from_source(&source, language, options)?.found_at(path))
+    }
+
+    /// Its name may have escapes, so a command line names it by this path.
+    pub fn found_at(self, path: &Path) -> Program {
+        Program {
             arguments: vec![argument(&path.to_string_lossy())],
-            ..program
-        })
+            ..self
+        }
     }
 
     /// An executable that was found in a folder.
@@ -218,14 +208,14 @@ impl Program {
                 keeps_home,
                 ..Launch::cold(vec![path::absolute(path)?.into()], options.limits)
             };
-            Built::ready(&name, options.confined_executable(launch), Clues::default())
+            Built::ready(&name, options.confined_executable(launch))
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
     }
 
     /// The command runs in a scratch folder, so each word that names something here becomes a full path. A bare word
     /// such as `run` may be a path or a subcommand, so it stays as it is and gets a link in that folder.
-    pub fn from_command(line: &str, options: &BuildOptions) -> Result<Program> {
+    pub fn from_command(line: &str, name: String, options: &BuildOptions) -> Result<Program> {
         let words = words(line)?;
         let (executable, arguments) = words.split_first().context("--command is empty")?;
         let found = which::which(executable)
@@ -259,18 +249,13 @@ impl Program {
                 .filter_map(|path| fs::read(path).ok()),
         );
         let plain = resolved.into_iter().map(OsString::from).collect();
-        let name = visible(line.as_bytes(), false);
         let launch = Launch {
             inherits_env: true,
             keeps_home: true,
             links,
             ..Launch::cold(plain, options.limits)
         };
-        let state = Built::ready(
-            &name,
-            options.for_users_own().confined(launch),
-            Clues::default(),
-        );
+        let state = Built::ready(&name, options.for_users_own().confined(launch));
         let program = Program::new(
             name,
             vec!["--command".into(), line.into()],

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -10,7 +10,6 @@ use pipefuzz_common::interrupt::Interrupted;
 use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
 
 use super::Case;
-use super::hints::{self, Clues};
 use super::pool::IdleExecutors;
 use super::spot_check::WarmState;
 use super::verdict::{file_size_fault, outcome, sandbox_refusal, setup_fault};
@@ -43,8 +42,6 @@ pub(super) struct Runner {
     start_executor: StartExecutor,
     idle_executors: IdleExecutors,
     warm_state: Mutex<WarmState>,
-    clues: Clues,
-    pub(super) missing_sibling: OnceLock<String>,
     pub(super) seed: AtomicU64,
     /// How many runs have been repeated.
     repeats: AtomicU64,
@@ -66,20 +63,13 @@ struct Session<'a> {
 }
 
 impl Runner {
-    pub(super) fn new(
-        name: &str,
-        launch: Launch,
-        start_executor: StartExecutor,
-        clues: Clues,
-    ) -> Runner {
+    pub(super) fn new(name: &str, launch: Launch, start_executor: StartExecutor) -> Runner {
         Runner {
             name: name.into(),
             launch,
             start_executor,
             idle_executors: IdleExecutors::new(),
             warm_state: Mutex::default(),
-            clues,
-            missing_sibling: OnceLock::new(),
             seed: AtomicU64::new(0),
             repeats: AtomicU64::new(0),
             fails_by_itself: AtomicBool::new(false),
@@ -89,12 +79,7 @@ impl Runner {
 
     /// The same program, started another way. It does not try again a way of running that this one gave up.
     pub(super) fn variant(&self, name: &str, launch: Launch) -> Runner {
-        let variant = Runner::new(
-            name,
-            launch,
-            self.start_executor.clone(),
-            self.clues.clone(),
-        );
+        let variant = Runner::new(name, launch, self.start_executor.clone());
         variant.warm_state().way = self.warm_state().way;
         variant
     }
@@ -151,6 +136,7 @@ impl Runner {
                 kind,
                 message: message.into(),
                 line: None,
+                file: None,
                 input: Some(case.input.clone()),
             });
         }
@@ -373,7 +359,10 @@ impl Session<'_> {
                 .stderr
                 .replace(&*copy.to_string_lossy(), &self.runner.name);
         }
-        let Runner { launch, clues, .. } = self.runner;
+        let launch = &self.runner.launch;
+        if let Some((copy, shown)) = &launch.project_copy {
+            run.stderr = run.stderr.replace(&*copy.to_string_lossy(), shown);
+        }
         let outcome = self.outcome(case, &run);
         if outcome.verdict != Verdict::Ok
             && let Some(reason) = file_size_fault(&run, exec::hard_limits())
@@ -387,12 +376,10 @@ impl Session<'_> {
         {
             bail!(SetupFault(reason));
         }
-        if !matches!(run.end, End::Exit(0)) {
-            if let Some(hint) = hints::missing_sibling(&run.stderr, &clues.siblings) {
-                drop(self.runner.missing_sibling.set(hint));
-            } else if let Some(reason) = setup_fault(&run, launch, exec::hard_limits()) {
-                bail!(SetupFault(reason));
-            }
+        if run.end != End::Exit(0)
+            && let Some(reason) = setup_fault(&run, launch, exec::hard_limits())
+        {
+            bail!(SetupFault(reason));
         }
         if outcome.verdict == Verdict::TimeLimit && !timed_out_before {
             self.spawn(case, true)

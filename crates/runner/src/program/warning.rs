@@ -7,6 +7,8 @@ pub struct Warning {
     pub message: String,
     /// The line of the source, counted from 1.
     pub line: Option<usize>,
+    /// The file of that line, unless it is the main one.
+    pub file: Option<String>,
     pub input: Option<String>,
 }
 

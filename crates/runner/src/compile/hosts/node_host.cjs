@@ -1,9 +1,10 @@
 // Runs a CommonJS program once for each case, and lets no global survive: it removes new ones, or else
 // takes a fresh context each time.
-// The argument is the program's file. exec/supervisor/host.rs has the protocol.
+// The arguments are its main file and its own modules. exec/supervisor/host.rs has the protocol.
 "use strict";
 const { Console } = require("console");
 const fs = require("fs");
+const { createRequire } = require("module");
 const path = require("path");
 const { Readable, Writable } = require("stream");
 const { format } = require("util");
@@ -25,13 +26,17 @@ const INDIRECT = /\b(global|globalThis|__proto__|[gs]etPrototypeOf|eval|Function
 /** Old contexts are collected late, so the host asks to be replaced once it has grown by this much. */
 const MOST_GROWTH = 96 << 20;
 
-const file = process.argv[2];
-const source = fs.readFileSync(file, "utf8").replace(/^#!.*/, "");
-const wrapped = `(process, console) => function (exports, require, module, __filename, __dirname) {${source}\n}`;
-const script = new vm.Script(wrapped, { filename: file });
+const files = process.argv.slice(2).map((name) => fs.realpathSync(name));
+const file = files[0];
+const texts = files.map((name) => fs.readFileSync(name, "utf8").replace(/^#!.*/, ""));
+const source = texts.join("\n");
 const { PIPEFUZZ_REUSE: isInPlace, ...environment } = process.env;
-// It is evaluated once, so that what the engine has learnt about the program's functions is kept.
-const bindInPlace = isInPlace && script.runInThisContext();
+const compiled = new Map(files.map((name, index) => [name, compile(name, texts[index])]));
+/**
+ * The file of each module that a file has asked for by a relative path.
+ * @type {Map<string, string>}
+ */
+const resolved = new Map();
 const needsWholeConsole = /\bconsole\b(?!\.(log|error)\b)/.test(source);
 const firstMemory = process.memoryUsage.rss();
 
@@ -42,12 +47,29 @@ const firstMemory = process.memoryUsage.rss();
  */
 let current;
 
+/** @type {(name: string, text: string) => { script: vm.Script, inPlace: Function | undefined }} */
+function compile(name, text) {
+  const body = name.endsWith(".json") ? `module.exports = JSON.parse(${JSON.stringify(text)});` : text;
+  const wrapped = `(process, console) => function (exports, require, module, __filename, __dirname) {${body}\n}`;
+  const script = new vm.Script(wrapped, { filename: name });
+  // It is evaluated once, so that what the engine has learnt about the program's functions is kept.
+  return { script, inPlace: isInPlace ? script.runInThisContext() : undefined };
+}
+
+/** @type {(name: string, from: string) => string} */
+function resolve(name, from) {
+  const key = `${from}\0${name}`;
+  const found = resolved.get(key) ?? createRequire(from).resolve(name);
+  resolved.set(key, found);
+  return found;
+}
+
 /** Refuses to host a program that reaches for more than we can renew. */
 function refuseUnknownNames() {
   /** @type {(pattern: RegExp, known: string[]) => string | undefined} */
   const unknown = (pattern, known) => [...source.matchAll(pattern)].find((match) => !known.includes(match[1]))?.[0];
   const found =
-    unknown(/\brequire\(\s*["'`](?:node:)?([^"'`]*)["'`]\s*\)/g, MODULES) ??
+    unknown(/\brequire\(\s*["'`](?:node:)?([^."'`][^"'`]*)["'`]\s*\)/g, MODULES) ??
     unknown(/\bprocess\.(\w+)/g, [...SHARED_FIELDS, ...OWN_FIELDS]) ??
     unknown(/\b(structuredClone|import|createReadStream|closeSync)\b/g, []);
   if (found) {
@@ -138,11 +160,32 @@ function runCase() {
   for (const name of SHARED_FIELDS) Reflect.set(own, name, Reflect.get(process, name));
   current = { began: process.cpuUsage(), process: own };
   const output = needsWholeConsole ? new Console(own.stdout, own.stderr, false) : { log: logger(1), error: logger(2) };
-  const module = { exports: {} };
-  /** @param {string} name */
-  const load = (name) => (name.replace("node:", "") === "process" ? own : require(name));
-  const main = (bindInPlace || script.runInContext(freshContext(own, output)))(own, output);
-  main.call(module.exports, module.exports, Object.assign(load, { main: module }), module, file, path.dirname(file));
+  runModules(own, output);
+}
+
+/** Runs the main file, and each of its own modules when this case first asks for it. */
+function runModules(/** @type {object} */ own, /** @type {object} */ output) {
+  const context = isInPlace ? undefined : freshContext(own, output);
+  /** @type {Map<string, { exports: object }>} */
+  const loaded = new Map();
+  /** @type {(name: string) => object} */
+  const run = (name) => {
+    const known = loaded.get(name);
+    if (known) return known.exports;
+    const code = compiled.get(name);
+    if (!code) throw new Error(`${name} is not one of the program's files`);
+    const module = { exports: {} };
+    loaded.set(name, module);
+    /** @param {string} wanted */
+    const load = (wanted) => {
+      if (wanted.startsWith(".")) return run(resolve(wanted, name));
+      return wanted.replace("node:", "") === "process" ? own : require(wanted);
+    };
+    const body = (context ? code.script.runInContext(context) : code.inPlace)(own, output);
+    body.call(module.exports, module.exports, Object.assign(load, { main: loaded.get(file) }), module, name, path.dirname(name));
+    return module.exports;
+  };
+  run(file);
 }
 
 /** @type {(process: object, console: object) => vm.Context} */

@@ -23,13 +23,20 @@ def depends_on_hashes(tree):  # type: (ast.AST) -> bool
 
 
 sys.tracebacklimit = 0
-with open(sys.argv[1], "rb") as file:
-    source = file.read()
-compile(source, sys.argv[1], "exec")
-try:
-    may_depend = depends_on_hashes(ast.parse(source))
-except RuntimeError:
-    # Its tree is too deep to be built, although it compiles.
-    may_depend = True
-if may_depend:
-    print("pipefuzz: hashes")
+for path in sys.argv[1:]:
+    with open(path, "rb") as file:
+        source = file.read()
+    try:
+        compile(source, path, "exec")
+    except SyntaxError:
+        # The program may never come to import a module.
+        if path == sys.argv[1]:
+            raise
+        continue
+    try:
+        may_depend = depends_on_hashes(ast.parse(source))
+    except RuntimeError:
+        # Its tree is too deep to be built, although it compiles.
+        may_depend = True
+    if may_depend:
+        print("pipefuzz: hashes")

@@ -1,5 +1,7 @@
 """Compiles a program once, and runs it for each case. exec/supervisor/host.rs has the protocol.
 
+The arguments are its main file and its own modules, which each case imports anew.
+
 A program that can change nothing outside its own globals runs in this process, with fresh globals and streams. Any other
 is forked. Either way it must start and end as `python program.py` would, at a fraction of the cost.
 """
@@ -14,6 +16,12 @@ import io
 import os
 import sys
 import time
+from importlib.machinery import ModuleSpec
+from types import CodeType, ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
 
 COMMANDS = 198
 REPORTS = 199
@@ -68,7 +76,11 @@ def can_run_in_place() -> bool:
     def named(*operations: str) -> "set[str]":
         return {step.argval for step in steps if step.opname in operations}
 
-    imports = named("IMPORT_NAME")
+    # A relative import may have no name, and one from a package has only its last parts.
+    own_parts = {part for name in own_modules for part in name.split(".")}
+    imports = {name for name in named("IMPORT_NAME") if name and name.split(".")[0] not in own_parts}
+    if own_parts & set(sys.modules) or own_parts & getattr(sys, "stdlib_module_names", own_parts):
+        return False
     if not imports <= STATELESS or names & INDIRECT or "PyPy" in sys.version:
         return False
     for name in imports:
@@ -101,14 +113,59 @@ def hide_frames() -> None:
     vars(sys)["setrecursionlimit"] = lambda limit: set_limit(limit + count if 0 < limit < 2**31 - count else limit)
 
 
-def flush() -> bool:
+def flush_stream(stream: "io.IOBase | TextIO | None") -> bool:
     try:
-        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-            if stream is not None and not getattr(stream, "closed", False):
-                stream.flush()
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
     except (OSError, ValueError, AttributeError):
         return False
     return True
+
+
+def flush() -> bool:
+    flushed = flush_stream(sys.stdout) and flush_stream(sys.stderr)
+    # The program may have taken this one's buffer for a stream of its own, which is no error.
+    flush_stream(sys.__stdout__)
+    return flushed
+
+
+def compiled(path: str) -> CodeType:
+    with open(path, "rb") as source:
+        return compile(source.read(), path, "exec", dont_inherit=True)
+
+
+def module_name(path: str) -> str:
+    parts = os.path.relpath(path, os.path.dirname(sys.argv[0]))[: -len(".py")].split(os.sep)
+    return ".".join(parts[:-1] if parts[-1] == "__init__" else parts)
+
+
+class OwnModules:
+    """Imports the program's modules from code that was compiled once."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "ModuleSpec | None":
+        if name not in own_modules:
+            return None
+        file = own_modules[name].co_filename
+        spec = ModuleSpec(name, self, origin=file)  # type: ignore[arg-type]
+        if file.endswith("__init__.py"):
+            spec.submodule_search_locations = [os.path.dirname(file)]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        module.__file__ = own_modules[module.__name__].co_filename
+        exec(own_modules[module.__name__], vars(module))
+
+
+def forget_own_modules(is_forked: bool) -> None:
+    for name in own_names:
+        module = sys.modules.pop(name, None)
+        if module is not None:
+            if is_forked:
+                finalize_in_order(vars(module))
+            vars(module).clear()
 
 
 def finalize_in_order(variables: "dict[str, object]") -> None:
@@ -148,6 +205,7 @@ def run(is_forked: bool) -> int:
         finalize_in_order(vars(program))
     # Closes files such as an `open(1, "w")` that was never flushed.
     vars(program).clear()
+    forget_own_modules(is_forked)
     if is_forked or opens_files:
         gc.collect()
         flush()
@@ -214,10 +272,15 @@ def serve_in_place() -> None:
             os.lseek(0, 0, os.SEEK_SET)
 
 
-sys.argv = sys.argv[1:]
-with open(sys.argv[0], "rb") as source:
-    code = compile(source.read(), sys.argv[0], "exec", dont_inherit=True)
-bodies = [code]
+module_files = sys.argv[2:]
+sys.argv = sys.argv[1:2]
+code = compiled(sys.argv[0])
+own_modules = {module_name(path): compiled(path) for path in module_files}
+# A package needs no file of its own.
+own_names = {name.rsplit(".", count)[0] for name in own_modules for count in range(name.count(".") + 1)}
+if own_names & (set(sys.modules) | STATELESS | {"dis", "resource", "struct", "threading"}):
+    sys.exit("one of its modules has the name of one of Python's")
+bodies = [code, *own_modules.values()]
 for body in bodies:
     bodies.extend(constant for constant in body.co_consts if isinstance(constant, type(code)))
 names = {name for body in bodies for name in body.co_names}
@@ -228,6 +291,9 @@ opens_files = bool(names & {"open", "FileIO", "open_code"})
 for name in names & (STATELESS | {"threading"}):
     __import__(name)
 hide_frames()
+if own_modules:
+    sys.path[0] = os.path.dirname(sys.argv[0])
+    sys.meta_path.insert(0, OwnModules())
 
 # Held, so that our own globals outlive the swap.
 host = sys.modules["__main__"]

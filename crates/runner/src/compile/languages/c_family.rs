@@ -8,10 +8,12 @@ use std::process::Command;
 use super::{Form, Language, first_that_compiles, native, optional};
 use crate::compile::cache::{self, BuildDir};
 use crate::compile::toolchain::{Home, Tool, ToolOption, ToolSpec};
-use crate::compile::{BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source};
+use crate::compile::{
+    BuildError, BuildOptions, BuildResult, CompilerWarning, Executable, Source, project,
+};
 use crate::exec::{self, Launch, Limits};
 
-pub(super) static C: Language = Language {
+pub(in crate::compile) static C: Language = Language {
     extensions: &["c"],
     line_comment: "//",
     has_sanitizers: true,
@@ -19,9 +21,10 @@ pub(super) static C: Language = Language {
     form: Form::StartsAt("main"),
     empty_program: Some("int main() {}"),
     tools: &[&CC, &CXX],
+    gather: project::c_family::gather,
     build: build_c,
 };
-pub(super) static CPP: Language = Language {
+pub(in crate::compile) static CPP: Language = Language {
     extensions: &["cpp", "cc", "cxx", "c++"],
     line_comment: "//",
     has_sanitizers: true,
@@ -29,6 +32,7 @@ pub(super) static CPP: Language = Language {
     form: Form::StartsAt("main"),
     empty_program: Some("int main() {}"),
     tools: &[&CXX],
+    gather: project::c_family::gather,
     build: build_cpp,
 };
 
@@ -159,7 +163,7 @@ fn build(
     let own_stack = own_stack_flag(options.limits);
     let [linked, own] = [&stack, &own_stack].map(|flag| flag.as_deref().unwrap_or_default());
     let ingredients = [
-        &source.text,
+        &source.fingerprint(),
         &tool.identity,
         file,
         native::HOST,
@@ -168,11 +172,11 @@ fn build(
         &standards.concat(),
     ];
     let folder = cache::built(options, &ingredients, |dir| {
-        let copy = write_source(dir, file, &source.text)?;
+        let copy = write_source(dir, source, file, &source.text)?;
         let object = dir.argument("main.o");
-        let (command, message) = first_that_compiles(standards, |standard| {
+        let (command, message, others) = first_that_compiles(standards, |standard| {
             let command = move || {
-                let mut command = compiler(dir, tool, file);
+                let mut command = compiler(dir, tool, source, file);
                 command.args([standard, "-O2"]).args(&tool.flags);
                 command
             };
@@ -184,9 +188,11 @@ fn build(
                 .arg(&copy)
                 .arg("-o")
                 .arg(&object);
+            let message = compile_with_headers(dir, &mut compile, &copy, source)?;
             Ok((
                 command,
-                compile_with_headers(dir, &mut compile, &copy, source)?,
+                message,
+                compile_units(dir, source, &copy, command)?,
             ))
         })?;
         dir.write(
@@ -215,10 +221,12 @@ fn build(
             )?;
         }
         let link = |inputs: &[&OsStr], executable: &str| {
+            let mut inputs = inputs.to_vec();
+            inputs.extend(others.iter().map(|object| object.as_os_str()));
             link(
                 dir,
                 tool,
-                inputs,
+                &inputs,
                 stack.as_deref(),
                 executable,
                 &source.name,
@@ -288,19 +296,30 @@ fn build_sanitized(
 ) -> BuildResult<Executable> {
     let built = cache::built(
         options,
-        &[&source.text, &tool.identity, file, "sanitized"],
+        &[&source.fingerprint(), &tool.identity, file, "sanitized"],
         |dir| {
             let copy = write_source(
                 dir,
+                source,
                 file,
                 &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text),
             )?;
             first_that_compiles(standards, |standard| {
-                let mut command = compiler(dir, tool, file);
-                command.args([standard, "-w"]).args(SANITIZERS);
+                let start = || {
+                    let mut command = compiler(dir, tool, source, file);
+                    command.args([standard, "-w"]).args(SANITIZERS);
+                    command
+                };
+                let others = compile_units(dir, source, &copy, || {
+                    let mut command = start();
+                    command.args(&tool.flags);
+                    command
+                })?;
+                let mut command = start();
                 command
                     .args(native::stack_flag(options.limits, false))
                     .arg(&copy)
+                    .args(others)
                     .arg("-lm")
                     .args(&tool.flags);
                 compile_with_headers(
@@ -361,8 +380,17 @@ fn own_stack_flag(limits: Limits) -> Option<String> {
 }
 
 /// The compiler, with what makes it take a source as a judge does.
-fn compiler(dir: &BuildDir, tool: &Tool, file: &str) -> Command {
+fn compiler(dir: &BuildDir, tool: &Tool, source: &Source, file: &str) -> Command {
     let mut command = dir.command(tool);
+    for folder in source
+        .project
+        .iter()
+        .flat_map(|project| project::c_family::header_folders(project))
+    {
+        for flag in ["-iquote", "-idirafter"] {
+            command.arg(flag).arg(dir.argument(&folder));
+        }
+    }
     command
         .args(DEFINES)
         .arg("-idirafter")
@@ -374,13 +402,34 @@ fn compiler(dir: &BuildDir, tool: &Tool, file: &str) -> Command {
 }
 
 /// Also writes our headers. `bits/stdc++.h` is found only if the compiler has none of that name.
-fn write_source(dir: &BuildDir, file: &str, text: &str) -> BuildResult<PathBuf> {
-    if text.contains("bits/stdc++.h") {
-        pipefuzz_common::files::create_folder(&dir.path("bits")).map_err(BuildError::NoRoom)?;
+fn write_source(dir: &BuildDir, source: &Source, file: &str, text: &str) -> BuildResult<PathBuf> {
+    if source.whole_text().contains("bits/stdc++.h") {
         dir.write("bits/stdc++.h", ALL_HEADERS)?;
     }
     dir.write("old_c.h", OLD_C)?;
-    dir.write(file, text).map(|_| dir.argument(file))
+    Ok(dir.argument(&dir.write_source(source, file, text)?))
+}
+
+/// Compiles a project's other sources, and returns their object files.
+fn compile_units(
+    dir: &BuildDir,
+    source: &Source,
+    copy: &Path,
+    command: impl Fn() -> Command,
+) -> BuildResult<Vec<PathBuf>> {
+    let mut objects = Vec::new();
+    for unit in source.units() {
+        let object = dir.argument(&format!("unit-{}.o", objects.len()));
+        let mut compile = command();
+        compile
+            .arg("-c")
+            .arg(dir.argument(&unit.copy_name()))
+            .arg("-o")
+            .arg(&object);
+        compile_with_headers(dir, &mut compile, copy, source)?;
+        objects.push(object);
+    }
+    Ok(objects)
 }
 
 /// Compiles, and makes the build depend on each header that was read.

@@ -2,7 +2,7 @@
 
 use super::{Allowance, Form, Language};
 use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
-use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache, project};
 use crate::exec::Launch;
 
 pub(super) static CSHARP: Language = Language {
@@ -13,6 +13,7 @@ pub(super) static CSHARP: Language = Language {
     form: Form::StartsAt("Main"),
     empty_program: Some("class Empty { static void Main() {} }"),
     tools: &[&MCS, &MONO],
+    gather: project::by_name::gather,
     build,
 };
 
@@ -47,8 +48,8 @@ const ALLOWANCE: Allowance = Allowance {
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let mcs = options.tools.find(&MCS)?;
     let mono = options.tools.find(&MONO)?;
-    let folder = cache::built(options, &[&source.text, &mcs.identity], |dir| {
-        let copy = dir.write("Main.cs", &source.text)?;
+    let folder = cache::built(options, &[&source.fingerprint(), &mcs.identity], |dir| {
+        let copy = dir.path(&dir.write_source(source, "Main.cs", &source.text)?);
         let mut command = mcs.command();
         command.args([
             "-optimize+",
@@ -61,10 +62,11 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         ]);
         command.args(
             source
-                .text
+                .whole_text()
                 .contains("System.Numerics")
                 .then_some("-r:System.Numerics"),
         );
+        command.args(source.units().map(|unit| dir.path(&unit.copy_name())));
         dir.compile(
             command
                 .arg(format!("-out:{}", dir.path("main.exe").display()))

@@ -16,6 +16,7 @@ pub(super) static JAR: Language = Language {
     form: Form::Binary,
     empty_program: None,
     tools: &[&JAVAC, &RUNTIME],
+    gather: |_| {},
     build,
 };
 

@@ -9,7 +9,7 @@ use pipefuzz_common::escape::visible;
 
 use super::jvm::{self, JAVAC, RUNTIME};
 use super::{Form, Language};
-use crate::compile::{BuildError, BuildOptions, BuildResult, Executable, Source, lexer};
+use crate::compile::{BuildError, BuildOptions, BuildResult, Executable, Source, lexer, project};
 
 pub(super) static JAVA: Language = Language {
     extensions: &["java"],
@@ -19,6 +19,7 @@ pub(super) static JAVA: Language = Language {
     form: Form::StartsAt("main"),
     empty_program: Some("class Main { public static void main(String[] words) {} }"),
     tools: &[&JAVAC, &RUNTIME],
+    gather: project::by_name::gather,
     build,
 };
 

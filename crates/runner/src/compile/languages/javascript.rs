@@ -2,7 +2,7 @@
 
 use super::{Allowance, Form, Language, first_that_compiles};
 use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
-use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache, project};
 use crate::exec::{self, Launch};
 
 pub(super) static JAVASCRIPT: Language = Language {
@@ -13,6 +13,7 @@ pub(super) static JAVASCRIPT: Language = Language {
     form: Form::Script,
     empty_program: Some(""),
     tools: &[&NODE],
+    gather: project::imports::gather_javascript,
     build,
 };
 
@@ -52,10 +53,26 @@ fn detects_modules(identity: &str) -> bool {
     }
 }
 
+fn has_module_syntax(text: &str) -> bool {
+    text.lines()
+        .any(|line| line.starts_with("import ") || line.starts_with("export "))
+}
+
+/// Says what kind the project's `.js` files are, since its own `package.json` is not copied.
+fn package_file(source: &Source, is_module: bool) -> &'static str {
+    let mut modules = source.units().filter(|unit| unit.path.ends_with(".js"));
+    if (is_module && source.name.ends_with(".js"))
+        || modules.any(|unit| has_module_syntax(unit.text()))
+    {
+        r#"{"type": "module"}"#
+    } else {
+        r#"{"type": "commonjs"}"#
+    }
+}
+
 fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let node = options.tools.find(&NODE)?;
-    let is_module = source.name.ends_with(".mjs")
-        || source.text.lines().any(|line| line.starts_with("import "));
+    let is_module = source.name.ends_with(".mjs") || has_module_syntax(&source.text);
     let mut files = vec![if is_module { MODULE } else { SCRIPT }];
     if !is_module && !source.name.ends_with(".cjs") && detects_modules(&node.identity) {
         files.push(MODULE);
@@ -63,11 +80,23 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     let (folder, file) = first_that_compiles(files, |file| {
         let folder = cache::built(
             options,
-            &[&source.text, &node.identity, file, HOST, AS_ON_LINUX],
+            &[
+                &source.fingerprint(),
+                &node.identity,
+                file,
+                HOST,
+                AS_ON_LINUX,
+            ],
             |dir| {
                 dir.write("host.cjs", HOST)?;
                 dir.write("as_on_linux.cjs", AS_ON_LINUX)?;
-                let copy = dir.write(file, &source.text)?;
+                if source.project.is_some() {
+                    dir.write(
+                        &format!("{}/package.json", project::COPIES),
+                        package_file(source, file == MODULE),
+                    )?;
+                }
+                let copy = dir.path(&dir.write_source(source, file, &source.text)?);
                 dir.compile(
                     node.command().arg("--check").arg(&copy),
                     &copy,
@@ -88,10 +117,13 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         "--stack-size={}",
         (memory / 2).min(exec::hard_limits().stack_for(limits) * 3 / 4) >> 10
     );
-    let start = |files: &[&str]| {
+    let main = source.copy_name(file);
+    let mut hosted = vec!["host.cjs".to_owned(), main.clone()];
+    hosted.extend(source.units().map(|module| module.copy_name()));
+    let start = |files: &[String]| {
         let files = ["as_on_linux.cjs"]
-            .iter()
-            .chain(files)
+            .into_iter()
+            .chain(files.iter().map(String::as_str))
             .map(|file| folder.join(file).into());
         node.invocation(
             &[heap.clone(), stack.clone()],
@@ -102,11 +134,12 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         )
     };
     // A module cannot be loaded into a fresh context without an experimental flag.
-    let warm = (file == SCRIPT).then(|| start(&["host.cjs", file]));
+    let has_module = file == MODULE || source.units().any(|unit| has_module_syntax(unit.text()));
+    let warm = (!has_module).then(|| start(&hosted));
     Ok(Launch {
         warm,
-        source_copy: Some(folder.join(file)),
-        ..Launch::cold(start(&[file]), limits)
+        source_copy: Some(folder.join(&main)),
+        ..Launch::cold(start(&[main]), limits)
     }
     .into())
 }

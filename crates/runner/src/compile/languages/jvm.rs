@@ -179,7 +179,9 @@ pub(super) fn compile(
     options: &BuildOptions,
 ) -> BuildResult<PathBuf> {
     let javac = options.tools.find(&JAVAC)?;
-    let folder = cache::built(options, &[&source.text, &javac.identity], |dir| {
+    let folder = cache::built(options, &[&source.fingerprint(), &javac.identity], |dir| {
+        dir.write_source(source, "source.txt", &source.text)?;
+        // The compiler wants a public class in a file of its name, and a judge renames the file to suit it.
         let copy = dir.write(&format!("{}.java", class_name(file_stem)?), &source.text)?;
         pipefuzz_common::files::create_folder(&dir.path("classes")).map_err(BuildError::NoRoom)?;
         let mut command = javac.command();
@@ -201,6 +203,7 @@ pub(super) fn compile(
             .arg("-XDstringConcat=inline")
             .arg("-cp")
             .arg(dir.path("classes"));
+        command.args(source.units().map(|unit| dir.path(&unit.copy_name())));
         dir.compile(
             command.arg("-d").arg(dir.path("classes")).arg(&copy),
             &copy,

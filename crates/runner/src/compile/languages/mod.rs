@@ -1,6 +1,7 @@
 //! How each language is compiled and started. A language is a file here and an entry in [`ALL`].
 
 mod c_family;
+mod cargo;
 mod csharp;
 mod go;
 mod jar;
@@ -17,9 +18,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::anyhow;
+pub(super) use c_family::{C, CPP};
 pub(super) use java::on_its_own as java_on_its_own;
+use pipefuzz_common::escape::visible;
 pub(super) use python::without_encoding_line;
 
+use super::project::{COPIES, Gathering};
 use super::toolchain::{self, ToolSpec};
 use super::{BuildError, BuildOptions, BuildResult, Executable, Source};
 use crate::exec::{self, End, Launch, Limits};
@@ -38,6 +42,9 @@ static ALL: &[&Language] = &[
     &csharp::CSHARP,
 ];
 
+/// How linkers and Go say that a name is defined twice.
+const TWO_MAINS: [&str; 3] = ["multiple definition", "duplicate symbol", "redeclared"];
+
 pub struct Language {
     /// The usual one comes first.
     pub extensions: &'static [&'static str],
@@ -50,6 +57,8 @@ pub struct Language {
     empty_program: Option<&'static str>,
     /// The tools that it may need. Each gets a flag.
     tools: &'static [&'static ToolSpec],
+    /// Finds the other files that a main file uses.
+    pub(super) gather: fn(&mut Gathering),
     build: fn(&Source, &BuildOptions) -> BuildResult<Executable>,
 }
 
@@ -94,7 +103,7 @@ impl Language {
     }
 
     pub fn build(&self, source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
-        let mut built = (self.build)(source, options)?;
+        let mut built = self.build_project_or_file(source, options)?;
         // Hosts take their orders on descriptors that Windows does not have.
         if options.cold || !cfg!(unix) {
             built.launch.warm = None;
@@ -103,6 +112,54 @@ impl Language {
             launch: options.confined(built.launch),
             ..built
         })
+    }
+
+    fn build_project_or_file(
+        &self,
+        source: &Source,
+        options: &BuildOptions,
+    ) -> BuildResult<Executable> {
+        let Some(project) = &source.project else {
+            return (self.build)(source, options);
+        };
+        let error = match &project.fault {
+            Some(fault) => anyhow!("{fault}.").into(),
+            None => match (self.build)(source, options) {
+                Ok(mut built) => {
+                    let copy = built.launch.source_copy.as_deref();
+                    let root =
+                        copy.and_then(|copy| copy.ancestors().nth(project.main.split('/').count()));
+                    if let Some(root) = root.filter(|root| root.ends_with(COPIES)) {
+                        built.launch.project_copy = Some((root.join(""), source.shown_root()));
+                    }
+                    return Ok(built);
+                }
+                Err(error) => error,
+            },
+        };
+        // A file may have been taken only because it shares a name with something, and a manifest may be a stray one.
+        if self.form != Form::Script
+            && let Ok(built) = (self.build)(&Source::new(&source.name, &source.text), options)
+        {
+            return Ok(built);
+        }
+        if let BuildError::Rejected(message) = &error
+            && let Some(second) = project.second_main(self)
+            && TWO_MAINS.iter().any(|sign| message.contains(sign))
+        {
+            let names = visible(
+                format!("{} and {}", project.main, second.path).as_bytes(),
+                false,
+            );
+            return Err(anyhow!("{names} each have a `main`, and one program can have only one. Remove one, or move it to another folder.").into());
+        }
+        Err(error)
+    }
+
+    /// Whether a file cannot do without the others that were found for it. A script shows that only when it runs.
+    pub(super) fn needs_its_project(&self, alone: &Source, options: &BuildOptions) -> bool {
+        self.form == Form::Script
+            || matches!((self.build)(alone, options), Err(BuildError::Rejected(_)))
     }
 
     /// The arguments and flags that the user gave for its tools.

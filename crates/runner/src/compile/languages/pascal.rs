@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Form, Language, first_that_compiles, native, optional};
 use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
-use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache, project};
 use crate::exec::Launch;
 
 pub(super) static PASCAL: Language = Language {
@@ -15,6 +15,7 @@ pub(super) static PASCAL: Language = Language {
     form: Form::Script,
     empty_program: Some("begin end."),
     tools: &[&FPC],
+    gather: project::imports::gather_pascal,
     build,
 };
 
@@ -45,8 +46,15 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     };
     let folder = cache::built(
         options,
-        &[&source.text, &fpc.identity, HOST, &stack, &modes.concat()],
+        &[
+            &source.fingerprint(),
+            &fpc.identity,
+            HOST,
+            &stack,
+            &modes.concat(),
+        ],
         |dir| {
+            dir.write_source(source, "main.pas", &source.text)?;
             dir.write("main.pas", &source.text)?;
             let compile = |mode: &str, more: &[&str], executable: &str| {
                 let mut command = fpc.command();
@@ -59,6 +67,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
                     "-dONLINE_JUDGE",
                     "-dBOJ",
                 ]);
+                command.arg(format!("-Fu{}", project::COPIES));
                 command
                     .args([mode, &stack])
                     .args(more)

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Allowance, Form, Language, first_that_compiles};
 use crate::compile::toolchain::{Home, Tool, ToolOption, ToolSpec, Toolchains};
-use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache, project};
 use crate::exec::Launch;
 
 pub(super) static PYTHON: Language = Language {
@@ -17,6 +17,7 @@ pub(super) static PYTHON: Language = Language {
     form: Form::Script,
     empty_program: Some(""),
     tools: &[&INTERPRETER],
+    gather: project::imports::gather_python,
     build,
 };
 
@@ -62,7 +63,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         .is_some_and(|version| version.starts_with("2."));
     let folder = cache::built(
         options,
-        &[&source.text, &python.identity, HOST, CHECK],
+        &[&source.fingerprint(), &python.identity, HOST, CHECK],
         |dir| {
             dir.write("pipefuzz_host.py", HOST)?;
             // Our guess at an encoding may be wrong where the file declares one, and Python then knows better.
@@ -73,12 +74,14 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             }
             let check = dir.write("pipefuzz_check.py", CHECK)?;
             let said = first_that_compiles(readings, |reading| {
-                let copy = dir.write("main.py", reading)?;
-                dir.compile(
-                    python.command().arg("-B").arg(&check).arg(&copy),
-                    &copy,
-                    &source.name,
-                )
+                let copy = dir.path(&dir.write_source(source, "main.py", reading)?);
+                let mut command = python.command();
+                command.arg("-B").arg(&check).arg(&copy);
+                for module in source.units() {
+                    command
+                        .arg(dir.write(&module.copy_name(), without_encoding_line(module.text()))?);
+                }
+                dir.compile(&mut command, &copy, &source.name)
             })?;
             if said.contains("pipefuzz: hashes") {
                 dir.write(HASHES_MARK, "")?;
@@ -87,7 +90,10 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         },
     )?;
 
-    let start = |files: &[&str]| {
+    let main = source.copy_name("main.py");
+    let mut hosted = vec!["pipefuzz_host.py".to_owned(), main.clone()];
+    hosted.extend(source.units().map(|module| module.copy_name()));
+    let start = |files: &[String]| {
         let files = files.iter().map(|file| folder.join(file).into_os_string());
         python
             .words
@@ -97,12 +103,12 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             .chain(files)
             .collect()
     };
-    let warm = (!is_python_2).then(|| start(&["pipefuzz_host.py", "main.py"]));
-    let source_copy = Some(folder.join("main.py"));
+    let warm = (!is_python_2).then(|| start(&hosted));
+    let source_copy = Some(folder.join(&main));
     let mut launch = Launch {
         warm,
         source_copy,
-        ..Launch::cold(start(&["main.py"]), allowance.limits(options))
+        ..Launch::cold(start(&[main]), allowance.limits(options))
     };
     launch.has_hash_seed = folder.join(HASHES_MARK).exists();
     // Python looks for the user's packages in the home folder, and the program has another.

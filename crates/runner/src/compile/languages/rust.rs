@@ -1,9 +1,10 @@
 //! Rust.
 
 use super::c_family::CC;
+use super::cargo::Target;
 use super::{Allowance, Form, Language, first_that_compiles, native, optional};
 use crate::compile::toolchain::{Home, ToolOption, ToolSpec};
-use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache};
+use crate::compile::{BuildOptions, BuildResult, Executable, Source, cache, project};
 use crate::exec::Launch;
 
 pub(super) static RUST: Language = Language {
@@ -14,6 +15,7 @@ pub(super) static RUST: Language = Language {
     form: Form::StartsAt("main"),
     empty_program: Some("fn main() {}"),
     tools: &[&RUSTC],
+    gather: project::cargo::gather,
     build,
 };
 
@@ -45,7 +47,7 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
             vec![only.rust_edition]
         });
     let ingredients = [
-        &source.text,
+        &source.fingerprint(),
         &rustc.identity,
         native::HOST,
         stack.as_deref().unwrap_or_default(),
@@ -54,7 +56,19 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     // Rust links with the C compiler. Without one the program runs cold.
     let cc = options.tools.find(&CC).ok();
     let folder = cache::built(options, &ingredients, |dir| {
-        let copy = dir.write("main.rs", &source.text)?;
+        let mut warm_flags = Vec::new();
+        if let Some(cc) = cc
+            && let Some(host) = native::host(&cc, options)?
+        {
+            let linked = format!("-Clink-arg={}", host.display());
+            // A static executable has fewer pages to copy at each fork.
+            warm_flags.push(vec![linked.clone(), "-Ctarget-feature=+crt-static".into()]);
+            warm_flags.push(vec![linked]);
+        }
+        if let Some(target) = source.project.as_deref().and_then(Target::of) {
+            return target.build(dir, source, &rustc, stack.as_deref(), &warm_flags);
+        }
+        let copy = dir.path(&dir.write_source(source, "main.rs", &source.text)?);
         let compile = |edition: &str, more: &[String], executable: &str| {
             let mut command = rustc.command();
             // It refuses an option that is given twice.
@@ -71,6 +85,9 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
                 command.arg("-Copt-level=3");
             }
             command.args(["-Awarnings", "-Cstrip=debuginfo"]);
+            if !chosen("--crate-name") {
+                command.arg("--crate-name=main");
+            }
             dir.compile(
                 command
                     .args(&stack)
@@ -85,21 +102,10 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         let edition = first_that_compiles(editions.iter().copied(), |edition| {
             compile(edition, &[], &native::plain()).map(|_| edition)
         })?;
-        let Some(host) = cc
-            .map(|cc| native::host(&cc, options))
-            .transpose()?
-            .flatten()
-        else {
-            return Ok(None);
-        };
-        let flags = [
-            format!("-Clink-arg={}", host.display()),
-            "-Ctarget-feature=+crt-static".into(),
-        ];
-        // A static executable has fewer pages to copy at each fork.
-        optional(first_that_compiles([&flags[..], &flags[..1]], |flags| {
+        optional(first_that_compiles(&warm_flags, |flags| {
             compile(edition, flags, native::WARM)
         }))
+        .map(drop)
     })?;
     Ok(Launch {
         has_own_stack: stack.is_some(),
