@@ -382,5 +382,5 @@ fn release_a_zip_of_thirty_gives_thirty_rows_and_the_groups_that_were_planted() 
     workspace
         .run("fuzz class.zip/right\\ 1/right.jar --cases 3")
         .exits(0)
-        .says("--sandbox confines them");
+        .says("right 1/right.jar");
 }

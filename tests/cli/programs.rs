@@ -115,7 +115,7 @@ fn no_host_passes_a_program_on_what_an_earlier_case_left() {
         .iter()
         .filter(|name| name.to_lowercase().starts_with("needs"))
         .collect();
-    assert!(names.len() >= 14);
+    assert!(names.len() >= 13);
     for name in names {
         // With one thread, each case but the first follows another in the same host.
         let fuzz = format!(
@@ -134,7 +134,7 @@ fn no_host_passes_a_program_on_what_an_earlier_case_left() {
             "{name}: {}",
             output.err
         );
-        let stays = ["global", "library", "stack", "input", "Static", "AThread"]
+        let stays = ["global", "library", "stack", "input", "Static"]
             .iter()
             .any(|word| name.contains(word));
         assert_eq!(

@@ -85,8 +85,8 @@ pub(super) fn answer_call(
 ) -> io::Result<()> {
     // SAFETY: the request is plain integers, and the kernel wants them all zero.
     let mut request: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-    // SAFETY: this ioctl writes one `seccomp_notif`.
     checked(
+        // SAFETY: this ioctl writes one `seccomp_notif`.
         unsafe {
             libc::ioctl(
                 listener.as_raw_fd(),

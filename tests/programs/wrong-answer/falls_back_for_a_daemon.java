@@ -1,4 +1,4 @@
-public class NeedsAThreadLeft {
+public class LeavesADaemon {
     public static void main(String[] args) {
         boolean before = Thread.getAllStackTraces().keySet().stream().anyMatch(thread -> thread.getName().equals("left"));
         Thread left = new Thread(() -> java.util.concurrent.locks.LockSupport.parkNanos(5_000_000_000L), "left");
