@@ -28,7 +28,7 @@ use crate::puzzles::Bounds;
 /// The start of a hint which says that a file beside the program was not read.
 pub(crate) const NOT_ALL_READ: &str = "Not all was read";
 /// Programs are compiled this many times the number of threads at once, so that the first results come soon.
-const BUILDS_PER_THREAD: usize = 4;
+const BUILDS_PER_THREAD: usize = 8;
 
 pub(crate) struct Class {
     pub(crate) members: Vec<Member>,
@@ -52,6 +52,8 @@ pub(crate) struct Judge<'a> {
     pub(crate) checker: Checker,
     pub(crate) bounds: Bounds,
     pub(crate) corpus: &'a [(String, Puzzle)],
+    /// The first this many of those are regressions, to which each check may add.
+    pub(crate) regressions: usize,
     /// The subtasks' tests, if points are to be given.
     pub(crate) problem: Option<&'a Problem<'a>>,
     pub(crate) options: &'a BuildOptions,
@@ -175,6 +177,15 @@ impl Class {
             let Some((judged, saved_inputs)) = store.load(&spec.name(), key, judge.bounds)? else {
                 continue;
             };
+            // A pass counts only if it met all the regressions that there are now.
+            let has_met = |name: &String| judged.0.corpus.iter().any(|(met, _)| met == name);
+            if judged.0.is_ok()
+                && !judge.corpus[..judge.regressions]
+                    .iter()
+                    .all(|(name, _)| has_met(name))
+            {
+                continue;
+            }
             // Only a build tells which headers a program reads now.
             if let Some(digest) = saved_inputs
                 && *other_inputs(&submissions::prepare(&[spec], judge.options)?[0])
@@ -197,7 +208,7 @@ impl Class {
             .unzip();
         Ok(places
             .into_iter()
-            .zip(submissions::prepare(&specs, options)?)
+            .zip(submissions::prepare_for_check(&specs, options)?)
             .collect())
     }
 }

@@ -165,9 +165,10 @@ impl BuildDir<'_> {
 
     pub(super) fn depend_on(&self, file: &Path) {
         self.inputs.borrow_mut().extend(
+            // What lies in the cache follows from the ingredients.
             path::absolute(file)
                 .ok()
-                .filter(|file| !file.starts_with(self.path)),
+                .filter(|file| !file.starts_with(self.root)),
         );
     }
 

@@ -43,6 +43,8 @@ pub struct BuildOptions {
     pub limits: Limits,
     /// No program gets a host.
     pub cold: bool,
+    /// Commands and executables answer puzzle after puzzle.
+    pub batch: bool,
     /// No language gets an allowance.
     pub exact_limits: bool,
     /// C and C++ are built with sanitizers.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Form, Language, first_that_compiles, native, optional};
+use super::{Form, Language, first_that_compiles, native, optional, precompiled};
 use crate::compile::cache::{self, BuildDir};
 use crate::compile::toolchain::{Home, Tool, ToolOption, ToolSpec};
 use crate::compile::{
@@ -77,8 +77,8 @@ const TELLING: [&str; 5] = [
     "maybe-uninitialized",
 ];
 const SANITIZERS: [&str; 6] = [
-    "-O1",
-    "-g",
+    "-O0",
+    "-g1",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
@@ -181,6 +181,10 @@ fn build(
                 command
             };
             let mut compile = command();
+            if file.ends_with(".cpp") && standard == &standards[0] {
+                let flags = [&DEFINES[..], &[standard, "-O2"]].concat();
+                precompiled::add_to(&mut compile, dir, tool, &flags, &source.text, options)?;
+            }
             compile
                 .args(TELLING.map(|name| format!("-W{name}")))
                 .arg("-Wno-error")
@@ -188,7 +192,7 @@ fn build(
                 .arg(&copy)
                 .arg("-o")
                 .arg(&object);
-            let message = compile_with_headers(dir, &mut compile, &copy, source)?;
+            let message = compile_with_headers(dir, &mut compile, &copy, &source.name)?;
             Ok((
                 command,
                 message,
@@ -304,7 +308,7 @@ fn build_sanitized(
                 file,
                 &format!("#line 1 \"{SANITIZED_SOURCE}\"\n{}", source.text),
             )?;
-            first_that_compiles(standards, |standard| {
+            let objects = first_that_compiles(standards, |standard| {
                 let start = || {
                     let mut command = compiler(dir, tool, source, file);
                     command.args([standard, "-w"]).args(SANITIZERS);
@@ -316,19 +320,38 @@ fn build_sanitized(
                     command
                 })?;
                 let mut command = start();
+                if file.ends_with(".cpp") && standard == &standards[0] {
+                    let flags = [&DEFINES[..], &[standard], &SANITIZERS].concat();
+                    precompiled::add_to(&mut command, dir, tool, &flags, &source.text, options)?;
+                }
+                let object = dir.argument("main.o");
                 command
-                    .args(native::stack_flag(options.limits, false))
+                    .args(&tool.flags)
+                    .arg("-c")
                     .arg(&copy)
-                    .args(others)
-                    .arg("-lm")
-                    .args(&tool.flags);
-                compile_with_headers(
-                    dir,
+                    .arg("-o")
+                    .arg(&object);
+                compile_with_headers(dir, &mut command, &copy, &source.name)?;
+                Ok([vec![object], others].concat())
+            })?;
+            // Gold takes a fraction of the usual linker's time over the sanitizers' libraries.
+            first_that_compiles([Some("-fuse-ld=gold"), None], |linker| {
+                let mut command = dir.command(tool);
+                command
+                    .args(SANITIZERS)
+                    .args(linker)
+                    .args(native::stack_flag(options.limits, false));
+                command.args(&objects).arg("-lm").args(&tool.flags);
+                dir.compile(
                     command.arg("-o").arg(dir.argument(&native::plain())),
                     &copy,
-                    source,
+                    &source.name,
                 )
-            })
+            })?;
+            for object in objects {
+                drop(fs::remove_file(dir.path("").join(object)));
+            }
+            Ok(())
         },
     );
     if let Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) = &built {
@@ -426,23 +449,23 @@ fn compile_units(
             .arg(dir.argument(&unit.copy_name()))
             .arg("-o")
             .arg(&object);
-        compile_with_headers(dir, &mut compile, copy, source)?;
+        compile_with_headers(dir, &mut compile, copy, &source.name)?;
         objects.push(object);
     }
     Ok(objects)
 }
 
 /// Compiles, and makes the build depend on each header that was read.
-fn compile_with_headers(
+pub(super) fn compile_with_headers(
     dir: &BuildDir,
     command: &mut Command,
     copy: &Path,
-    source: &Source,
+    name: &str,
 ) -> BuildResult<String> {
     let message = dir.compile(
         command.args(["-MD", "-MF"]).arg(dir.argument("main.d")),
         copy,
-        &source.name,
+        name,
     )?;
     let rule = fs::read_to_string(dir.path("main.d"))
         .unwrap_or_default()

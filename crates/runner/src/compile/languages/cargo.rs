@@ -11,9 +11,10 @@ use toml::Table;
 use super::{first_that_compiles, native, optional};
 use crate::compile::cache::BuildDir;
 use crate::compile::project::cargo::{MANIFEST, binary};
-use crate::compile::project::{COPIES, Project};
+use crate::compile::project::{COPIES, Part, Project};
 use crate::compile::toolchain::Tool;
 use crate::compile::{BuildError, BuildResult, Source};
+use crate::exec;
 
 /// What Cargo has downloaded. Its home also holds the user's keys, so a confined build gets another.
 const DOWNLOADS: [&str; 3] = ["registry/index", "registry/cache", "git/db"];
@@ -29,6 +30,8 @@ const NEEDS_OTHER_RUST: [&str; 3] = [
 pub(super) struct Target {
     /// Its path in the project.
     manifest: String,
+    /// The manifest as a workspace of its own, if it is in none. Cargo would look for one in the folders above our copy.
+    closed_manifest: Option<String>,
     flags: [String; 2],
 }
 
@@ -38,12 +41,19 @@ impl Target {
         for package in main.ancestors().skip(1) {
             let is_manifest = |path: &str| Path::new(path) == package.join(MANIFEST);
             if let Some(part) = project.parts.iter().find(|part| is_manifest(&part.path)) {
-                let table = part
-                    .text()
-                    .trim_start_matches('\u{feff}')
-                    .parse()
-                    .unwrap_or_default();
+                let table = parsed(part);
+                let is_above = |other: &&Part| {
+                    let folder = other.path.strip_suffix(MANIFEST);
+                    folder.is_some_and(|folder| part.path.starts_with(folder))
+                };
+                let has_workspace = project
+                    .parts
+                    .iter()
+                    .filter(is_above)
+                    .any(|other| parsed(other).contains_key("workspace"));
                 return Some(Target {
+                    closed_manifest: (!has_workspace)
+                        .then(|| format!("{}\n[workspace]\n", part.text())),
                     manifest: part.path.clone(),
                     flags: binary(&table, main.strip_prefix(package).ok()?)?,
                 });
@@ -62,6 +72,9 @@ impl Target {
         warm_flags: &[Vec<String>],
     ) -> BuildResult<()> {
         let copy = dir.path(&dir.write_source(source, "main.rs", &source.text)?);
+        if let Some(text) = &self.closed_manifest {
+            dir.write(&format!("{COPIES}/{}", self.manifest), text)?;
+        }
         let home = own_home(dir)?;
         let compile = |flags: &[String], executable: &str| {
             let mut command = self.command(dir, rustc, &home)?;
@@ -138,12 +151,19 @@ impl Target {
             BuildError::Rejected(message) if says(&message, &NEEDS_OTHER_RUST) => {
                 anyhow!("it needs another version of Rust; name one with --rustc.\n{message}").into()
             }
-            BuildError::OverLimit(message) => {
+            BuildError::Rejected(message) if message.contains("Permission denied (os error") => {
+    anyhow!(exec::stopped_by_the_sandbox(&first_line(&message))).into()
+}
+BuildError::OverLimit(message) => {
                 anyhow!("{} Build it yourself, and name the executable.", first_line(&message)).into()
             }
             other => other,
         }
     }
+}
+
+fn parsed(manifest: &Part) -> Table {
+    manifest.text().parse().unwrap_or_default()
 }
 
 fn own_home(dir: &BuildDir) -> BuildResult<PathBuf> {

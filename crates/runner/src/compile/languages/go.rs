@@ -72,7 +72,9 @@ fn build(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
         command.env("GOCACHE", dir.shared_folder("go")?);
         command.env("GO111MODULE", if manifest.is_some() { "on" } else { "off" });
         if manifest.is_some() {
-            command.env("GOMODCACHE", downloads());
+            command
+                .env("GOMODCACHE", downloads())
+                .env("GOFLAGS", "-buildvcs=false");
             dir.let_compiler_read(downloads());
         }
         command

@@ -11,6 +11,7 @@ mod jvm;
 mod kotlin;
 mod native;
 mod pascal;
+mod precompiled;
 mod python;
 mod rust;
 
