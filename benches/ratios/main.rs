@@ -2,6 +2,7 @@
 //!
 //! An argument, as in `-- neighbors.py`, keeps only the rows that hold it.
 
+mod modes;
 mod other_ways;
 mod process_group;
 mod sandbox;
@@ -16,7 +17,8 @@ fn main() -> anyhow::Result<()> {
     std::env::set_current_dir(&folder)?;
     table::head();
     other_ways::rows()?;
-    sandbox::rows()
+    sandbox::rows()?;
+    modes::rows()
 }
 
 fn example(name: &str) -> String {

@@ -118,7 +118,7 @@ impl Checker {
         self.check_after(&[], contestant)
     }
 
-    /// Runs some named puzzles first, which must be within the bounds.
+    /// Runs some named puzzles first, which may lie outside the bounds.
     pub(crate) fn check_after(
         &self,
         corpus: &[(String, Puzzle)],
@@ -191,10 +191,10 @@ impl Checker {
             search: began + self.budget.mul_f64(SEARCH_SHARE),
             end,
         };
-        let first = known.map_or_else(
-            || search.first_failure(deadlines.search),
-            |known| Ok(Some(known)),
-        )?;
+        let first = match known {
+            Some(known) if self.bounds.admits(&known.puzzle) => Some(known),
+            outside => search.first_failure(deadlines.search)?.or(outside),
+        };
         let found = first
             .map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines))
             .transpose()?;

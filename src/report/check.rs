@@ -268,6 +268,8 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
             shown(failure)
         )),
         OnStrict::Fails(_) => lines.push(words::ALSO_ON_STRICT.into()),
+        // A puzzle that the user gave may be larger than any judge's.
+        OnStrict::Same if !result.bounds.admits(&finding.failure.puzzle) => {}
         OnStrict::Same => lines.push(words::WRONG_ON_STRICT.into()),
     }
     lines

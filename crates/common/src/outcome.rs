@@ -60,6 +60,22 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// How a solver is run, which decides how much starting up its times include.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    BuiltIn,
+    Warm,
+    Batch,
+    Spawned,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        ["built-in", "warm", "batch", "spawned"][self as usize]
+    }
+}
+
 /// What a failing solver left behind. Control characters and invalid bytes are already escaped.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {

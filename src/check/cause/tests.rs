@@ -131,7 +131,7 @@ fn each_wrong_answer_is_described_by_what_it_does_on_the_board() {
             verdict: Verdict::WrongAnswer,
             evidence,
         };
-        assert_eq!(Symptom::of(&failure, "").sentence(&failure, None), sentence);
+        assert_eq!(Symptom::of(&failure, None).sentence(&failure, ""), sentence);
     }
 }
 

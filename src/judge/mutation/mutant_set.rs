@@ -32,6 +32,7 @@ impl MutantSet {
                 memory: 128 << 20,
             },
             cold: false,
+            batch: false,
             exact_limits: false,
             sanitize: false,
             confinement: Confinement::Submissions,

@@ -41,6 +41,7 @@ pub fn printing(tokens: impl ToString) -> Run {
         tokens: tokens.to_string(),
         last_tokens: String::new(),
         is_one_line: true,
+        lines: Vec::new(),
         stderr: String::new(),
         largest_file: 0,
         refusal: None,

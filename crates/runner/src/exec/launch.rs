@@ -21,6 +21,8 @@ pub struct Launch {
     pub plain: Vec<OsString>,
     /// Starts a host, which runs the program once for each request.
     pub warm: Option<Vec<OsString>>,
+    /// It answers puzzle after puzzle, and so is its own host.
+    pub is_batch: bool,
     pub limits: Limits,
     /// Variables to set for it.
     pub env: Vec<(String, String)>,
@@ -64,6 +66,7 @@ impl Launch {
         Launch {
             plain,
             warm: None,
+            is_batch: false,
             limits,
             env: Vec::new(),
             inherits_env: false,
@@ -136,6 +139,8 @@ pub struct Run {
     /// The last three tokens, in the same way.
     pub last_tokens: String,
     pub is_one_line: bool,
+    /// For a batch program, the tokens of each line that has any.
+    pub lines: Vec<String>,
     pub stderr: String,
     /// The size of its standard error, or of a file that it wrote if that is larger.
     pub largest_file: u64,

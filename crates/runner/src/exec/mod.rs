@@ -1,5 +1,6 @@
 //! Running one process under limits. All that depends on the system is here.
 
+mod batch;
 mod environment;
 mod excerpt;
 #[cfg(any(test, feature = "fake"))]
@@ -20,14 +21,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+pub use batch::MOST_IN_A_BATCH;
 pub use launch::{Access, Attempt, End, Launch, Limits, Request, Run, Way};
 pub(crate) use scratch::LARGEST_FILE;
+#[cfg(unix)]
+use supervisor::start as start_spawner;
 #[cfg(windows)]
-pub use windows::{allow_many_open_files, hard_limits, serve_if_helper, start};
+use windows::start as start_spawner;
+#[cfg(windows)]
+pub use windows::{allow_many_open_files, hard_limits, serve_if_helper, thread_time};
 #[cfg(unix)]
 pub use {
-    supervisor::{serve_if_helper, start},
-    unix::{allow_many_open_files, hard_limits},
+    supervisor::serve_if_helper,
+    unix::{allow_many_open_files, hard_limits, thread_time},
 };
 
 /// Runs one program's cases, one after another. Dropping it ends every process that it started.
@@ -43,6 +49,14 @@ pub trait Executor: Send {
 
 /// Makes an executor for each thread that runs a program.
 pub type StartExecutor = Arc<dyn Fn(&Launch) -> Result<Box<dyn Executor>> + Send + Sync>;
+
+pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
+    let spawner = start_spawner(launch)?;
+    if launch.is_batch {
+        return Ok(Box::new(batch::Batched::new(spawner, launch.limits)));
+    }
+    Ok(spawner)
+}
 
 /// Why a program is skipped, given the sign that the sandbox refused it something.
 pub fn stopped_by_the_sandbox(sign: &str) -> String {

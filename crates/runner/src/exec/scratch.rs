@@ -153,8 +153,14 @@ impl Scratch {
             breach.unwrap_or(last.end)
         };
         let stderr = self.stderr_excerpt()?;
+        let mut lines = Vec::new();
+        if self.launch.is_batch {
+            lines.extend(output.split(|&byte| byte == b'\n').map(shown_tokens));
+            lines.retain(|line| !line.is_empty());
+        }
         runs.push(Run {
             end,
+            lines,
             stderr,
             largest_file,
             ..run_that_printed(&output[start..], last)
@@ -190,12 +196,16 @@ impl Drop for Scratch {
     }
 }
 
-fn run_that_printed(output: &[u8], usage: Usage) -> Run {
+fn shown_tokens(output: &[u8]) -> String {
     let tokens = spaced_tokens(output, TOKEN_BYTES_KEPT);
     let mut shown = visible(&tokens[..tokens.len().min(TOKEN_BYTES_KEPT)], false);
     if tokens.len() > TOKEN_BYTES_KEPT {
         shown.push_str("...");
     }
+    shown
+}
+
+fn run_that_printed(output: &[u8], usage: Usage) -> Run {
     let mut last: Vec<&[u8]> = output
         .rsplit(u8::is_ascii_whitespace)
         .filter(|token| !token.is_empty())
@@ -207,7 +217,8 @@ fn run_that_printed(output: &[u8], usage: Usage) -> Run {
         end: usage.end,
         cpu: usage.cpu,
         memory: usage.memory,
-        tokens: shown,
+        tokens: shown_tokens(output),
+        lines: Vec::new(),
         last_tokens: visible(&last[last.len().saturating_sub(TOKEN_BYTES_KEPT)..], false),
         is_one_line: !output.trim_ascii().contains(&b'\n'),
         stderr: String::new(),

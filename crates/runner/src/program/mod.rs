@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use pipefuzz_common::outcome::{Evidence, Outcome, SetupFault, Verdict};
+use pipefuzz_common::outcome::{Evidence, Mode, Outcome, SetupFault, Verdict};
 pub use pool::PROGRAMS_KEPT_WARM;
 pub use prepare::is_runnable;
 use runner::Runner;
@@ -223,6 +223,16 @@ impl Program {
     pub fn is_native(&self) -> bool {
         self.runner()
             .is_some_and(|runner| runner.launch.has_raw_memory)
+    }
+
+    /// How it is run now.
+    pub fn mode(&self) -> Mode {
+        match self.runner() {
+            Some(runner) if runner.warm_state().way == exec::Way::Spawned => Mode::Spawned,
+            Some(runner) if runner.launch.is_batch => Mode::Batch,
+            Some(runner) if runner.launch.warm.is_some() => Mode::Warm,
+            _ => Mode::Spawned,
+        }
     }
 
     /// Whether it was built to run warm, even if it has since fallen back.

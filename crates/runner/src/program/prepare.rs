@@ -50,6 +50,14 @@ fn argument(path: &str) -> String {
     })
 }
 
+fn batched(mut launch: Launch, options: &BuildOptions) -> Launch {
+    if options.batch && !options.cold {
+        launch.is_batch = true;
+        launch.warm = Some(launch.plain.clone());
+    }
+    launch
+}
+
 impl Built {
     pub(super) fn ready(name: &str, launch: Launch) -> Built {
         Built::Ready(Runner::new(name, launch, std::sync::Arc::new(exec::start)).into())
@@ -208,7 +216,7 @@ impl Program {
                 keeps_home,
                 ..Launch::cold(vec![path::absolute(path)?.into()], options.limits)
             };
-            Built::ready(&name, options.confined_executable(launch))
+            Built::ready(&name, batched(options.confined_executable(launch), options))
         };
         Ok(Program::new(name, arguments, files::digest([bytes]), state))
     }
@@ -255,7 +263,10 @@ impl Program {
             links,
             ..Launch::cold(plain, options.limits)
         };
-        let state = Built::ready(&name, options.for_users_own().confined(launch));
+        let state = Built::ready(
+            &name,
+            batched(options.for_users_own().confined(launch), options),
+        );
         let program = Program::new(
             name,
             vec!["--command".into(), line.into()],

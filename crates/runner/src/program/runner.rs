@@ -64,12 +64,16 @@ struct Session<'a> {
 
 impl Runner {
     pub(super) fn new(name: &str, launch: Launch, start_executor: StartExecutor) -> Runner {
+        let mut warm_state = WarmState::default();
+        if launch.is_batch {
+            warm_state.way = Way::Fresh;
+        }
         Runner {
             name: name.into(),
             launch,
             start_executor,
             idle_executors: IdleExecutors::new(),
-            warm_state: Mutex::default(),
+            warm_state: warm_state.into(),
             seed: AtomicU64::new(0),
             repeats: AtomicU64::new(0),
             fails_by_itself: AtomicBool::new(false),
@@ -193,9 +197,14 @@ impl Session<'_> {
         mode: RunMode,
         take: TakeOutcome,
     ) -> Result<ControlFlow<(), usize>> {
+        let most = if self.runner.launch.is_batch {
+            exec::MOST_IN_A_BATCH
+        } else {
+            LARGEST_REQUEST
+        };
         let inputs = cases
             .iter()
-            .take(LARGEST_REQUEST)
+            .take(most)
             .map(|case| case.input.as_str())
             .collect();
         let began = Instant::now();
@@ -275,6 +284,15 @@ impl Session<'_> {
             );
             runner.warm_state().spot_checked(case.work, began.elapsed());
         }
+        if runner.launch.is_batch && plain.verdict == Verdict::Ok && warm.verdict != Verdict::Ok {
+            self.ensure_batch_program(case)?;
+            let message = format!(
+                "It fails only after other puzzles: it gave {} on one in a batch, and passes that one alone. Perhaps it does \
+         not clear what the last puzzle left.",
+                warm.verdict
+            );
+            runner.warn(WarningKind::FailsAfterOthers, &message, case);
+        }
         if plain.verdict != warm.verdict {
             let reason = format!(
                 "one input gave {} warm and {} when spawned",
@@ -309,6 +327,20 @@ impl Session<'_> {
             nanos: if is_alike { warm.nanos } else { plain.nanos },
             ..plain
         }))
+    }
+
+    /// Gives it a case that it passes, twice over.
+    fn ensure_batch_program(&mut self, case: &Case) -> Result<()> {
+        let twice = case.input.repeat(2);
+        if let Attempt::Ran(runs) = self.executor.run(&Request::spawn(&twice), self.cancel)?
+            && runs[0].end == End::Exit(0)
+            && runs[0].tokens == case.expected
+        {
+            bail!(SetupFault(
+            "it is no batch program, as it answers only the first puzzle. Make it go on until its input ends, or leave out --batch.".into()
+        ));
+        }
+        Ok(())
     }
 
     /// For a case that failed warm and then passed when spawned.

@@ -21,4 +21,6 @@ pub enum WarningKind {
     UnconfirmedFailure,
     AnswerLayout,
     SeveralMains,
+    /// In a batch it failed an input that it passes alone.
+    FailsAfterOthers,
 }

@@ -33,7 +33,7 @@ fn supervisors() -> MutexGuard<'static, Vec<u32>> {
     SUPERVISORS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
+pub(crate) fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     #[cfg(target_os = "linux")]
     crate::exec::linux::adopts_for_supervisors();
     let folder = scratch::temporary_folder()?;

@@ -15,7 +15,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-pub use client::start;
+pub(super) use client::start;
 use host::{Host, HostStart, Served};
 use pipefuzz_common::interrupt;
 use protocol::{Reply, SUPERVISOR_COMMAND};

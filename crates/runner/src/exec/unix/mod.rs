@@ -167,6 +167,12 @@ pub(super) fn kill(number: u32) {
     }
 }
 
+/// The CPU time that this thread has used.
+pub fn thread_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.try_into().unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -44,7 +44,14 @@ pub fn serve_if_helper() -> Option<Result<()>> {
     (is_shell_call && env::var_os(AS_SHELL).is_some()).then_some(Ok(()))
 }
 
-pub fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
+/// Windows counts a thread's time too coarsely, so the clock stands in.
+pub fn thread_time() -> std::time::Duration {
+    static FIRST: std::sync::LazyLock<std::time::Instant> =
+        std::sync::LazyLock::new(std::time::Instant::now);
+    FIRST.elapsed()
+}
+
+pub(super) fn start(launch: &Launch) -> Result<Box<dyn Executor>> {
     // A child is in this job from its first moment, so it ends with us even before it has joined its own.
     static OWN_JOB: LazyLock<Option<Job>> = LazyLock::new(|| {
         raw::hide_crash_dialogs();
