@@ -14,6 +14,15 @@ pub enum Cases {
     Exhaustive(Enumerator),
     /// These puzzles.
     Listed(Arc<[Puzzle]>),
+    /// Other cases, with some puzzles put in before one of them. The numbers from there on move up.
+    Led {
+        /// The puzzles that are put in.
+        lead: Arc<[Puzzle]>,
+        /// The number of the first of them.
+        start: u64,
+        /// The other cases.
+        rest: Box<Cases>,
+    },
 }
 
 impl Cases {
@@ -24,7 +33,17 @@ impl Cases {
             Cases::Random(generator) => Some(generator.case(number)),
             Cases::Exhaustive(enumerator) => enumerator.case(number),
             Cases::Listed(puzzles) => puzzles.get(usize::try_from(number).ok()?),
+            Cases::Led { lead, start, rest } => match number.checked_sub(*start) {
+                None => rest.case(number),
+                Some(nth) if nth < lead.len() as u64 => lead.get(nth as usize),
+                Some(_) => rest.case(number - lead.len() as u64),
+            },
         }
+    }
+
+    /// Whether the case is one of those that were put in.
+    pub fn is_lead(&self, number: u64) -> bool {
+        matches!(self, Cases::Led { lead, start, .. } if number >= *start && number - start < lead.len() as u64)
     }
 
     /// How many cases there are, counting no further than `limit`.
@@ -33,6 +52,9 @@ impl Cases {
             Cases::Random(_) => limit,
             Cases::Exhaustive(enumerator) => enumerator.clone().count_up_to(limit),
             Cases::Listed(puzzles) => limit.min(puzzles.len() as u64),
+            Cases::Led { lead, rest, .. } => {
+                limit.min(rest.count_up_to(limit).saturating_add(lead.len() as u64))
+            }
         }
     }
 }

@@ -42,6 +42,8 @@ pub fn shrink(
 }
 
 const OTHER_GAPS: usize = 12;
+/// No route on a judge's board is this long.
+const LONG_ROUTE: usize = 1250;
 /// A dense route has thousands, and each costs a run of the solver.
 const SHORTCUTS_TRIED: usize = 128;
 
@@ -90,10 +92,39 @@ impl Sketch {
             .chain(self.moved_cities(gap))
             .flat_map(cropped);
         let rerouted = self.shortcuts().chain(self.turned_ends()).flat_map(cropped);
-        trimmed
+        self.few_blocks()
+            .chain(trimmed)
             .chain(narrowed(true))
             .chain(narrowed(false))
             .chain(rerouted)
+    }
+
+    /// A fault may need a large board and no long route. These are a few steps of the route where it reaches furthest
+    /// each way, and straight pipes in the corners.
+    fn few_blocks(&self) -> impl Iterator<Item = (Sketch, Place)> {
+        let mut plans = Vec::new();
+        if self.places.len() > LONG_ROUTE {
+            let (rows, cols) = self.size;
+            for row in [rows, 1] {
+                for first in [cols.saturating_sub(4), 1] {
+                    plans.push(
+                        (first..first + 5)
+                            .map(|col| (row, col))
+                            .collect::<Vec<Place>>(),
+                    );
+                }
+            }
+            let steps = || self.places.iter().enumerate();
+            let lowest = steps().max_by_key(|&(_, &place)| place);
+            let rightmost = steps().max_by_key(|&(_, &(row, col))| (col, row));
+            for (middle, _) in lowest.into_iter().chain(rightmost) {
+                let first = middle.saturating_sub(2).min(self.places.len() - 5);
+                plans.push(self.places[first..first + 5].into());
+            }
+        }
+        plans
+            .into_iter()
+            .map(|places| (self.with_places(&[&places]), places[2]))
     }
 
     /// The puzzles with the gap where it was, and then with it spread along the route.
