@@ -29,6 +29,11 @@ impl Numbering {
     pub(crate) fn number(self, slot: u64) -> Option<u64> {
         slot.checked_mul(self.stride)?.checked_add(self.first)
     }
+
+    #[inline]
+    pub(crate) fn slot(self, number: u64) -> u64 {
+        (number - self.first) / self.stride
+    }
 }
 
 /// Nothing is written out or held against a solver until the validator, on its own, finds the same answer and traits.

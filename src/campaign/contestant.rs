@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
-use pipefuzz_common::outcome::Outcome;
+use pipefuzz_common::outcome::{Mode, Outcome};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{Case, Program, RunMode};
 
@@ -61,6 +61,10 @@ impl Contestant {
             Kind::Solver(_) => None,
             Kind::Program(program) => Some(program),
         }
+    }
+
+    pub(crate) fn mode(&self) -> Mode {
+        self.program().map_or(Mode::BuiltIn, Program::mode)
     }
 
     pub(crate) fn compile_error(&self) -> Option<&str> {

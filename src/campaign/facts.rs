@@ -17,6 +17,9 @@ pub(crate) enum GapPlace {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {
+    pub(crate) rows: u16,
+    pub(crate) cols: u16,
+    pub(crate) steps: u32,
     pub(crate) size_class: u8,
     pub(crate) route_class: u8,
     pub(crate) block: Block,
@@ -35,6 +38,9 @@ impl Facts {
         let at_end = |line: usize, last: usize| usize::from(line == 1 || line == last);
         let ends = at_end(answer.row, grid.rows()) + at_end(answer.col, grid.cols());
         Facts {
+            rows: grid.rows() as u16,
+            cols: grid.cols() as u16,
+            steps: puzzle.steps() as u32,
             size_class: class(&SIZE_CLASSES, puzzle.cells()),
             route_class: class(&ROUTE_CLASSES, puzzle.steps()),
             block: answer.block,

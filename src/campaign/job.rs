@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use pipefuzz_common::outcome::{Outcome, SetupFault, Verdict};
+use pipefuzz_common::outcome::{Mode, Outcome, SetupFault, Verdict};
 use pipefuzz_generator::Puzzle;
 use pipefuzz_runner::program::{PROGRAMS_KEPT_WARM, RunMode};
 use rayon::prelude::*;
@@ -15,6 +15,7 @@ use super::{
     Cases, Contestant, Ending, Facts, Failure, Filled, Numbering, Pace, Scheduler,
     TIME_LIMITS_TOLERATED, case, confirm,
 };
+use crate::puzzles::Filter;
 
 /// A program that has taken this long over a batch is given no more of it, so that a failure or a deadline is seen soon.
 const TURN_TIME: Duration = Duration::from_millis(100);
@@ -32,6 +33,8 @@ pub(crate) struct Job<'a> {
     pub(crate) outlasts_faults: bool,
     /// Nobody is given a case that this refuses.
     pub(crate) only: Option<&'a (dyn Fn(&Puzzle) -> bool + Sync)>,
+    /// A case that this refuses does not even appear among the results.
+    pub(crate) filter: Option<&'a Filter>,
 }
 
 /// Some consecutive cases, and their outcomes.
@@ -105,6 +108,11 @@ impl Batch {
         })
     }
 
+    /// The number of the case at this place.
+    pub(crate) fn number(&self, index: usize) -> Option<u64> {
+        self.cases.get(index).map(|&(number, ..)| number)
+    }
+
     pub(crate) fn has_failure(&self) -> bool {
         self.cases.iter().any(|(_, _, failed)| failed.is_some())
     }
@@ -141,6 +149,7 @@ impl<'a> Job<'a> {
             keep_going: false,
             outlasts_faults: false,
             only: None,
+            filter: None,
         }
     }
 
@@ -180,6 +189,10 @@ impl<'a> Job<'a> {
         take: impl FnMut(&Batch) -> Result<ControlFlow<()>> + Send,
     ) -> Result<Ending> {
         let cancel = &AtomicBool::new(false);
+        let has_batch_program = self
+            .contestants
+            .iter()
+            .any(|each| each.mode() == Mode::Batch);
         let pace = match self
             .contestants
             .iter()
@@ -187,6 +200,7 @@ impl<'a> Job<'a> {
             .count()
         {
             0 => Pace::Solvers,
+            1..=PROGRAMS_KEPT_WARM if has_batch_program => Pace::Starts,
             1..=PROGRAMS_KEPT_WARM => Pace::Programs,
             _ => Pace::Stretches,
         };
@@ -219,6 +233,9 @@ impl<'a> Job<'a> {
             let Some(puzzle) = cases.case(number) else {
                 return Ok(Filled::RanOut);
             };
+            if !self.includes(number, puzzle) {
+                continue;
+            }
             let outcome = |contestant: &Contestant| {
                 self.gives(contestant, number, puzzle)
                     .then(|| contestant.run(puzzle))
@@ -240,17 +257,20 @@ impl<'a> Job<'a> {
         let mut stretch = Vec::new();
         let mut cells = 0;
         let mut has_run_out = false;
-        for slot in slots.clone() {
-            let next = self
-                .numbering
-                .number(slot)
-                .and_then(|number| Some((number, cases.case(number)?.clone())));
-            has_run_out = next.is_none();
-            cells += next.as_ref().map_or(0, |(_, puzzle)| puzzle.cells());
-            stretch.extend(next);
-            if has_run_out || cells >= CELLS_AT_ONCE {
+        let mut end = slots.start;
+        while end < slots.end && cells < CELLS_AT_ONCE {
+            let number = self.numbering.number(end);
+            let Some((number, puzzle)) =
+                number.and_then(|number| Some((number, cases.case(number)?)))
+            else {
+                has_run_out = true;
                 break;
+            };
+            if self.includes(number, puzzle) {
+                cells += puzzle.cells();
+                stretch.push((number, puzzle.clone()));
             }
+            end += 1;
         }
         let mut turns = Vec::new();
         if pace == Pace::Stretches {
@@ -263,12 +283,16 @@ impl<'a> Job<'a> {
                 .collect::<Result<_>>()?;
         } else {
             for contestant in self.contestants {
-                let began = Instant::now();
+                // A batch program has done the work by the time of its first answer.
+                let mut began = (contestant.mode() != Mode::Batch).then(Instant::now);
                 let outcomes = self.turn(contestant, &stretch, cancel, |_| {
-                    began.elapsed() < TURN_TIME
+                    began.get_or_insert_with(Instant::now).elapsed() < TURN_TIME
                 })?;
-                has_run_out &= outcomes.len() == stretch.len();
-                stretch.truncate(outcomes.len());
+                if let Some(&(first_left, _)) = stretch.get(outcomes.len()) {
+                    has_run_out = false;
+                    end = self.numbering.slot(first_left);
+                    stretch.truncate(outcomes.len());
+                }
                 turns.push(outcomes);
             }
         }
@@ -276,8 +300,14 @@ impl<'a> Job<'a> {
         Ok(if has_run_out {
             Filled::RanOut
         } else {
-            Filled::UpTo(slots.start + stretch.len() as u64)
+            Filled::UpTo(end)
         })
+    }
+
+    #[inline]
+    fn includes(&self, number: u64, puzzle: &Puzzle) -> bool {
+        self.filter
+            .is_none_or(|filter| self.cases.is_lead(number) || filter.admits(puzzle))
     }
 
     #[inline]

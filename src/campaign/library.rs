@@ -5,7 +5,7 @@ use std::fmt;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Generator, Options, Puzzle};
 
-use crate::campaign::{Cases, Contestant, Job, Tally, shrink_each_kind};
+use crate::campaign::{Cases, Contestant, Job, Patience, Tally, shrink_each_kind};
 use crate::solvers::Solver;
 
 /// Runs random puzzles through your solvers on rayon's current thread pool. It writes no file.
@@ -73,7 +73,7 @@ impl Campaign {
             slots: 0..self.cases,
             ..Job::new(cases, contestants)
         }
-        .run(|batch| tally.record(batch, false, |_, _, _| Ok(())))?;
+        .run(|batch| tally.record(batch, Patience::default(), |_, _, _| Ok(())))?;
         let mut found = Vec::new();
         for (stats, contestant) in tally.solvers.iter_mut().zip(contestants) {
             shrink_each_kind(stats, contestant)?;

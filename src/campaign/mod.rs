@@ -11,6 +11,7 @@ mod scheduler;
 mod shrink;
 mod tally;
 mod timing;
+mod together;
 
 pub(crate) use cases::{Numbering, confirm, ensure_case_exists};
 pub(crate) use contestant::{Contestant, case};
@@ -21,6 +22,7 @@ pub(crate) use pipefuzz_generator::Cases;
 pub(crate) use scheduler::{Ending, Filled, Pace, Scheduler};
 pub(crate) use shrink::{shrink, shrink_each_kind, shrink_keeping};
 pub(crate) use tally::{
-    Breakdown, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases,
+    Breakdown, Patience, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, failed_cases,
 };
 pub(crate) use timing::{Timing, clock_cost};
+pub(crate) use together::FailedTogether;

@@ -11,12 +11,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use pipefuzz_common::interrupt;
+use pipefuzz_runner::exec::MOST_IN_A_BATCH;
 
 /// Long enough that the lock is rarely met, short enough that a stop is prompt.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 /// A program's cases go to another process, and each trip there takes as long as many cases.
 const PROGRAM_BATCH_TIME: Duration = Duration::from_millis(16);
 const LARGEST_BATCH: u64 = 512;
+/// A batch program is started for each batch, and a JVM takes a tenth of a second for that.
+const TIME_PER_START: Duration = Duration::from_millis(400);
 /// Each program is started anew for a stretch, so stretches are long. Progress is saved only between them.
 const STRETCH_TIME: Duration = Duration::from_secs(20);
 const FIRST_STRETCH: u64 = 64;
@@ -27,6 +30,8 @@ const LONGEST_STRETCH: u64 = 4096;
 pub(crate) enum Pace {
     Solvers,
     Programs,
+    /// Some of the programs are started once for each batch.
+    Starts,
     /// One worker takes a long stretch at a time, and spreads it over the threads by itself.
     Stretches,
 }
@@ -179,7 +184,7 @@ impl Scheduler<'_> {
     }
 
     fn smallest_batch(&self) -> u64 {
-        if self.pace == Pace::Stretches && self.deadline.is_none() {
+        if self.pace == Pace::Starts || (self.pace == Pace::Stretches && self.deadline.is_none()) {
             FIRST_STRETCH
         } else {
             1
@@ -196,6 +201,14 @@ impl Scheduler<'_> {
             return (affordable as u64)
                 .min(8 * size)
                 .clamp(self.smallest_batch(), LONGEST_STRETCH);
+        }
+        if self.pace == Pace::Starts {
+            let size = if took < TIME_PER_START {
+                done * 4
+            } else {
+                done * 3 / 4
+            };
+            return size.clamp(FIRST_STRETCH, MOST_IN_A_BATCH as u64);
         }
         let batch_time = if self.pace == Pace::Programs {
             PROGRAM_BATCH_TIME

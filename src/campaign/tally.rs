@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::slice;
 
 use anyhow::Result;
-use pipefuzz_common::outcome::{Outcome, Verdict};
+use pipefuzz_common::outcome::{Mode, Outcome, Verdict};
 use pipefuzz_generator::{Puzzle, Trait};
 use pipefuzz_runner::program::RunMode;
 
 use super::{
-    Batch, CaseResult, Cases, Contestant, Facts, Failure, Job, ROUTE_CLASSES, SIZE_CLASSES, Timing,
+    Batch, CaseResult, Cases, Contestant, Facts, FailedTogether, Failure, Job, ROUTE_CLASSES,
+    SIZE_CLASSES, Timing,
 };
 
 pub(super) const CELLS_AT_ONCE: usize = 6_000_000;
@@ -26,6 +27,17 @@ pub(crate) struct Tally {
     pub(crate) routes: [u64; ROUTE_CLASSES.len()],
     pub(crate) gaps: [u64; 3],
     pub(crate) solvers: Vec<SolverStats>,
+    /// `None` if some cases were counted without it.
+    pub(crate) together: Option<FailedTogether>,
+}
+
+/// When to stop, if it is not at the end.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Patience {
+    /// No number of time limits retires a program.
+    pub(crate) keep_going: bool,
+    /// The first failure ends the run.
+    pub(crate) fail_fast: bool,
 }
 
 /// Counts of cases by answer and by trait.
@@ -40,6 +52,8 @@ pub(crate) struct Breakdown {
 #[derive(Clone, Default)]
 pub(crate) struct SolverStats {
     pub(crate) name: String,
+    /// The slowest way in which it has been run. A run of format 1 does not say.
+    pub(crate) mode: Option<Mode>,
     pub(crate) verdicts: [u64; Verdict::ALL.len()],
     pub(crate) tried: Breakdown,
     pub(crate) failed: Breakdown,
@@ -76,6 +90,7 @@ impl Tally {
         };
         Tally {
             solvers: contestants.iter().map(stats).collect(),
+            together: Some(FailedTogether::default()),
             ..Tally::default()
         }
     }
@@ -85,12 +100,13 @@ impl Tally {
     pub(crate) fn record(
         &mut self,
         batch: &Batch,
-        keep_going: bool,
+        patience: Patience,
         mut counted: impl FnMut(&CaseResult, &SolverStats, &Outcome) -> Result<()>,
     ) -> Result<ControlFlow<()>> {
         for case in batch.cases() {
-            self.record_case(&case, keep_going, &mut counted)?;
-            if !self.solvers.iter().any(SolverStats::is_running) {
+            self.record_case(&case, patience.keep_going, &mut counted)?;
+            let is_enough = patience.fail_fast && case.failed.is_some() && self.failures() > 0;
+            if is_enough || !self.solvers.iter().any(SolverStats::is_running) {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -108,6 +124,9 @@ impl Tally {
         self.sizes[usize::from(case.facts.size_class)] += 1;
         self.routes[usize::from(case.facts.route_class)] += 1;
         self.gaps[case.facts.gap as usize] += 1;
+        if case.failed.is_some() {
+            self.record_who_failed(case);
+        }
         for (stats, outcome) in self.solvers.iter_mut().zip(case.outcomes) {
             // It was not run, so it has been left out.
             stats.is_retired |= outcome.is_none();
@@ -124,7 +143,26 @@ impl Tally {
         Ok(())
     }
 
+    fn record_who_failed(&mut self, case: &CaseResult) {
+        let mut failing = Vec::new();
+        for (solver, outcome) in case.outcomes.iter().enumerate() {
+            if let Some(outcome) = outcome
+                && !matches!(outcome.verdict, Verdict::Ok | Verdict::CompileError)
+                && !self.solvers[solver].is_retired
+            {
+                failing.push(solver);
+            }
+        }
+        if let Some(together) = &mut self.together {
+            together.record(&failing);
+        }
+    }
+
     pub(crate) fn absorb(&mut self, other: &Tally) {
+        match (&mut self.together, &other.together) {
+            (Some(own), Some(other)) => own.absorb(other),
+            _ => self.together = None,
+        }
         self.cases = self.cases.saturating_add(other.cases);
         self.covered.absorb(&other.covered);
         add(&mut self.sizes, &other.sizes);
@@ -158,6 +196,7 @@ impl Tally {
         }
         *self = Tally {
             solvers,
+            together: Some(FailedTogether::default()),
             ..Tally::default()
         };
     }
@@ -277,7 +316,10 @@ impl SolverStats {
             return;
         }
         self.tried.count(case.facts);
-        self.timings[usize::from(case.facts.size_class)].record(case.number, outcome.nanos);
+        // The moment at which a program was killed is no time that it took.
+        if outcome.verdict != Verdict::TimeLimit {
+            self.timings[usize::from(case.facts.size_class)].record(case.number, outcome.nanos);
+        }
         if let Some(puzzle) = case.failed
             && outcome.verdict != Verdict::Ok
         {
@@ -312,6 +354,7 @@ impl SolverStats {
 
     fn absorb(&mut self, other: &SolverStats) {
         self.is_retired |= other.is_retired;
+        self.mode = self.mode.max(other.mode);
         self.distrusts_hosts |= other.distrusts_hosts;
         add(&mut self.verdicts, &other.verdicts);
         self.tried.absorb(&other.tried);
@@ -386,7 +429,7 @@ fn failed_in(
             ..Job::new(&Cases::Listed(some.into()), contestants)
         }
         .run(|batch| {
-            tally.record(batch, false, |case, _, _| {
+            tally.record(batch, Patience::default(), |case, _, _| {
                 failed.extend(case.failed.map(|_| first + case.number as usize));
                 Ok(())
             })

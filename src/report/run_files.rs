@@ -7,7 +7,7 @@ use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::outcome::Verdict;
 
 use super::file_names::{FAILURES, failure_file, failure_stems};
-use super::html;
+use super::{html, words};
 use crate::campaign::run_folder::State;
 use crate::campaign::{SIZE_CLASSES, Timing};
 use crate::files;
@@ -50,9 +50,12 @@ fn timings(state: &State) -> Result<Vec<u8>> {
         "p99_ns",
         "max_ns",
         "slowest_case",
+        "mode",
+        "max_cells",
     ])?;
-    for stats in &state.tally.solvers {
-        let mut row = |size: &str, timing: &Timing| {
+    for (solver, stats) in state.tally.solvers.iter().enumerate() {
+        let mut row = |most_cells: Option<usize>, timing: &Timing| {
+            let size = most_cells.map_or("all".into(), |most| format!("cells<={most}"));
             let p50 = timing.quantile_ns(0.5);
             let p99 = timing.quantile_ns(0.99);
             let slowest = (timing.cases() > 0).then_some(timing.slowest_case);
@@ -64,16 +67,23 @@ fn timings(state: &State) -> Result<Vec<u8>> {
                 p99,
                 timing.max_ns,
             ];
-            table.serialize((csv_text(&stats.name), size, figures, slowest))
+            table.serialize((
+                csv_text(&stats.name),
+                size,
+                figures,
+                slowest,
+                words::mode(state, solver),
+                most_cells,
+            ))
         };
         for (most, timing) in SIZE_CLASSES
             .iter()
             .zip(&stats.timings)
             .filter(|(_, timing)| timing.cases() > 0)
         {
-            row(&format!("cells<={most}"), timing)?;
+            row(Some(*most), timing)?;
         }
-        row("all", &stats.overall_timing())?;
+        row(None, &stats.overall_timing())?;
     }
     Ok(table.into_inner()?)
 }

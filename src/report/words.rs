@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::outcome::{Mode, Verdict};
 use pipefuzz_common::units;
 use pipefuzz_generator::{Profile, Puzzle, Trait};
 
@@ -54,12 +54,27 @@ pub(super) fn run_headline(state: &State) -> String {
         "{} rows, {} columns, {}",
         options.rows, options.cols, options.profile
     );
-    let source = match (&options.corpus, &options.shape) {
+    let mut source = match (&options.corpus, &options.shape) {
         (Some(corpus), _) => format!("from {}", corpus.name),
         _ if options.exhaustive => format!("exhaustive, {sizes}"),
         (None, Some(shape)) => format!("seed {}, {sizes}, {shape}", state.seed),
         (None, None) => format!("seed {}, {sizes}", state.seed),
     };
+    for (name, value) in [
+        ("steps", &options.steps),
+        ("crossings", &options.crossings),
+        ("answer", &options.answer),
+    ] {
+        if let Some(value) = value {
+            source += &format!(", {name} {value}");
+        }
+    }
+    if !options.regressions.is_empty() {
+        source += &format!(
+            ", after {}",
+            units::counted(options.regressions.len() as u64, "regression")
+        );
+    }
     let shard = if options.shard == Shard::WHOLE {
         String::new()
     } else {
@@ -119,18 +134,35 @@ pub(super) fn unlisted_puzzles(state: &State) -> Option<String> {
     })
 }
 
-pub(super) fn clock_note(state: &State) -> Option<String> {
-    let has_builtin = state
-        .options
-        .solvers
-        .iter()
-        .any(|input| input.fingerprint.is_none());
-    has_builtin.then(|| {
-        format!(
-            "A built-in solver's times include {} ns for reading the clock.",
-            state.clock_ns
-        )
-    })
+/// How a solver was run. It is empty for a program whose run does not say.
+pub(super) fn mode(state: &State, solver: usize) -> &'static str {
+    if state.options.solvers[solver].fingerprint.is_none() {
+        return Mode::BuiltIn.name();
+    }
+    state.tally.solvers[solver].mode.map_or("", Mode::name)
+}
+
+/// A time of a solver's, unless the cases that took longest were never timed.
+pub(super) fn time_of(stats: &SolverStats, nanos: u64) -> String {
+    if stats.count(Verdict::TimeLimit) > 0 {
+        "timed out".into()
+    } else if stats.overall_timing().cases() == 0 {
+        String::new()
+    } else {
+        units::nanos(nanos)
+    }
+}
+
+/// What the times of a run include, and so what they cannot tell.
+pub(super) fn timing_note(state: &State) -> String {
+    let solvers = &state.options.solvers;
+    if solvers.iter().any(|input| input.fingerprint.is_some()) {
+        return "These times include starting up, which depends on the mode and the language. To see which solver is faster, use `pipefuzz bench`.".into();
+    }
+    format!(
+        "A built-in solver's times include {} ns for reading the clock. To compare solvers, use `pipefuzz bench`.",
+        state.clock_ns
+    )
 }
 
 /// `ok`, and each other verdict that someone got.

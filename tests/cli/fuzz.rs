@@ -30,11 +30,13 @@ fn a_clean_run_writes_the_promised_files_and_columns() {
         "solver,cases,ok,wrong-answer,runtime-error,time-limit,memory-limit,output-limit,compile-error\n\
          neighbor-inference,20000,20000,0,0,0,0,0,0\ntrace-simulate,20000,20000,0,0,0,0,0,0\n"
     );
+    assert!(read("timings.csv").starts_with(
+        "solver,size,cases,total_ns,mean_ns,p50_ns,p99_ns,max_ns,slowest_case,mode,max_cells\n"
+    ));
     assert!(
-        read("timings.csv")
-            .starts_with("solver,size,cases,total_ns,mean_ns,p50_ns,p99_ns,max_ns,slowest_case\n")
+        read("cases.csv")
+            .starts_with("case,solver,verdict,ns,rows,cols,steps\n0,neighbor-inference,ok,")
     );
-    assert!(read("cases.csv").starts_with("case,solver,verdict,ns\n0,neighbor-inference,ok,"));
 
     let cases = workspace.rows(&format!("{run}/cases.csv"));
     let times = || {

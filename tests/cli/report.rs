@@ -51,7 +51,8 @@ fn the_page_stands_alone_and_keeps_names_and_output_as_text() {
         "2 of 3 solvers failed",
         "class=\"right\"",
         "class=\"wrong\"",
-        "median time, slowest first",
+        "median time",
+        "pipefuzz bench",
         "class=\"chart\"",
     ] {
         assert!(page.contains(part), "{part}");

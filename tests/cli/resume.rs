@@ -125,10 +125,10 @@ fn a_newer_or_damaged_run_is_refused() {
     resume()
         .exits(2)
         .says("run/disagreements.csv has lost rows");
-    workspace.write("run/run.json", r#"{"format": 2, "anything": []}"#);
+    workspace.write("run/run.json", r#"{"format": 3, "anything": []}"#);
     resume()
         .exits(2)
-        .says("run/run.json has run format 2, and this pipefuzz reads up to format 1");
+        .says("run/run.json has run format 3, and this pipefuzz reads up to format 2");
     workspace.write("run/run.json", "{\n");
     resume()
         .exits(2)

@@ -1,24 +1,23 @@
 //! Taking a folder for a run, and saving progress in it.
 
 use std::collections::HashMap;
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
-use std::{fs, io};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::outcome::{Outcome, Verdict};
 
-use super::rows::{CASES, DISAGREEMENTS, MOST_CELLS_LISTED, Rows, is_listed};
+use super::rows::{DISAGREEMENTS, MOST_CELLS_LISTED, Rows, cases_table, is_listed};
 use super::saved_rows::SavedRows;
 use super::state::Checkpoint;
-use super::{State, state};
-use crate::campaign::{Batch, CaseResult, SolverStats};
-use crate::files::{self, FolderLock, cannot, lock_folder, one_line};
+use super::{LeftOpen, State, state};
+use crate::campaign::{Batch, CaseResult, Patience, SolverStats};
+use crate::files::{self, DEFAULT_PARENT, FolderLock, lock_folder, one_line};
 
-const DEFAULT_PARENT: &str = "reports";
 const REPORTS: [&str; 4] = ["summary.csv", "timings.csv", "report.html", "failures"];
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 /// On a slow disk saves grow rarer, so that they take one part in this many of the time.
@@ -41,21 +40,21 @@ pub(crate) struct RunFolder {
 }
 
 impl RunFolder {
-    /// Opens `out`, or else a folder under `reports/`. With `any_seed`, a resumed run keeps the seed that it drew.
+    /// Opens `out`, or else a folder under `reports/`.
     pub(crate) fn find_or_create(
         out: Option<&Path>,
         mut fresh: State,
         resume: bool,
-        any_seed: bool,
+        left_open: LeftOpen,
     ) -> Result<RunFolder> {
         let path = out.map(PathBuf::from).or_else(|| {
             resume
-                .then(|| latest_unfinished(&fresh, any_seed))
+                .then(|| latest_unfinished(&fresh, left_open))
                 .flatten()
         });
-        let path = path.map_or_else(new_default_folder, Ok)?;
-        if resume && any_seed && State::is_saved_in(&path) {
-            fresh.seed = State::load(&path)?.seed;
+        let path = path.map_or_else(files::new_default_folder, Ok)?;
+        if resume && State::is_saved_in(&path) {
+            fresh.follow(&State::load(&path)?, left_open);
         }
         RunFolder::open(&path, fresh, resume)
     }
@@ -89,12 +88,12 @@ impl RunFolder {
             files::ensure_vacant(path)?;
             fresh.save(path).map(|()| fresh)?
         };
-        let rows = |table, length| Rows::open(path, table, length, state.progress.finished);
+        let rows = |table: &_, length| Rows::open(path, table, length, state.progress.finished);
         let disagreements = rows(&DISAGREEMENTS, state.progress.disagreements_bytes)?;
         let cases = state
             .options
             .per_case
-            .then(|| rows(&CASES, state.progress.cases_bytes))
+            .then(|| rows(&cases_table(state.format), state.progress.cases_bytes))
             .transpose()?;
         let timed_until = Instant::now();
         let next_save = Instant::now() + SAVE_INTERVAL;
@@ -124,7 +123,12 @@ impl RunFolder {
         self.state.save(&self.path)?;
         self.disagreements = Rows::open(&self.path, &DISAGREEMENTS, 0, false)?;
         if self.cases.is_some() {
-            self.cases = Some(Rows::open(&self.path, &CASES, 0, false)?);
+            self.cases = Some(Rows::open(
+                &self.path,
+                &cases_table(self.state.format),
+                0,
+                false,
+            )?);
         }
         self.timed_until = Instant::now();
         Ok(())
@@ -158,7 +162,11 @@ impl RunFolder {
             ..
         } = &mut self.state;
         let before = tally.cases;
-        let flow = tally.record(batch, options.keep_going, |case, stats, outcome| {
+        let patience = Patience {
+            keep_going: options.keep_going,
+            fail_fast: options.fail_fast,
+        };
+        let flow = tally.record(batch, patience, |case, stats, outcome| {
             if let Some(cases) = &mut self.cases {
                 let name = csv_text(&stats.name);
                 let verdict = outcome.verdict.name().into();
@@ -167,6 +175,9 @@ impl RunFolder {
                     name,
                     verdict,
                     outcome.nanos.to_string(),
+                    case.facts.rows.to_string(),
+                    case.facts.cols.to_string(),
+                    case.facts.steps.to_string(),
                 ])?;
             }
             let is_failure = outcome.verdict != Verdict::Ok;
@@ -186,7 +197,11 @@ impl RunFolder {
             }
             Ok(())
         })?;
-        progress.cases += tally.cases - before;
+        if let Some(counted) = (tally.cases - before).checked_sub(1)
+            && let Some(last) = batch.number(counted as usize)
+        {
+            progress.cases = options.numbering().slot(last) + 1;
+        }
         Ok(flow)
     }
 
@@ -261,30 +276,8 @@ fn disagreement(
     ])
 }
 
-/// Makes a new folder under `reports/`, named for the time in UTC.
-fn new_default_folder() -> Result<PathBuf> {
-    files::create_folder(Path::new(DEFAULT_PARENT))?;
-    let time = humantime::format_rfc3339_seconds(SystemTime::now())
-        .to_string()
-        .replace(':', "");
-    let mut path = Path::new(DEFAULT_PARENT).join(&time);
-    for attempt in 2.. {
-        match fs::create_dir(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                path.set_file_name(format!("{time}-{attempt}"))
-            }
-            created => {
-                return created
-                    .with_context(|| cannot("create the folder", &path))
-                    .map(|()| path);
-            }
-        }
-    }
-    Ok(path)
-}
-
 /// The newest unfinished run under `reports/` that is the campaign `wanted`.
-fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
+fn latest_unfinished(wanted: &State, left_open: LeftOpen) -> Option<PathBuf> {
     let mut folders: Vec<PathBuf> = fs::read_dir(DEFAULT_PARENT)
         .ok()?
         .flatten()
@@ -295,8 +288,10 @@ fn latest_unfinished(wanted: &State, any_seed: bool) -> Option<PathBuf> {
         let saved = State::load(&folder)
             .ok()
             .filter(|saved| !saved.progress.finished)?;
-        let is_same = (any_seed || saved.seed == wanted.seed)
-            && saved.options.differences(&wanted.options).is_empty();
+        let mut wanted = wanted.clone();
+        wanted.follow(&saved, left_open);
+        let is_same =
+            saved.seed == wanted.seed && saved.options.differences(&wanted.options).is_empty();
         is_same.then_some(folder)
     })
 }

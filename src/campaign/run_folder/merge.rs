@@ -9,13 +9,19 @@ use csv::StringRecord;
 use pipefuzz_common::interrupt;
 use pipefuzz_runner::exec;
 
-use super::rows::{CASES, DISAGREEMENTS, Table, is_listed};
+use super::rows::{DISAGREEMENTS, Table, cases_table, is_listed};
 use super::saved_rows::SavedRows;
 use super::state::Checkpoint;
 use super::{RunFolder, Shard, State, WriteReports};
 use crate::files;
 
 const MISSING_SHARDS_NAMED: usize = 20;
+
+struct SavedShard<'a> {
+    folder: &'a Path,
+    format: u64,
+    progress: Checkpoint,
+}
 
 pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports) -> Result<State> {
     let (whole, shards) = sum(folders)?;
@@ -27,8 +33,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
         let mut failures: HashMap<String, u64> = HashMap::new();
         in_case_order(
             &shards,
-            &DISAGREEMENTS,
-            |progress| progress.disagreements_bytes,
+            |shard| (DISAGREEMENTS, shard.progress.disagreements_bytes),
             |row| {
                 let nth = failures
                     .entry(row[1].into())
@@ -44,8 +49,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
         if let Some(cases) = cases {
             in_case_order(
                 &shards,
-                &CASES,
-                |progress| progress.cases_bytes,
+                |shard| (cases_table(shard.format), shard.progress.cases_bytes),
                 |row| cases.append(row),
             )?;
         }
@@ -55,14 +59,15 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
 }
 
 /// The state of the whole campaign, if these are exactly its shards, and how far each shard came.
-fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
+fn sum(folders: &[PathBuf]) -> Result<(State, Vec<SavedShard<'_>>)> {
     let mut whole: Option<State> = None;
-    let mut shards: BTreeMap<u64, (&Path, Checkpoint)> = BTreeMap::new();
+    let mut shards: BTreeMap<u64, SavedShard> = BTreeMap::new();
     for folder in folders {
         let mut state = State::load(folder)?;
         let name = folder.display();
         let shard = state.options.shard;
         let progress = state.progress.clone();
+        let format = state.format;
         ensure!(
             progress.finished,
             "shard {shard} in {name} is unfinished; run its command again with --resume"
@@ -79,16 +84,24 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
                     differences.is_empty(),
                     "{name} is from another campaign than {first}: {differences}"
                 );
+                whole.format = whole.format.min(format);
                 whole.tally.absorb(&state.tally);
                 whole.not_run.extend(state.not_run);
                 whole.not_run.sort();
                 whole.not_run.dedup();
             }
         }
-        if let Some((earlier, _)) = shards.insert(shard.index, (folder, progress)) {
+        if let Some(earlier) = shards.insert(
+            shard.index,
+            SavedShard {
+                folder,
+                format,
+                progress,
+            },
+        ) {
             bail!(
                 "shard {shard} is repeated: it is in {} and in {name}",
-                earlier.display()
+                earlier.folder.display()
             );
         }
     }
@@ -106,10 +119,7 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
         count - shards.len() as u64,
         missing.join(", ")
     );
-    let elapsed_ms = shards
-        .values()
-        .map(|(_, progress)| progress.elapsed_ms)
-        .sum();
+    let elapsed_ms = shards.values().map(|shard| shard.progress.elapsed_ms).sum();
     whole.progress = Checkpoint {
         cases: whole.tally.cases,
         elapsed_ms,
@@ -120,20 +130,16 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<(&Path, Checkpoint)>)> {
 
 /// Streams the shards' rows by case. Each shard's rows are sorted already, and no case is in two shards.
 fn in_case_order(
-    shards: &[(&Path, Checkpoint)],
-    table: &Table,
-    length: impl Fn(&Checkpoint) -> u64,
+    shards: &[SavedShard],
+    table_and_length: impl Fn(&SavedShard) -> (Table, u64),
     mut take: impl FnMut(&StringRecord) -> Result<()>,
 ) -> Result<()> {
     let mut sources = Vec::new();
     let mut next = BinaryHeap::new();
-    for (index, (folder, progress)) in shards.iter().enumerate() {
-        let mut source = SavedRows::open(
-            &folder.join(table.file),
-            table.header,
-            length(progress),
-            true,
-        )?;
+    for (index, shard) in shards.iter().enumerate() {
+        let (table, length) = table_and_length(shard);
+        let mut source =
+            SavedRows::open(&shard.folder.join(table.file), table.header, length, true)?;
         next.extend(source.advance()?.map(|case| Reverse((case, index))));
         sources.push(source);
     }

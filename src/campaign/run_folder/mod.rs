@@ -14,4 +14,4 @@ pub(crate) use merge::merge;
 pub(crate) use replay::ensure_same_verdicts;
 pub(crate) use rows::MOST_CELLS_LISTED;
 pub(crate) use settings::{InputId, Settings, Shard};
-pub(crate) use state::State;
+pub(crate) use state::{LeftOpen, State};

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::RunFolder;
 use crate::campaign::{Cases, Contestant, SolverStats};
+use crate::puzzles::Filter;
 
 const MOST_CASES: u64 = 100;
 const MOST_CELLS: usize = 4_000_000;
@@ -29,6 +30,7 @@ struct Finished {
 pub(crate) fn ensure_same_verdicts(
     run: &RunFolder,
     cases: &Cases,
+    filter: &Filter,
     contestants: &[Contestant],
 ) -> Result<()> {
     run.state.tally.solvers.par_iter().zip(contestants).with_max_len(1).try_for_each(|(stats, contestant)| {
@@ -36,7 +38,7 @@ pub(crate) fn ensure_same_verdicts(
             return Ok(());
         }
         let began = Instant::now();
-        for (done, finished) in finished_cases(run, stats, cases.clone())?.into_iter().enumerate() {
+        for (done, finished) in finished_cases(run, stats, cases.clone(), filter)?.into_iter().enumerate() {
             if done >= FEWEST_CASES && began.elapsed() > TIME {
                 break;
             }
@@ -52,7 +54,12 @@ pub(crate) fn ensure_same_verdicts(
 }
 
 /// Its smallest failures and its first cases, but for time limits, which cost seconds and depend on the machine.
-fn finished_cases(run: &RunFolder, stats: &SolverStats, mut cases: Cases) -> Result<Vec<Finished>> {
+fn finished_cases(
+    run: &RunFolder,
+    stats: &SolverStats,
+    mut cases: Cases,
+    filter: &Filter,
+) -> Result<Vec<Finished>> {
     let mut finished = Vec::new();
     for kept in &stats.smallest_failures {
         let name = format!("the failure from case {}", kept.case);
@@ -74,9 +81,13 @@ fn finished_cases(run: &RunFolder, stats: &SolverStats, mut cases: Cases) -> Res
         if is_unknown || cells >= MOST_CELLS {
             break;
         }
+        let is_lead = cases.is_lead(number);
         let Some(puzzle) = cases.case(number) else {
             break;
         };
+        if !is_lead && !filter.admits(puzzle) {
+            continue;
+        }
         let failure = listed.get(&(csv_text(&stats.name), number));
         failures += u64::from(failure.is_some());
         cells += puzzle.cells();

@@ -24,10 +24,19 @@ pub(super) const DISAGREEMENTS: Table = Table {
         "case", "solver", "verdict", "expected", "got", "profile", "traits", "puzzle",
     ],
 };
-pub(super) const CASES: Table = Table {
+const CASES: Table = Table {
     file: "cases.csv",
-    header: &["case", "solver", "verdict", "ns"],
+    header: &["case", "solver", "verdict", "ns", "rows", "cols", "steps"],
 };
+
+/// The table of cases in a run of this format. A run keeps the columns that it began with.
+pub(super) fn cases_table(format: u64) -> Table {
+    let columns = if format == 1 { 4 } else { CASES.header.len() };
+    Table {
+        header: &CASES.header[..columns],
+        ..CASES
+    }
+}
 
 /// Whether a solver's `nth` failure, counted from 1, gets a row. One row says all about a compile error.
 pub(super) fn is_listed(nth: u64, verdict: &str, max_failures: u64) -> bool {
@@ -37,6 +46,7 @@ pub(super) fn is_listed(nth: u64, verdict: &str, max_failures: u64) -> bool {
 pub(super) struct Rows {
     path: PathBuf,
     writer: csv::Writer<File>,
+    columns: usize,
     synced: u64,
 }
 
@@ -68,6 +78,7 @@ impl Rows {
         let mut rows = Rows {
             path,
             writer,
+            columns: table.header.len(),
             synced: length,
         };
         if length == 0 {
@@ -81,7 +92,7 @@ impl Rows {
         fields: impl IntoIterator<Item = F>,
     ) -> Result<()> {
         self.writer
-            .write_record(fields)
+            .write_record(fields.into_iter().take(self.columns))
             .with_context(|| cannot("write", &self.path))
     }
 

@@ -1,12 +1,13 @@
 //! The tally as `run.json` holds it. These types are the run format, and the tallies may change without them.
 
 use anyhow::{Context, Result};
-use pipefuzz_common::outcome::{Evidence, Verdict};
+use pipefuzz_common::outcome::{Evidence, Mode, Verdict};
 use pipefuzz_generator::{Grid, validate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::campaign::{
-    Breakdown, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally, Timing,
+    Breakdown, FailedTogether, Failure, SmallestFailure, SolverStats, TIME_LIMITS_TOLERATED, Tally,
+    Timing,
 };
 
 pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
@@ -26,6 +27,7 @@ pub(super) fn serialize<S: Serializer>(tally: &Tally, serializer: S) -> Result<S
         routes,
         gaps,
         solvers,
+        together: tally.together.clone(),
     }
     .serialize(serializer)
 }
@@ -38,6 +40,7 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
         routes,
         gaps,
         solvers,
+        together,
     } = SavedTally::deserialize(deserializer)?;
     let solvers = solvers
         .into_iter()
@@ -51,6 +54,7 @@ pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
         routes,
         gaps,
         solvers,
+        together,
     })
 }
 
@@ -62,6 +66,7 @@ struct SavedTally {
     routes: [u64; 6],
     gaps: [u64; 3],
     solvers: Vec<SavedSolver>,
+    together: Option<FailedTogether>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,6 +109,7 @@ struct SavedSolver {
     stopped: Option<bool>,
     #[serde(default)]
     distrusts_hosts: bool,
+    mode: Option<Mode>,
 }
 
 impl SavedSolver {
@@ -122,6 +128,7 @@ impl SavedSolver {
             notes: stats.all_notes(),
             stopped: Some(stats.is_retired),
             distrusts_hosts: stats.distrusts_hosts,
+            mode: stats.mode,
         }
     }
 
@@ -151,6 +158,7 @@ impl SavedSolver {
             read_note(note, &mut stats);
         }
         stats.distrusts_hosts = self.distrusts_hosts;
+        stats.mode = self.mode;
         stats.is_retired = self
             .stopped
             .unwrap_or(stats.count(Verdict::TimeLimit) >= TIME_LIMITS_TOLERATED);

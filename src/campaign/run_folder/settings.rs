@@ -31,6 +31,14 @@ pub(crate) struct Settings {
     pub(crate) keep_going: bool,
     #[serde(default)]
     pub(crate) all_puzzles: bool,
+    #[serde(default)]
+    pub(crate) fail_fast: bool,
+    pub(crate) steps: Option<String>,
+    pub(crate) crossings: Option<String>,
+    pub(crate) answer: Option<String>,
+    /// The puzzles that are run first, each on one line. They take the first numbers, and the other cases move up.
+    #[serde(default)]
+    pub(crate) regressions: Vec<String>,
     /// The flags about running programs that differ from their defaults.
     pub(crate) program_flags: Vec<String>,
     pub(crate) solvers: Vec<InputId>,
@@ -119,13 +127,16 @@ impl Settings {
         differences
     }
 
-    /// The command that runs one solver on one case of this campaign.
-    pub(crate) fn case_command(&self, solver: usize, seed: u64, case: u64) -> String {
+    /// The command that runs one solver on one case of this campaign, unless that came from the regressions.
+    pub(crate) fn case_command(&self, solver: usize, seed: u64, case: u64) -> Option<String> {
+        let case = case
+            .checked_sub(self.regressions.len() as u64)
+            .filter(|&case| case >= self.start)?;
         let mut words = self.case_words(seed, case.to_string());
         if self.corpus.is_some() || self.exhaustive {
             words.extend(self.hash_seed_words(solver, seed));
         }
-        self.command(solver, words)
+        Some(self.command(solver, words))
     }
 
     /// The command that prints a case, whose number is left as `CASE`. A corpus has its cases as files already.

@@ -12,11 +12,11 @@ use crate::files::{self, cannot};
 
 pub(super) const FILE: &str = "run.json";
 /// Raise it with any change that an older release would misread, and keep reading the older formats.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
-    format: u64,
+    pub(super) format: u64,
     pub(crate) version: String,
     pub(crate) seed: u64,
     pub(crate) options: Settings,
@@ -32,13 +32,20 @@ pub(crate) struct State {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
-    /// The first this many cases of the shard are counted, and no others.
+    /// The first this many cases of the shard are counted, and no others. Those that a filter refused are among them.
     pub(crate) cases: u64,
     pub(crate) finished: bool,
     pub(crate) elapsed_ms: u64,
     /// How much of each growing CSV belongs to the counted cases. A resume drops the rest.
     pub(super) disagreements_bytes: u64,
     pub(super) cases_bytes: u64,
+}
+
+/// What the command line leaves to pipefuzz, and a resumed run therefore takes from the saved one.
+#[derive(Clone, Copy)]
+pub(crate) struct LeftOpen {
+    pub(crate) seed: bool,
+    pub(crate) length: bool,
 }
 
 impl State {
@@ -60,6 +67,21 @@ impl State {
     /// How many programs the machine or the set-up kept from some or all of their cases.
     pub(crate) fn unfinished_programs(&self) -> usize {
         self.not_run.len() + self.tally.left_out()
+    }
+
+    pub(super) fn follow(&mut self, saved: &State, left_open: LeftOpen) {
+        if left_open.seed {
+            self.seed = saved.seed;
+        }
+        // A run of format 1 had a number of cases where none was given.
+        if left_open.length && saved.format == 1 && saved.options.time.is_none() {
+            self.options.cases = saved.options.cases;
+            self.options.time = None;
+        }
+        // The run itself may have added to the folder of regressions since.
+        self.options
+            .regressions
+            .clone_from(&saved.options.regressions);
     }
 
     pub(crate) fn is_saved_in(folder: &Path) -> bool {

@@ -27,8 +27,10 @@ pub(super) fn section(state: &State, folder: &Path) -> Markup {
             (counterexample::picture_and_answers(&kept.failure, &file))
             p.faint { "To run it on this puzzle:" }
             pre.command { (from_here(&shrunk)) }
-            p.faint { "To run it on case " (kept.case) ", which this was shrunk from:" }
-            pre.command { (from_here(&state.options.case_command(solver, state.seed, kept.case))) }
+            @if let Some(command) = state.options.case_command(solver, state.seed, kept.case) {
+                p.faint { "To run it on case " (kept.case) ", which this was shrunk from:" }
+                pre.command { (from_here(&command)) }
+            }
         }
     };
     html! { @if !solvers.is_empty() {

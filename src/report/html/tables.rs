@@ -33,7 +33,7 @@ pub(super) fn verdicts(state: &State) -> Markup {
             thead { tr {
                 th { "solver" } th { "failed" } th { a href="#glossary" { "wrong from" } } th { "cases" }
                 @for verdict in &verdicts { th { (verdict) } }
-                th { "mean time" }
+                th { "mean time" } th { "mode" }
             } }
             tbody { @for (solver, stats) in worst_first(state) { tr {
                 (name(solver, stats))
@@ -44,7 +44,8 @@ pub(super) fn verdicts(state: &State) -> Markup {
                 td data-label="wrong from" { @if let Some(kept) = stats.narrowest() { (kept.failure.puzzle.profile()) } }
                 td data-label="cases" { (units::count(stats.cases())) }
                 @for &verdict in &verdicts { td .faint[stats.count(verdict) == 0] data-label=(verdict) { (units::count(stats.count(verdict))) } }
-                td data-label="mean time" { @if stats.count(Verdict::CompileError) == 0 { (units::nanos(stats.overall_timing().mean_ns())) } }
+                td data-label="mean time" { (words::time_of(stats, stats.overall_timing().mean_ns())) }
+                td data-label="mode" { (words::mode(state, solver)) }
             } } }
         } }
     }
