@@ -11,10 +11,12 @@ use pipefuzz_common::progress::Progress;
 use pipefuzz_generator::{Profile, Puzzle};
 use rayon::prelude::*;
 
-use crate::campaign::run_folder::{InputId, RunFolder, State, ensure_same_verdicts};
+use crate::campaign::run_folder::{InputId, RunFolder, Settings, State, ensure_same_verdicts};
 use crate::campaign::{Cases, Contestant, Job, SolverStats, case, shrink_each_kind};
 use crate::files;
 use crate::files::test_data;
+use crate::generate::cases_spanned;
+use crate::puzzles::Filter;
 use crate::report::{run_files, warnings};
 
 /// Counting further than this for the progress bar would hold up the start.
@@ -78,14 +80,68 @@ pub(crate) fn leave_out_unrunnable(
     Ok(faults.into_iter().flatten().collect())
 }
 
+/// The cases of a run, as its saved options and the filter choose them.
+struct Work<'a> {
+    cases: Cases,
+    filter: &'a Filter,
+    /// How many case numbers the whole campaign takes, if it has an end.
+    span: Option<u64>,
+    time: Option<Duration>,
+}
+
+impl<'a> Work<'a> {
+    fn of(options: &Settings, mut cases: Cases, filter: &'a Filter) -> Result<Work<'a>> {
+        let mut span = options.cases;
+        if let Some(count) = span
+            && !filter.is_empty()
+        {
+            span = Some(cases_spanned(&cases, options.start, count, filter)?);
+        }
+        if !options.regressions.is_empty() {
+            let lead = options
+                .regressions
+                .iter()
+                .map(|line| files::from_one_line(line, "a saved regression"));
+            cases = Cases::Led {
+                lead: lead.collect::<Result<_>>()?,
+                start: options.start,
+                rest: cases.into(),
+            };
+            span = span.map(|span| span.saturating_add(options.regressions.len() as u64));
+        }
+        let time = options
+            .time
+            .as_deref()
+            .map(humantime::parse_duration)
+            .transpose()?;
+        Ok(Work {
+            cases,
+            filter,
+            span,
+            time,
+        })
+    }
+
+    /// How many cases all shards will count, if that is known or can be counted soon.
+    fn total(&self, options: &Settings) -> Option<u64> {
+        if !self.filter.is_empty() {
+            return options.cases;
+        }
+        let existing = self.cases.count_up_to(MOST_COUNTED_AHEAD);
+        let left = (existing < MOST_COUNTED_AHEAD).then(|| existing.saturating_sub(options.start));
+        left.into_iter().chain(self.span).min()
+    }
+}
+
 /// Leaves whole reports even after Ctrl-C; the run is then not marked finished.
 pub(crate) fn run(
     run: &mut RunFolder,
-    cases: &Cases,
+    cases: Cases,
+    filter: &Filter,
     contestants: &[Contestant],
-    time: Option<Duration>,
     progress: &impl RunProgress,
 ) -> Result<()> {
+    let work = Work::of(&run.state.options, cases, filter)?;
     let write_reports = |folder: &Path, state: &State| run_files::write(folder, folder, state);
     for (stats, contestant) in run.state.tally.solvers.iter().zip(contestants) {
         let Some(program) = contestant.program() else {
@@ -97,7 +153,7 @@ pub(crate) fn run(
         }
     }
     if run.state.progress.cases > 0 {
-        ensure_same_verdicts(run, cases, contestants)?;
+        ensure_same_verdicts(run, &work.cases, filter, contestants)?;
     }
     if run.state.progress.finished {
         progress.remark("This run had finished, so no new case was run.");
@@ -109,7 +165,7 @@ pub(crate) fn run(
             stats.compile_error = Some(message.into());
         }
     }
-    let worked = run_until_trusted(run, cases, contestants, time, progress);
+    let worked = run_until_trusted(run, &work, contestants, progress);
     take_notes(&mut run.state, contestants);
     match worked {
         Err(error) if !error.is::<Interrupted>() => Err(error),
@@ -120,13 +176,12 @@ pub(crate) fn run(
 /// Runs the cases and shrinks the failures. It starts over whenever a program's warm passes turn out to be in doubt.
 fn run_until_trusted(
     run: &mut RunFolder,
-    cases: &Cases,
+    work: &Work,
     contestants: &[Contestant],
-    time: Option<Duration>,
     progress: &impl RunProgress,
 ) -> Result<()> {
     loop {
-        let mut worked = run_cases(run, cases, contestants, time, progress);
+        let mut worked = run_cases(run, work, contestants, progress);
         if worked.is_ok()
             && !run
                 .state
@@ -164,9 +219,8 @@ fn is_newly_in_doubt((stats, contestant): (&SolverStats, &Contestant)) -> bool {
 
 fn run_cases(
     run: &mut RunFolder,
-    cases: &Cases,
+    work: &Work,
     contestants: &[Contestant],
-    time: Option<Duration>,
     progress: &impl RunProgress,
 ) -> Result<()> {
     let State {
@@ -175,30 +229,21 @@ fn run_cases(
         tally,
         ..
     } = &run.state;
-    if !tally.solvers.iter().any(|stats| stats.is_running()) {
+    let has_failed_fast = options.fail_fast && tally.failures() > 0;
+    if has_failed_fast || !tally.solvers.iter().any(|stats| stats.is_running()) {
         return Ok(());
     }
+    let cases = &work.cases;
+    let time = work.time;
     let numbering = options.numbering();
     let in_shard = |cases: u64| {
         cases
             .saturating_sub(options.shard.index)
             .div_ceil(options.shard.count)
     };
-    let slots = saved.cases..options.cases.map_or(u64::MAX, in_shard);
+    let slots = saved.cases..work.span.map_or(u64::MAX, in_shard);
     let time_left = time.map(|time| time.saturating_sub(Duration::from_millis(saved.elapsed_ms)));
-    progress.start_cases(&run.state, time_left, &|| match cases {
-        Cases::Random(_) => options.cases.map(in_shard),
-        _ => {
-            let existing = Some(cases.count_up_to(MOST_COUNTED_AHEAD))
-                .filter(|&count| count < MOST_COUNTED_AHEAD);
-            existing
-                .map(|count| count.saturating_sub(options.start))
-                .into_iter()
-                .chain(options.cases)
-                .min()
-                .map(in_shard)
-        }
-    });
+    progress.start_cases(&run.state, time_left, &|| work.total(options).map(in_shard));
     let keep_going = options.keep_going;
     take_notes(&mut run.state, contestants);
     let job = Job {
@@ -206,6 +251,7 @@ fn run_cases(
         slots,
         keep_going,
         outlasts_faults: true,
+        filter: (!work.filter.is_empty()).then_some(work.filter),
         deadline: time_left.map(|time| Instant::now() + time),
         ..Job::new(cases, contestants)
     };
@@ -251,6 +297,9 @@ fn run_cases(
 /// Brings the tally and the contestants up to date with each other.
 fn take_notes(state: &mut State, contestants: &[Contestant]) {
     for (stats, contestant) in state.tally.solvers.iter_mut().zip(contestants) {
+        if stats.cases() > 0 {
+            stats.mode = stats.mode.max(Some(contestant.mode()));
+        }
         if stats.is_retired {
             contestant.retire();
             contestant

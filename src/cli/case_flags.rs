@@ -1,10 +1,13 @@
 //! The flags that choose cases.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
-use pipefuzz_generator::{Enumerator, Generator, Options, Profile, Shape};
+use pipefuzz_generator::{Block, Enumerator, Generator, Options, Profile, Shape};
 
 use super::values::{self, Span};
 use crate::campaign::Cases;
+use crate::puzzles::Filter;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Choosing cases")]
@@ -30,6 +33,15 @@ pub(super) struct CaseFlags {
     /// Every puzzle of those sizes, once each and smallest first, in place of random ones
     #[arg(long, conflicts_with = "shape")]
     pub(super) exhaustive: bool,
+    /// Only routes that pass this many blocks. A crossing counts twice
+    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
+    steps: Option<RangeInclusive<usize>>,
+    /// Only puzzles with this many + in the completed plan
+    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
+    crossings: Option<RangeInclusive<usize>>,
+    /// Only puzzles whose answer is one of these, as in '+1'
+    #[arg(long, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = values::blocks)]
+    answer: Option<Box<[Block]>>,
 }
 
 impl CaseFlags {
@@ -45,6 +57,17 @@ impl CaseFlags {
         self.shape
             .into_iter()
             .fold(options.profile(self.profile), Options::shape)
+    }
+
+    /// Fails if no puzzle of these sizes can pass it.
+    pub(super) fn filter(&self) -> Result<Filter> {
+        let filter = Filter {
+            steps: self.steps.clone(),
+            crossings: self.crossings.clone(),
+            answers: self.answer.clone().map(Vec::from),
+        };
+        filter.ensure_possible(self.rows.1, self.cols.1, self.profile)?;
+        Ok(filter)
     }
 
     pub(super) fn cases(&self, seed: u64) -> Result<Cases> {

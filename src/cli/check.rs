@@ -11,8 +11,9 @@ use pipefuzz_generator::{Generator, Profile, Puzzle};
 use pipefuzz_runner::compile::{BuildOptions, Confinement};
 
 use super::Exit;
+use super::gate_flags::GateFlags;
 use super::progress_bar::StatusLine;
-use super::solver_flags::{RunFlags, SolverFlags};
+use super::solver_flags::{BatchFlag, RunFlags, SolverFlags};
 use super::task_flag::TaskFlag;
 use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
@@ -25,7 +26,7 @@ use crate::judge::export::{self, Problem, Programs};
 use crate::judge::task::Task;
 use crate::puzzles::Bounds;
 use crate::report::check::{for_person, json_line, notes, overview};
-use crate::report::{self, class};
+use crate::report::{self, class, junit};
 
 /// Say whether each program is wrong, and why, with its smallest counterexample
 #[derive(clap::Args)]
@@ -62,11 +63,15 @@ pub(super) struct Check {
     #[arg(long, value_name = "N", value_parser = values::side())]
     max_side: Option<u16>,
     #[command(flatten)]
+    gate: GateFlags,
+    #[command(flatten)]
     task: TaskFlag,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     solvers: SolverFlags,
+    #[command(flatten)]
+    batch: BatchFlag,
 }
 
 impl Check {
@@ -79,7 +84,11 @@ impl Check {
             ..task.bounds()
         };
         Generator::new(bounds.options(0))?;
-        let corpus = distinct_puzzles(&self.corpus, bounds)?;
+        self.batch.apply_to(&mut self.solvers);
+        let has_own_bounds = self.max_side.is_some() || self.task.task.is_some();
+        let given = distinct_puzzles(&self.corpus, bounds, has_own_bounds)?;
+        let mut gate = self.gate.open(bounds.profile)?;
+        let corpus = [gate.regressions(), &given].concat();
         let running = &self.solvers.running;
         let mut rosters = self.solvers.rosters(matches, &task)?;
         rosters.iter_mut().for_each(Roster::sort);
@@ -90,7 +99,7 @@ impl Check {
             "name a program to check, or use --solver or --command"
         );
         let conditions = Conditions {
-            settings: self.settings(&task, bounds, &corpus, &options),
+            settings: self.settings(&task, bounds, &given, &options),
             is_cold: options.cold,
             confines_submissions: options.is_confined(),
             confines_everything: options.confinement == Confinement::Everything,
@@ -122,6 +131,7 @@ impl Check {
             checker,
             bounds,
             corpus: &corpus,
+            regressions: gate.regressions().len(),
             problem: problem.as_ref(),
             options: &options,
         };
@@ -131,6 +141,10 @@ impl Check {
             status.pause(|| self.show(result, is_many))
         });
         drop(status);
+        for finding in class.results.iter().filter_map(CheckResult::finding) {
+            gate.keep(&finding.failure.puzzle)?;
+        }
+        gate.write_junit("check", || junit::of_class(&class))?;
         if checked.is_ok() && is_many && !self.json {
             print(overview(&class.results))?;
         }
@@ -196,6 +210,7 @@ impl Check {
             ("a task without crossings", !bounds.crossings),
             ("--exact-limits", options.exact_limits),
             ("--sanitize", options.sanitize),
+            ("--batch", options.batch),
         ];
         let given = switches
             .into_iter()
@@ -226,13 +241,17 @@ fn exported<'a>(task: &'a Task, running: &RunFlags) -> Result<Problem<'a>> {
 }
 
 /// Each distinct puzzle, with the name of the first file that holds it.
-fn distinct_puzzles(paths: &[PathBuf], bounds: Bounds) -> Result<Vec<(String, Puzzle)>> {
+fn distinct_puzzles(
+    paths: &[PathBuf],
+    bounds: Bounds,
+    is_bound: bool,
+) -> Result<Vec<(String, Puzzle)>> {
     let mut corpus = Vec::new();
     let mut seen = std::collections::HashSet::new();
     for path in paths {
         test_data::read_corpus(path, bounds.profile, |name, puzzle| {
             ensure!(
-                bounds.admits(&puzzle),
+                !is_bound || bounds.admits(&puzzle),
                 "{name} has a side over {} or a crossing that the task forbids; see --max-side and --task",
                 bounds.max_side
             );

@@ -1,12 +1,11 @@
 //! `pipefuzz generate`
 
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pipefuzz_common::{interrupt, units};
-use pipefuzz_generator::{Block, Enumerator};
+use pipefuzz_generator::Enumerator;
 
 use super::Exit;
 use super::case_flags::CaseFlags;
@@ -15,7 +14,7 @@ use super::terminal::remark;
 use super::values::{self, Jobs};
 use crate::campaign::ensure_case_exists;
 use crate::files;
-use crate::generate::{CaseSelection, Distinct, Filter, Part, Pick, StreamFormat};
+use crate::generate::{CaseSelection, Distinct, Part, Pick, StreamFormat};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {
@@ -59,15 +58,6 @@ pub(super) struct Generate {
     /// When --unique takes two puzzles for the same
     #[arg(long, value_enum, default_value = "text")]
     distinct: DistinctName,
-    /// Only routes that pass this many blocks. A crossing counts twice
-    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
-    steps: Option<RangeInclusive<usize>>,
-    /// Only puzzles with this many + in the completed plan
-    #[arg(long, value_name = "N|A..B", value_parser = values::range)]
-    crossings: Option<RangeInclusive<usize>>,
-    /// Only puzzles whose answer is one of these, as in '+1'
-    #[arg(long, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = values::blocks)]
-    answer: Option<Box<[Block]>>,
     /// With --format jsonl, add rows, cols, steps, shape, profile and traits
     #[arg(long)]
     details: bool,
@@ -96,12 +86,7 @@ impl Generate {
         if choice.seed.is_none() && !choice.exhaustive {
             remark(format!("seed {seed}"));
         }
-        let filter = Filter {
-            steps: self.steps,
-            crossings: self.crossings,
-            answers: self.answer.map(Vec::from),
-        };
-        filter.ensure_possible(choice.rows.1, choice.cols.1, choice.profile)?;
+        let filter = choice.filter()?;
         let distinct = if matches!(self.distinct, DistinctName::Plan) {
             Distinct::Plan
         } else {

@@ -10,7 +10,7 @@ use clap::ArgMatches;
 use clap::builder::{FalseyValueParser, NonEmptyStringValueParser};
 use pipefuzz_common::progress::Progress;
 use pipefuzz_common::units::parse_size;
-use pipefuzz_runner::compile::{BuildOptions, Confinement, USUAL_CACHE_SIZE};
+use pipefuzz_runner::compile::{BuildOptions, Confinement, Language, USUAL_CACHE_SIZE};
 use pipefuzz_runner::exec::{self, Limits};
 
 use super::progress_bar::StatusLine;
@@ -51,6 +51,8 @@ pub(super) struct RunFlags {
     cold: bool,
     #[command(flatten)]
     tools: ToolFlags,
+    #[arg(skip)]
+    batch: bool,
 }
 
 impl RunFlags {
@@ -116,6 +118,7 @@ impl RunFlags {
             leases: Default::default(),
             limits,
             cold: self.cold,
+            batch: self.batch,
             exact_limits: self.exact_limits,
             sanitize: self.sanitize,
             confinement: self.confinement()?,
@@ -165,6 +168,7 @@ impl RunFlags {
             words.push(format!("--memory-limit={}K", self.memory_limit >> 10));
         }
         let switches = [
+            (self.batch, "--batch"),
             (self.cold, "--cold"),
             (self.exact_limits, "--exact-limits"),
             (self.sanitize, "--sanitize"),
@@ -199,6 +203,25 @@ pub(super) struct SolverFlags {
     name: Vec<String>,
     #[command(flatten)]
     pub(super) running: RunFlags,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BatchFlag {
+    /// Each --command and executable answers puzzle after puzzle, a line for each, until its input ends. This is much faster
+    #[arg(long, help_heading = "Running programs")]
+    batch: bool,
+}
+
+impl BatchFlag {
+    pub(super) fn apply_to(&self, solvers: &mut SolverFlags) {
+        solvers.running.batch = self.batch;
+        let is_source = |path: &PathBuf| Language::of(path).is_some();
+        if self.batch && solvers.command.is_empty() && solvers.programs.iter().all(is_source) {
+            remark(
+                "--batch is for a --command or an executable, and none is named. A source is run as usual.",
+            );
+        }
+    }
 }
 
 impl SolverFlags {

@@ -3,6 +3,7 @@
 mod archive;
 mod listing;
 mod output;
+mod regressions;
 pub(crate) mod test_data;
 
 use std::fs::File;
@@ -13,13 +14,14 @@ use anyhow::{Context, Result, ensure};
 pub(crate) use archive::{archive_extension, is_archive};
 pub(crate) use listing::Listing;
 pub(crate) use output::{
-    FolderLock, build_folder, create_file, ensure_absent, ensure_vacant, lock_folder, partial_name,
-    rename_over, replace,
+    DEFAULT_PARENT, FolderLock, build_folder, create_file, ensure_absent, ensure_vacant,
+    lock_folder, new_default_folder, partial_name, rename_over, replace,
 };
 use pipefuzz_common::escape::visible_path;
 pub(crate) use pipefuzz_common::files::{cannot, create_folder, digest, read_plain_file, write};
 use pipefuzz_common::units;
 use pipefuzz_generator::{Grid, Puzzle, validate};
+pub(crate) use regressions::Regressions;
 
 /// The folder inside an `--out` of `check` that holds its saved results.
 pub(crate) const SAVED_CHECK: &str = ".pipefuzz";
@@ -94,4 +96,8 @@ pub(crate) fn test_stem(index: u64, count: u64) -> String {
 /// An input on one line, with `/` between its lines.
 pub(crate) fn one_line(puzzle: &Puzzle) -> String {
     puzzle.grid().to_string().trim_end().replace('\n', "/")
+}
+
+pub(crate) fn from_one_line(line: &str, name: &str) -> Result<Puzzle> {
+    parse_puzzle(line.replace('/', "\n").as_bytes(), name)
 }

@@ -2,14 +2,15 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use pipefuzz_common::interrupt::Cleanup;
 
 use super::{cannot, create_folder};
 
+pub(crate) const DEFAULT_PARENT: &str = "reports";
 const RENAME_TRIES: u32 = 40;
 const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
@@ -55,6 +56,27 @@ pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
     Err(io::Error::other(
         "another program seems to have it open; close that, and try again",
     ))
+}
+
+/// Makes a new folder under `reports/`, named for the time in UTC.
+pub(crate) fn new_default_folder() -> Result<PathBuf> {
+    create_folder(Path::new(DEFAULT_PARENT))?;
+    let time = humantime::format_rfc3339_seconds(SystemTime::now())
+        .to_string()
+        .replace(':', "");
+    let mut path = Path::new(DEFAULT_PARENT).join(&time);
+    for attempt in 2.. {
+        match fs::create_dir(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                path.set_file_name(format!("{time}-{attempt}"))
+            }
+            created => {
+                created.with_context(|| cannot("create the folder", &path))?;
+                break;
+            }
+        }
+    }
+    Ok(path)
 }
 
 /// Fails unless the path is free, or is a folder with nothing in it.

@@ -10,10 +10,10 @@ use pipefuzz_common::progress::Progress;
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::{Enumerator, Puzzle};
 
-use super::filter::Filter;
 use super::key::Distinct;
 use super::selection::{CaseSelection, Picked};
 use crate::campaign::{Cases, Filled, Pace, Scheduler};
+use crate::puzzles::Filter;
 
 /// Random drawing stops when a round of this many draws finds fewer new puzzles than the next constant, over all parts.
 const DRAWS_PER_ROUND: u64 = 200_000;
@@ -98,6 +98,33 @@ pub(crate) struct Pick {
     pub(crate) unique_among: Option<Enumerator>,
     /// When draws run dry, the rest may come from the enumeration.
     pub(crate) may_top_up: bool,
+}
+
+/// How many cases from `start` on it takes to meet `count` that the filter admits, or all that there are.
+pub(crate) fn cases_spanned(cases: &Cases, start: u64, count: u64, filter: &Filter) -> Result<u64> {
+    let pick = Pick {
+        start,
+        count,
+        part: Part {
+            first: 0,
+            last: 0,
+            of: 1,
+        },
+        distinct: Distinct::Text,
+        filter: filter.clone(),
+        unique_among: None,
+        may_top_up: false,
+    };
+    let (picked, gave_up) = pick.draw(cases, &mut Seen(None))?;
+    interrupt::check()?;
+    if gave_up {
+        pick.ensure_enough(picked.count)?;
+    }
+    ensure!(
+        picked.count > 0 || count == 0,
+        "no puzzle of these sizes meets these options"
+    );
+    Ok(picked.cases)
 }
 
 impl Pick {

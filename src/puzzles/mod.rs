@@ -2,6 +2,7 @@
 
 mod bounds;
 mod effort;
+mod filter;
 mod large;
 pub(crate) mod longest;
 pub(crate) mod properties;
@@ -9,4 +10,5 @@ pub(crate) mod required;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use effort::Effort;
+pub(crate) use filter::Filter;
 pub(crate) use large::{Recipe, largest};

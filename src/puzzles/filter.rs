@@ -21,7 +21,7 @@ impl Filter {
         self.steps.is_none() && self.crossings.is_none() && self.answers.is_none()
     }
 
-    pub(super) fn admits(&self, puzzle: &Puzzle) -> bool {
+    pub(crate) fn admits(&self, puzzle: &Puzzle) -> bool {
         let answer = puzzle.answer().block;
         let crossings = || {
             Layout::of(puzzle.grid())
