@@ -7,6 +7,7 @@
 #![doc = include_str!("../examples/own_solver.rs")]
 //! ```
 
+mod bench;
 mod campaign;
 mod check;
 mod class;

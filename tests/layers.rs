@@ -10,8 +10,8 @@ const LAYERS: [(&str, &[&str]); 2] = [
     (
         "src",
         &[
-            "files", "solvers", "puzzles", "campaign", "check", "generate", "judge", "class",
-            "report", "fuzz", "cli",
+            "files", "solvers", "puzzles", "campaign", "bench", "check", "generate", "judge",
+            "class", "report", "fuzz", "cli",
         ],
     ),
     ("crates/runner/src", &["exec", "compile", "program"]),

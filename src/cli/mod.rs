@@ -1,10 +1,12 @@
 //! The command line: a file for each command, with flags in, one call, and text out.
 
 mod audit;
+mod bench;
 mod case_flags;
 mod check;
 mod export;
 mod fuzz;
+mod gate_flags;
 mod generate;
 mod init;
 mod merge;
@@ -54,6 +56,7 @@ struct Cli {
 enum Command {
     Fuzz(fuzz::Fuzz),
     Check(check::Check),
+    Bench(bench::Bench),
     Generate(generate::Generate),
     Solve(solve::Solve),
     Validate(validate::Validate),
@@ -146,6 +149,7 @@ fn dispatch() -> Result<Exit> {
     match Cli::from_arg_matches(&matches)?.command {
         Command::Fuzz(command) => command.run(given),
         Command::Check(command) => command.run(given),
+        Command::Bench(command) => command.run(given),
         Command::Generate(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Validate(command) => command.run(),

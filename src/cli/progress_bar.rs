@@ -8,6 +8,7 @@ use pipefuzz_common::progress::Progress;
 use pipefuzz_common::units;
 
 use super::terminal::remark;
+use crate::bench::BenchProgress;
 use crate::campaign::run_folder::State;
 use crate::fuzz::RunProgress;
 
@@ -59,6 +60,19 @@ impl Progress for StatusLine {
 
     fn remark(&self, text: &str) {
         self.bar.suspend(|| remark(text));
+    }
+}
+
+impl BenchProgress for StatusLine {
+    fn rounds_done(&self, done: u32, all: u32) {
+        if done == 0 {
+            self.show("{bar:20} {wide_msg}");
+            // A thread that ticks would take time from the solvers.
+            self.bar.disable_steady_tick();
+        }
+        self.bar
+            .set_position(FULL * u64::from(done) / u64::from(all));
+        self.bar.set_message(format!("Round {} of {all}", done + 1));
     }
 }
 

@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod audit;
+mod batch;
+mod bench;
 mod cache;
 mod check;
 mod class;
@@ -10,6 +12,7 @@ mod docs;
 mod explanations;
 mod export;
 mod fuzz;
+mod gate;
 mod generate;
 mod gradebook;
 mod hosts;
@@ -21,6 +24,7 @@ mod packages;
 #[path = "../../benches/ratios/process_group.rs"]
 mod process_group;
 mod programs;
+mod projects;
 mod report;
 mod resume;
 mod safety;

@@ -1,6 +1,7 @@
 //! Time against size: a small chart for each solver, so that fifty of them stay readable.
 
 use maud::{Markup, html};
+use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
 
 use super::tables::breakable;
@@ -33,10 +34,10 @@ pub(super) fn section(state: &State) -> Markup {
     );
     html! {
         h2 { "Time against size" }
+        p { (words::timing_note(state)) }
         (medians(state, &classes))
         p.faint {
-            "The median time for a case by the cells on its board, with the 99th percentile dashed. All charts have one scale. "
-            (words::clock_note(state).unwrap_or_default())
+            "The median time for a case by the cells on its board, with the 99th percentile dashed. All charts have one scale."
         }
         div.cards style="--least:15rem" {
             @for stats in state.tally.solvers.iter().filter(|stats| stats.timings.iter().any(|timing| timing.cases() > 0)) {
@@ -46,22 +47,22 @@ pub(super) fn section(state: &State) -> Markup {
     }
 }
 
-/// The slowest on the largest boards comes first.
+/// Those that timed out come first. Starting up may decide the others' times, so they go by name.
 fn medians(state: &State, classes: &[usize]) -> Markup {
     let median = |stats: &SolverStats, class: usize| {
         Some(&stats.timings[class])
             .filter(|timing| timing.cases() > 0)
             .map(|timing| timing.quantile_ns(0.5))
     };
-    let mut solvers: Vec<&SolverStats> = state.tally.solvers.iter().collect();
-    solvers.sort_by_key(|stats| {
-        std::cmp::Reverse(classes.last().and_then(|&class| median(stats, class)))
-    });
+    let has_timed_out = |stats: &SolverStats| stats.count(Verdict::TimeLimit) > 0;
+    let mut solvers: Vec<(usize, &SolverStats)> = state.tally.solvers.iter().enumerate().collect();
+    solvers.sort_by_key(|(_, stats)| !has_timed_out(stats));
     let label = |class: usize| format!("up to {} cells", short(SIZE_CLASSES[class]));
     html! { div.scroll { table #medians {
-        thead { tr { th { "median time, slowest first" } @for &class in classes { th { (label(class)) } } } }
-        tbody { @for stats in solvers { tr {
-            th scope="row" { (breakable(&stats.name)) }
+        thead { tr { th { "median time" } th { "mode" } @for &class in classes { th { (label(class)) } } } }
+        tbody { @for (solver, stats) in solvers { tr {
+            th scope="row" { (breakable(&stats.name)) @if has_timed_out(stats) { " " span.bad { "(timed out)" } } }
+            td data-label="mode" { (words::mode(state, solver)) }
             @for &class in classes { td data-label=(label(class)) { (median(stats, class).map(units::nanos).unwrap_or_default()) } }
         } } }
     } } }

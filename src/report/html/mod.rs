@@ -1,5 +1,6 @@
 //! Pages. Each is one file, with nothing to fetch. The templates escape all text.
 
+pub(super) mod bench;
 mod chart;
 pub(super) mod class;
 mod counterexample;
@@ -14,7 +15,7 @@ use std::path::Path;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pipefuzz_common::escape::in_reading_order;
 
-use super::{svg, words};
+use super::{svg, together, words};
 use crate::campaign::run_folder::State;
 use crate::files::digest;
 
@@ -30,6 +31,7 @@ pub(crate) fn page(state: &State, folder: &Path) -> String {
         @if let Some(note) = words::unlisted_puzzles(state) { p.faint { (note) } }
         @for reason in &state.not_run { p.bad { (reason) } }
         (tables::verdicts(state))
+        @for sentence in together::sentences(&state.tally) { p { (sentence) } }
         (tables::failure_rates(state))
         (failures::section(state, folder))
         (chart::section(state))
