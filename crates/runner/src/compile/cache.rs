@@ -164,12 +164,18 @@ impl BuildDir<'_> {
     }
 
     pub(super) fn depend_on(&self, file: &Path) {
-        self.inputs.borrow_mut().extend(
-            // What lies in the cache follows from the ingredients.
-            path::absolute(file)
-                .ok()
-                .filter(|file| !file.starts_with(self.root)),
-        );
+        // A precompiled header of ours follows from the ingredients, and may leave the cache.
+        let is_ours = |file: &PathBuf| {
+            file.starts_with(self.path)
+                || self
+                    .readable
+                    .borrow()
+                    .iter()
+                    .any(|folder| file.starts_with(folder))
+        };
+        self.inputs
+            .borrow_mut()
+            .extend(path::absolute(file).ok().filter(|file| !is_ours(file)));
     }
 
     /// Runs a compiler on `copy`, and returns its message. An error speaks of `original`, the file that the user knows.

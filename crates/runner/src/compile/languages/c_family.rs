@@ -77,7 +77,7 @@ const TELLING: [&str; 5] = [
     "maybe-uninitialized",
 ];
 const SANITIZERS: [&str; 6] = [
-    "-O0",
+    "-Og",
     "-g1",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
