@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use pipefuzz_common::escape::visible;
+use pipefuzz_common::shell::command_line;
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_generator::Enumerator;
 
@@ -14,7 +16,8 @@ use super::terminal::remark;
 use super::values::{self, Jobs};
 use crate::campaign::ensure_case_exists;
 use crate::files;
-use crate::generate::{CaseSelection, Distinct, Part, Pick, StreamFormat};
+use crate::generate::{CaseSelection, Distinct, Part, Pick, StreamFormat, write_parts};
+use crate::report::card::card;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FormatName {
@@ -22,6 +25,8 @@ enum FormatName {
     Text,
     /// A line of JSON for each, with its case number, input and answer
     Jsonl,
+    /// The same fields, as a table
+    Csv,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -38,6 +43,7 @@ enum DistinctName {
 Examples:
   pipefuzz generate --seed 7 --rows 4 --cols 8
   pipefuzz generate --cases 1000 --unique --format jsonl > puzzles.jsonl
+  pipefuzz generate --cases 1000 --split 8:1:1 --out data-set
   pipefuzz generate --exhaustive --rows 2 --cols 3 --out small")]
 pub(super) struct Generate {
     /// How many [default: 1, or all with --exhaustive]
@@ -49,6 +55,9 @@ pub(super) struct Generate {
     /// Write NN.in and NN.out to this new or empty folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write a data set to --out: train, validation and test parts in these shares, which have no plan in common
+    #[arg(long, value_name = "8:1:1", value_parser = values::shares, requires = "out", conflicts_with = "part")]
+    split: Option<Box<[u64]>>,
     /// Repeat no puzzle
     #[arg(long)]
     unique: bool,
@@ -58,7 +67,7 @@ pub(super) struct Generate {
     /// When --unique takes two puzzles for the same
     #[arg(long, value_enum, default_value = "text")]
     distinct: DistinctName,
-    /// With --format jsonl, add rows, cols, steps, shape, profile and traits
+    /// With --format jsonl or csv, add rows, cols, steps, shape, profile, traits and crossings
     #[arg(long)]
     details: bool,
     #[command(flatten)]
@@ -72,8 +81,8 @@ impl Generate {
         self.jobs.start()?;
         interrupt::listen()?;
         ensure!(
-            !self.details || matches!(self.format, FormatName::Jsonl),
-            "--details needs --format jsonl"
+            !self.details || self.split.is_some() || !matches!(self.format, FormatName::Text),
+            "--details needs --format jsonl or csv"
         );
         self.out.as_deref().map_or(Ok(()), files::ensure_vacant)?;
         let choice = &self.choice;
@@ -93,7 +102,8 @@ impl Generate {
             Distinct::Text
         };
         // The enumeration never repeats an input.
-        let is_unique = self.unique && (!choice.exhaustive || distinct == Distinct::Plan);
+        let is_unique = (self.unique || self.split.is_some())
+            && (!choice.exhaustive || distinct == Distinct::Plan);
         let unique_among = is_unique
             .then(|| Enumerator::new(choice.options(seed)))
             .transpose()?;
@@ -115,7 +125,15 @@ impl Generate {
             None => CaseSelection::consecutive(cases, start, count),
         };
         if let Some(out) = &self.out {
-            let written = write_folder(&selection, out)?;
+            let written = match &self.split {
+                Some(shares) => write_data_set(
+                    &selection,
+                    shares,
+                    out,
+                    choice.seed.is_none().then_some(seed),
+                )?,
+                None => write_folder(&selection, out)?,
+            };
             remark(format!(
                 "Wrote {} to {}",
                 units::counted(written, "puzzle"),
@@ -125,8 +143,12 @@ impl Generate {
         }
         let format = match self.format {
             FormatName::Text => StreamFormat::Text,
-            FormatName::Jsonl if self.details => StreamFormat::DetailedJsonl,
-            FormatName::Jsonl => StreamFormat::Jsonl,
+            FormatName::Jsonl => StreamFormat::Jsonl {
+                has_details: self.details,
+            },
+            FormatName::Csv => StreamFormat::Csv {
+                has_details: self.details,
+            },
         };
         let print = |text: &[u8]| {
             io::stdout()
@@ -144,6 +166,48 @@ impl Generate {
             printed => printed.map(|()| Exit::Clean),
         }
     }
+}
+
+/// Returns how many puzzles it wrote. The card's command gets the seed, if that was drawn.
+fn write_data_set(
+    selection: &CaseSelection,
+    shares: &[u64],
+    out: &Path,
+    drawn_seed: Option<u64>,
+) -> Result<u64> {
+    const MOST: u64 = 100_000_000;
+    let count = selection.count_up_to(MOST + 1);
+    ensure!(
+        count <= MOST,
+        "--split takes at most {} puzzles; lower --cases",
+        units::count(MOST)
+    );
+    let mut words = Vec::new();
+    let mut given = std::env::args_os()
+        .skip(2)
+        .map(|word| visible(word.as_encoded_bytes(), false));
+    // The card may be published, so it does not name the user's folder.
+    while let Some(word) = given.next() {
+        if word == "--out" {
+            given.next();
+        } else if !word.starts_with("--out=") {
+            words.push(word);
+        }
+    }
+    words.extend(
+        drawn_seed
+            .iter()
+            .flat_map(|seed| ["--seed".into(), seed.to_string()]),
+    );
+    words.extend(["--out".into(), "data".into()]);
+    files::build_folder(out, |folder| {
+        let parts = write_parts(selection, shares, folder)?;
+        files::write(
+            &folder.join("README.md"),
+            card(&command_line("generate", words), &parts),
+        )
+    })?;
+    Ok(count)
 }
 
 /// Returns how many puzzles it wrote.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Exit;
 use super::terminal::print;
-use crate::files;
+use crate::files::{self, test_data};
 use crate::report::{drawing, svg};
 
 /// Draw a puzzle, with its answer, profile and traits
@@ -16,7 +16,7 @@ Examples:
   pipefuzz generate --seed 1 --shape weave | pipefuzz show
   pipefuzz show puzzle.in --svg > puzzle.svg")]
 pub(super) struct Show {
-    /// The puzzle, or - for standard input
+    /// The puzzle, a .jsonl file of them, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Print an SVG picture, drawn as in report.html
@@ -26,12 +26,19 @@ pub(super) struct Show {
 
 impl Show {
     pub(super) fn run(self) -> Result<Exit> {
-        let puzzle = files::read_puzzle(&self.file)?;
-        print(if self.svg {
-            svg::document(&puzzle)
-        } else {
-            drawing::with_facts(&puzzle)
-        })
-        .map(|()| Exit::Clean)
+        let mut separator = "";
+        test_data::read_file(&self.file, |test| {
+            let puzzle = files::parse_puzzle(&test.input, &test.name)?;
+            let drawn = if self.svg {
+                svg::document(&puzzle)
+            } else {
+                drawing::with_facts(&puzzle)
+            };
+            print(format!(
+                "{}{drawn}",
+                std::mem::replace(&mut separator, "\n")
+            ))
+        })?;
+        Ok(Exit::Clean)
     }
 }

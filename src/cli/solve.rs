@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::Exit;
 use super::terminal::print;
 use crate::files;
+use crate::files::test_data::{self, TestFile};
 use crate::solvers::{self, Builtin, run_solver};
 
 /// Print the answer to a puzzle as a judge expects it
@@ -16,7 +17,7 @@ Examples:
   pipefuzz solve puzzle.in
   pipefuzz generate --seed 1 | pipefuzz solve --solver brute-force")]
 pub(super) struct Solve {
-    /// The puzzle, or - for standard input
+    /// The puzzle, a .jsonl file of them, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The strategy. `pipefuzz solvers` lists them
@@ -26,9 +27,14 @@ pub(super) struct Solve {
 
 impl Solve {
     pub(super) fn run(self) -> Result<Exit> {
-        let puzzle = files::read_puzzle(&self.file)?;
+        test_data::read_file(&self.file, |test| self.solve(&test))?;
+        Ok(Exit::Clean)
+    }
+
+    fn solve(&self, test: &TestFile) -> Result<()> {
+        let input = &test.name;
+        let puzzle = files::parse_puzzle(&test.input, input)?;
         let solver = self.solver.name;
-        let input = files::input_name(&self.file);
         match run_solver(&self.solver, &puzzle).evidence {
             None => print(puzzle.answer())?,
             Some(evidence) if !evidence.got.is_empty() => print(evidence.got)?,
@@ -37,6 +43,6 @@ impl Solve {
             }
             Some(evidence) => bail!("on {input}, {solver} {}", evidence.ending),
         }
-        Ok(Exit::Clean)
+        Ok(())
     }
 }

@@ -1,15 +1,13 @@
 //! `pipefuzz validate`
 
 use std::fmt::Write;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use pipefuzz_generator::{JUDGE_SIDE, Profile, Puzzle, read_exact, validate};
 
 use super::terminal::print;
 use super::{Exit, complain, values};
-use crate::files;
 use crate::files::test_data::{self, TestFile};
 use crate::report::style::{BAD, GOOD, paint};
 
@@ -41,7 +39,7 @@ impl Validate {
             // Whoever writes to a pipe may be waiting for each answer.
             let most_held = if file.is_file() { BYTES_AT_ONCE } else { 0 };
             let mut lines = String::new();
-            let read = read_tests(file, |test| {
+            let read = test_data::read_file(file, |test| {
                 exit = exit.max(self.report(&test, &mut lines)?);
                 if lines.len() > most_held {
                     print_and_clear(&mut lines)?;
@@ -77,20 +75,6 @@ impl Validate {
         test.answer_fault(&puzzle)
             .map_or(Ok(puzzle), |fault| Err(anyhow!(fault)))
     }
-}
-
-fn read_tests(file: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
-    let mut source = BufReader::new(files::open_input(file)?);
-    let name = files::input_name(file);
-    if test_data::is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
-        return test_data::jsonl::read(source, &name, take);
-    }
-    let input = files::read_all(source, &name)?;
-    take(TestFile {
-        input,
-        name,
-        answer: None,
-    })
 }
 
 fn print_and_clear(lines: &mut String) -> Result<()> {

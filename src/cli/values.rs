@@ -73,6 +73,18 @@ pub(super) fn part(text: &str) -> Result<Part> {
         .context("expected K/N with K from 0 to N-1, such as 0/4, or A..B/N, such as 0..7/10")
 }
 
+pub(super) fn shares(text: &str) -> Result<Box<[u64]>> {
+    let share = |word: &str| {
+        word.parse::<u32>()
+            .ok()
+            .filter(|&share| share > 0)
+            .map(u64::from)
+    };
+    let shares: Option<Box<[u64]>> = text.split(':').map(share).collect();
+    let shares = shares.filter(|shares| [2, 3].contains(&shares.len()));
+    shares.context("expected two or three whole numbers above 0, such as 8:1:1 or 9:1")
+}
+
 pub(super) fn blocks(text: &str) -> Result<Box<[Block]>> {
     let named = |symbol: char| {
         Block::ALL

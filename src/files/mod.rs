@@ -63,13 +63,6 @@ pub(crate) fn read_all(source: impl Read, name: &str) -> Result<Vec<u8>> {
 }
 
 /// A puzzle of any profile, as people save it.
-pub(crate) fn read_puzzle(path: &Path) -> Result<Puzzle> {
-    parse_puzzle(
-        &read_all(open_input(path)?, &input_name(path))?,
-        &input_name(path),
-    )
-}
-
 pub(crate) fn parse_puzzle(bytes: &[u8], name: &str) -> Result<Puzzle> {
     validate(Grid::read(bytes).with_context(|| name.to_owned())?)
         .with_context(|| format!("{name} is no puzzle"))

@@ -55,8 +55,9 @@ impl CaseSelection {
     pub(crate) fn write_stream(
         &self,
         format: StreamFormat,
-        take: impl FnMut(&[u8]) -> Result<()> + Send,
+        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
     ) -> Result<()> {
+        take(format.header().as_bytes())?;
         self.produce(|_, made, text| made.write(format, text), take)
     }
 
@@ -74,19 +75,19 @@ impl CaseSelection {
 
     /// Gives `take` each puzzle with its place in the output, on any thread.
     pub(crate) fn for_each(&self, take: impl Fn(u64, &Puzzle) -> Result<()> + Sync) -> Result<()> {
-        self.produce(|slot, made, _| take(slot, &made.puzzle), |_| Ok(()))
+        self.produce(|slot, made, _| take(slot, &made.puzzle), |_: &[u8]| Ok(()))
     }
 
-    /// Renders each confirmed puzzle, given its place in the output, on any thread, and takes the text in order.
-    fn produce(
+    /// Renders each confirmed puzzle, given its place in the output, on any thread, and takes the results in order.
+    pub(super) fn produce<T: Send>(
         &self,
-        render: impl Fn(u64, &Made, &mut Vec<u8>) -> Result<()> + Sync,
-        mut take: impl FnMut(&[u8]) -> Result<()> + Send,
+        render: impl Fn(u64, &Made, &mut Vec<T>) -> Result<()> + Sync,
+        mut take: impl FnMut(&[T]) -> Result<()> + Send,
     ) -> Result<()> {
         let new_worker = || {
             let mut cases = self.cases.clone();
             let render = &render;
-            move |slots: Range<u64>, text: &mut Vec<u8>| {
+            move |slots: Range<u64>, text: &mut Vec<T>| {
                 text.clear();
                 for slot in slots {
                     let Some(made) = self.make(&mut cases, slot)? else {

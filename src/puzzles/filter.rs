@@ -16,6 +16,13 @@ pub(crate) struct Filter {
     pub(crate) answers: Option<Vec<Block>>,
 }
 
+/// The `+` blocks of the completed plan.
+pub(crate) fn crossings(puzzle: &Puzzle) -> usize {
+    let cells = Layout::of(puzzle.grid()).cells;
+    let shown = cells.iter().filter(|&&cell| cell == code::CROSS).count();
+    shown + usize::from(puzzle.answer().block == Block::Cross)
+}
+
 impl Filter {
     pub(crate) fn is_empty(&self) -> bool {
         self.steps.is_none() && self.crossings.is_none() && self.answers.is_none()
@@ -23,14 +30,6 @@ impl Filter {
 
     pub(crate) fn admits(&self, puzzle: &Puzzle) -> bool {
         let answer = puzzle.answer().block;
-        let crossings = || {
-            Layout::of(puzzle.grid())
-                .cells
-                .iter()
-                .filter(|&&cell| cell == code::CROSS)
-                .count()
-                + usize::from(answer == Block::Cross)
-        };
         self.steps
             .as_ref()
             .is_none_or(|steps| steps.contains(&puzzle.steps()))
@@ -41,7 +40,7 @@ impl Filter {
             && self
                 .crossings
                 .as_ref()
-                .is_none_or(|range| range.contains(&crossings()))
+                .is_none_or(|range| range.contains(&crossings(puzzle)))
     }
 
     /// Fails where counting shows that no puzzle on a board of at most this size can pass.

@@ -10,5 +10,5 @@ pub(crate) mod required;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use effort::Effort;
-pub(crate) use filter::Filter;
+pub(crate) use filter::{Filter, crossings};
 pub(crate) use large::{Recipe, largest};

@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod bench;
+pub(crate) mod card;
 pub(crate) mod check;
 pub(crate) mod class;
 pub(crate) mod drawing;

@@ -154,3 +154,122 @@ fn a_request_that_nothing_can_meet_says_why_and_prints_nothing() {
         );
     }
 }
+
+#[test]
+fn a_split_has_its_shares_the_same_mix_and_no_plan_in_two_parts() {
+    let workspace = Workspace::new();
+    workspace
+        .run("generate --cases 20000 --split 8:1:1 --out set")
+        .exits(0);
+    let parts = ["train", "validation", "test"];
+    let lines = parts.map(|part| {
+        workspace
+            .shell(&format!("cat set/{part}.jsonl"))
+            .json_lines()
+    });
+    assert_eq!(lines.each_ref().map(Vec::len), [16_000, 2000, 2000]);
+    let inputs: std::collections::HashSet<_> = lines
+        .iter()
+        .flatten()
+        .map(|line| line["input"].as_str())
+        .collect();
+    assert_eq!(inputs.len(), 20_000);
+    let mut owners = std::collections::HashMap::new();
+    for (part, line) in parts
+        .iter()
+        .zip(&lines)
+        .flat_map(|(part, lines)| lines.iter().map(move |line| (part, line)))
+    {
+        assert_eq!(*owners.entry(picture(line)).or_insert(part), part);
+    }
+    for (field, value) in [
+        ("shape", "short"),
+        ("shape", "weave"),
+        ("profile", "strict"),
+    ] {
+        let share = |lines: &Vec<serde_json::Value>| {
+            lines.iter().filter(|line| line[field] == value).count() as f64 / lines.len() as f64
+        };
+        assert!(
+            lines
+                .iter()
+                .all(|part| (share(part) - share(&lines[0])).abs() < 0.03),
+            "{value}"
+        );
+    }
+
+    let card = workspace.read("set/README.md");
+    assert!(card.contains("| puzzles | 16,000 | 2,000 | 2,000 |"));
+    assert!(
+        lines[0][0]
+            .as_object()
+            .unwrap()
+            .keys()
+            .all(|field| card.contains(&format!("- name: {field}\n")))
+    );
+    let command = card
+        .lines()
+        .find(|line| line.starts_with("    pipefuzz"))
+        .unwrap();
+    workspace
+        .shell(&format!("{command} && cmp set/test.jsonl data/test.jsonl"))
+        .exits(0);
+
+    workspace
+        .run("generate --cases 10 --split 9:1 --out two")
+        .exits(0);
+    assert_eq!(
+        workspace.names("two"),
+        ["README.md", "test.jsonl", "train.jsonl"]
+    );
+    workspace
+        .run("generate --cases 5 --split 8:1:1 --out few")
+        .exits(2)
+        .says("would leave a part empty");
+    workspace
+        .run("generate --cases 20 --rows 1 --steps 3 --split 1:1 --out few")
+        .exits(2)
+        .says("too few different plans");
+    assert!(!workspace.path("few").exists());
+}
+
+#[test]
+fn a_table_has_the_fields_of_the_json_lines_which_show_and_solve_take_in_turn() {
+    let workspace = Workspace::new();
+    let generate = "pipefuzz generate --seed 1 --cases 30 --details --format";
+    let lines = workspace
+        .shell(&format!(
+            "{generate} csv > a.csv; {generate} jsonl | tee a.jsonl"
+        ))
+        .json_lines();
+    let rows = workspace.rows("a.csv");
+    assert_eq!(rows.len(), 30);
+    let mut answers = String::new();
+    for (row, line) in rows.iter().zip(&lines) {
+        assert_eq!(row.len(), line.as_object().unwrap().len());
+        assert!(
+            ["input", "answer", "shape"]
+                .iter()
+                .all(|&field| line[field] == row[field])
+        );
+        let crossings = row["input"].matches('+').count() + row["answer"].matches('+').count();
+        assert_eq!(
+            [row["crossings"].clone(), line["crossings"].to_string()],
+            [0; 2].map(|_| crossings.to_string())
+        );
+        answers += &format!("{}\n", row["answer"]);
+    }
+    assert_eq!(
+        workspace.shell("pipefuzz solve < a.jsonl").exits(0).out,
+        answers
+    );
+    assert_eq!(
+        workspace
+            .run("show a.jsonl")
+            .exits(0)
+            .out
+            .matches("answer:")
+            .count(),
+        30
+    );
+}

@@ -1,9 +1,10 @@
 //! Finding the inputs and answers in test data that someone already has.
 
-pub(crate) mod jsonl;
+mod jsonl;
 mod names;
 
 use std::collections::{HashMap, HashSet};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -32,6 +33,21 @@ pub(crate) struct TestFile {
 }
 
 impl TestFile {
+    /// What a judge that compares bytes would stumble over in its answer file.
+    pub(crate) fn answer_blemish(&self) -> Option<&'static str> {
+        let answer = self
+            .answer
+            .as_ref()
+            .filter(|_| !self.name.contains(".jsonl:"))?;
+        if answer.contains(&b'\r') {
+            Some("its answer file has CRLF line ends")
+        } else if !answer.ends_with(b"\n") {
+            Some("its answer file has no final newline")
+        } else {
+            None
+        }
+    }
+
     /// What is wrong with its answer, if it has one.
     pub(crate) fn answer_fault(&self, puzzle: &Puzzle) -> Option<String> {
         let given = visible(&spaced_tokens(self.answer.as_ref()?, 8), false);
@@ -57,6 +73,21 @@ pub(crate) struct Survey {
 pub(crate) fn is_jsonl(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
+}
+
+/// Gives `take` the one input of a file or of standard input, or each of its lines of JSON.
+pub(crate) fn read_file(file: &Path, mut take: impl FnMut(TestFile) -> Result<()>) -> Result<()> {
+    let mut source = BufReader::new(files::open_input(file)?);
+    let name = files::input_name(file);
+    if is_jsonl(file) || source.fill_buf().is_ok_and(|start| start.starts_with(b"{")) {
+        return jsonl::read(source, &name, take);
+    }
+    let input = files::read_all(source, &name)?;
+    take(TestFile {
+        input,
+        name,
+        answer: None,
+    })
 }
 
 /// Gives `take` the inputs of a corpus. Files with the usual names come in the order of those names as text.
