@@ -196,6 +196,42 @@ fn a_pdf_holds_every_character() {
 }
 
 #[test]
+fn vnoj_meets_the_samples_last_and_domjudge_gets_points_and_no_link() {
+    let workspace = Workspace::new();
+    let subtask = |side: u32, points: u32| {
+        format!("[[subtasks]]\nmax_side = {side}\npoints = {points}\ntests = 3\n")
+    };
+    workspace.write(
+        "task.toml",
+        format!("version = 1\n{}{}", subtask(5, 40), subtask(25, 60)),
+    );
+    workspace
+        .run("export --task task.toml --format polygon --out polygon")
+        .exits(0);
+    let xml = workspace.read("polygon/problem.xml");
+    let groups: Vec<&str> = xml
+        .split("<group name=")
+        .skip(1)
+        .map(|rest| &rest[1..2])
+        .collect();
+    assert_eq!(groups, ["1", "2", "0"]);
+
+    workspace
+        .run("export --task task.toml --format domjudge --out pipes")
+        .exits(0);
+    assert!(
+        workspace
+            .read("pipes/problem.yaml")
+            .starts_with("type: scoring\n")
+    );
+    let script = "cd pipes/data/secret; find . -type l | wc -l; ls 2-*/*.in | wc -l; grep -h accept_score */testdata.yaml";
+    assert_eq!(
+        workspace.shell(script).exits(0).out,
+        "0\n6\naccept_score: 40\naccept_score: 60\n"
+    );
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn a_polygon_package_has_what_cms_and_vnoj_read() {
     let workspace = with_solutions(&[]);

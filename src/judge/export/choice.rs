@@ -198,6 +198,7 @@ impl<'a> Choice<'a> {
             groups,
             trials: Vec::new(),
             sources: Vec::new(),
+            earlier_tests: 0,
         })
     }
 

@@ -26,6 +26,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) trials: Vec<Trial>,
     /// The same solutions, as the judge is to get them.
     pub(crate) sources: Vec<SourceFile>,
+    /// Its tests are numbered on from this many.
+    pub(crate) earlier_tests: u64,
 }
 
 pub(crate) struct Group {
@@ -110,6 +112,7 @@ impl<'a> Problem<'a> {
             groups,
             trials: Vec::new(),
             sources: Vec::new(),
+            earlier_tests: 0,
         }
     }
 
@@ -132,7 +135,10 @@ impl<'a> Problem<'a> {
 
     /// The number of a test, padded so that the numbers sort as text.
     pub(crate) fn stem(&self, index: usize) -> String {
-        test_stem(index as u64, self.set.tests.len() as u64)
+        test_stem(
+            self.earlier_tests + index as u64,
+            self.earlier_tests + self.set.tests.len() as u64,
+        )
     }
 
     /// `None` for a sample.

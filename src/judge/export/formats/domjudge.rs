@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pipefuzz_runner::compile::Standards;
 
-use super::format::{Format, Order, megabytes, no_points};
+use super::format::{Format, Order, megabytes};
 use super::icpc::{self, DOMJUDGE_JVM};
 use crate::judge::export::programs::PackagedSolution;
 use crate::judge::export::statement::Statements;
@@ -26,11 +26,7 @@ impl Format for Domjudge {
             "The package's memory limit is {} MB, as DOMjudge keeps {DOMJUDGE_JVM} MB of it for the JVM. That leaves Java a heap of {memory} MB, and other languages may use it all.",
             memory + DOMJUDGE_JVM
         );
-        Ok(icpc::check(order)?
-            .into_iter()
-            .chain(no_points(order))
-            .chain([raised])
-            .collect())
+        Ok(icpc::check(order)?.into_iter().chain([raised]).collect())
     }
 
     fn standards(&self) -> Option<Standards> {
@@ -45,10 +41,18 @@ impl Format for Domjudge {
         let mut package = icpc::legacy(problem)?;
         let statements = Statements::of(problem, true)?;
         programs::add_all(&mut package, problem, PackagedSolution::folder)?;
-        package.add(
-            "problem.yaml",
-            icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM),
-        );
+        let mut metadata = icpc::metadata(problem.task, megabytes(problem.task) + DOMJUDGE_JVM);
+        if problem.has_subtasks() {
+            metadata.insert_str(0, "type: scoring\n");
+            // Its importer knows only the flags that say how to add up.
+            icpc::add_scoring(&mut package, problem, "sum", "sum");
+            // It would take a link's text for the test.
+            for included in icpc::included_tests(problem) {
+                let [input, answer] = ["in", "ans"].map(|end| format!("{}.{end}", included.stem));
+                package.add_test(&input, &answer, &problem.set.tests[included.index]);
+            }
+        }
+        package.add("problem.yaml", metadata);
         match statements.own_pdf() {
             Some(pdf) => package.add("problem.pdf", pdf),
             None => package.add("problem.html", statements.html()),

@@ -8,7 +8,7 @@ use crate::files::test_data::MANIFEST;
 use crate::judge::export::manifest::manifest;
 use crate::judge::export::problem::Group;
 use crate::judge::export::statement::Statements;
-use crate::judge::export::{Package, Problem};
+use crate::judge::export::{Package, Problem, programs};
 use crate::judge::task::{License, Task};
 
 /// DOMjudge takes this many megabytes of the limit for the JVM and its stack, and leaves the rest as the heap.
@@ -125,4 +125,62 @@ pub(super) fn not_for_domjudge(order: &Order) -> Option<String> {
         "For DOMjudge use --format domjudge: this memory limit would leave Java no heap there."
             .into()
     })
+}
+
+/// The `testdata.yaml` of each folder. The flags are for the grader of the samples, and of all the subtasks together.
+pub(super) fn add_scoring(
+    package: &mut Package,
+    problem: &Problem,
+    sample_flags: &str,
+    secret_flags: &str,
+) {
+    let mut add = |folder: &str, on_reject: &str, most: u32, grader: &str, more: &str| {
+        package.add(
+            format!("{folder}/testdata.yaml"),
+            format!("on_reject: {on_reject}\nrange: 0 {most}\ngrader_flags: {grader}\n{more}"),
+        );
+    };
+    let total = problem.groups.iter().map(|group| group.points).sum();
+    add("data", "continue", total, "ignore_sample", "");
+    add(
+        "data/sample",
+        "continue",
+        0,
+        sample_flags,
+        "accept_score: 0\n",
+    );
+    add("data/secret", "continue", total, secret_flags, "");
+    for group in &problem.groups {
+        let arguments = programs::validator_arguments(group.bounds).join(" ");
+        let more = format!(
+            "accept_score: {}\ninput_validator_flags: {arguments}\n",
+            group.points
+        );
+        add(&folder(problem, group), "break", group.points, "min", &more);
+    }
+}
+
+/// A test that a subtask takes from one that it includes.
+pub(super) struct IncludedTest {
+    pub(super) index: usize,
+    /// Its path there, and in the subtask that it comes from, with no extension.
+    pub(super) stem: String,
+    pub(super) own_stem: String,
+}
+
+pub(super) fn included_tests(problem: &Problem) -> Vec<IncludedTest> {
+    let mut included = Vec::new();
+    for group in &problem.groups {
+        for from in group.includes.iter().map(|&at| &problem.groups[at]) {
+            for &index in &from.tests {
+                let stem = |group| format!("{}/{}", folder(problem, group), problem.stem(index));
+                included.push(IncludedTest {
+                    index,
+                    stem: stem(group),
+                    own_stem: stem(from),
+                });
+            }
+        }
+    }
+    included
 }

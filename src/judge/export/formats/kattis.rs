@@ -61,66 +61,21 @@ impl Format for Kattis {
             scoring.to_owned() + &icpc::metadata(problem.task, megabytes(problem.task)),
         );
         if is_scored {
-            add_scoring(&mut package, problem);
-        }
-        Ok(package)
-    }
-}
-
-fn add_scoring(package: &mut Package, problem: &Problem) {
-    let mut add = |folder: &str, on_reject: &str, most: u32, grader: &str, more: &str| {
-        package.add(
-            format!("{folder}/testdata.yaml"),
-            format!("on_reject: {on_reject}\nrange: 0 {most}\ngrader_flags: {grader}\n{more}"),
-        );
-    };
-    let total = problem.groups.iter().map(|group| group.points).sum();
-    add("data", "continue", total, "ignore_sample", "");
-    add(
-        "data/sample",
-        "continue",
-        0,
-        "first_error",
-        "accept_score: 0\n",
-    );
-    add(
-        "data/secret",
-        "continue",
-        total,
-        "first_error accept_if_any_accepted",
-        "",
-    );
-    for group in &problem.groups {
-        let more = format!(
-            "accept_score: {}\ninput_validator_flags: {}\n",
-            group.points,
-            programs::validator_arguments(group.bounds).join(" ")
-        );
-        add(
-            &icpc::folder(problem, group),
-            "break",
-            group.points,
-            "min",
-            &more,
-        );
-    }
-    for group in &problem.groups {
-        for (from, index) in group
-            .includes
-            .iter()
-            .map(|&at| &problem.groups[at])
-            .flat_map(|from| from.tests.iter().map(move |&index| (from, index)))
-        {
-            for end in ["in", "ans"] {
-                let [link, target] = [group, from].map(|group| {
-                    format!(
-                        "{}/{}.{end}",
-                        icpc::folder(problem, group),
-                        problem.stem(index)
-                    )
-                });
-                package.add_link(link, target);
+            icpc::add_scoring(
+                &mut package,
+                problem,
+                "first_error",
+                "first_error accept_if_any_accepted",
+            );
+            for included in icpc::included_tests(problem) {
+                for end in ["in", "ans"] {
+                    package.add_link(
+                        format!("{}.{end}", included.stem),
+                        format!("{}.{end}", included.own_stem),
+                    );
+                }
             }
         }
+        Ok(package)
     }
 }

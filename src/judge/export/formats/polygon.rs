@@ -90,6 +90,9 @@ impl Format for Polygon {
                 .filter(|group| group.tests[0] == index)
                 .map_or(0, |group| group.points)
         };
+        // VNOJ skips all that follows a failed group of no points, so those come last.
+        let mut groups: Vec<_> = problem.groups.iter().collect();
+        groups.sort_by_key(|group| group.points == 0);
         let xml = html! {
             problem revision="1" short-name=(task.name) {
                 names { name language=(language) value=(task.title) {} }
@@ -106,14 +109,14 @@ impl Format for Polygon {
                         test method="manual" sample=[group.is_none().then_some("true")] group=(group.unwrap_or(0)) points=(points(index)) {}
                     } }
                     groups {
-                        @if !problem.samples.is_empty() { group name="0" points="0" points-policy="complete-group" feedback-policy="icpc" {} }
-                        @for group in &problem.groups {
+                        @for group in groups {
                             group name=(group.number) points=(group.points) points-policy="complete-group" feedback-policy="icpc" {
                                 @if !group.includes.is_empty() {
                                     dependencies { @for &at in &group.includes { dependency group=(problem.groups[at].number) {} } }
                                 }
                             }
                         }
+                        @if !problem.samples.is_empty() { group name="0" points="0" points-policy="complete-group" feedback-policy="icpc" {} }
                     }
                 } }
                 assets {
