@@ -35,7 +35,7 @@ pub(super) struct Audit {
     /// Which puzzles count as valid [default: statement, or what the tests themselves need]
     #[arg(long, value_parser = values::profile())]
     profile: Option<Profile>,
-    /// Write extra tests that add what is missing, to a new folder or .zip
+    /// Write a few more tests that catch what gets through, numbered on from yours, to a new folder or .zip
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     /// How long to search for a counterexample to each program that passes every test
@@ -99,10 +99,11 @@ impl Audit {
         print(for_person(&audit, self.all))?;
         if let Some(out) = &self.out {
             let original = Task::default();
-            let closing = Problem::by_profile(&original, audit.closing_tests()?);
+            let mut closing = Problem::by_profile(&original, audit.closing_tests()?);
+            closing.earlier_tests = audit.last_number();
             Plain.package(&closing)?.write(out)?;
             print(format!(
-                "Wrote {} to {} to add what is missing.",
+                "Wrote {} to {} to catch what gets through.",
                 units::counted(closing.set.tests.len() as u64, "test"),
                 out.display()
             ))?;

@@ -1,10 +1,10 @@
 //! The puzzles that a program must pass before anyone may call it `ok`.
 //!
-//! They are what `export --cases 64` writes for each profile, with `/` between the lines of each. They
-//! are stored because choosing them takes seconds, and a test holds the files to that command.
+//! They are the first of the ranked puzzles, which `export` takes its tests from. Ranking takes minutes, so the list
+//! is stored, with `/` between the lines of each puzzle. `judge/chooser/ranking.rs` makes it.
 
 use std::collections::HashSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
 
@@ -12,11 +12,12 @@ use super::largest;
 use crate::puzzles::Bounds;
 
 const STORED: [&str; 3] = [
-    include_str!("required/strict.txt"),
-    include_str!("required/statement.txt"),
-    include_str!("required/loose.txt"),
+    include_str!("ranked/strict.txt"),
+    include_str!("ranked/statement.txt"),
+    include_str!("ranked/loose.txt"),
 ];
 
+const REQUIRED: usize = 64;
 /// On boards larger than the judge's, this many of the largest are required too.
 const LARGE: usize = 5;
 
@@ -39,22 +40,28 @@ pub(crate) fn required_within(bounds: Bounds) -> Arc<[Puzzle]> {
     puzzles.into()
 }
 
+/// The strongest tests that we know for the task's own bounds. Each adds most to those before it.
+pub(crate) fn ranked(profile: Profile) -> Arc<[Puzzle]> {
+    static LISTS: [OnceLock<Arc<[Puzzle]>>; 3] = [const { OnceLock::new() }; 3];
+    let read = |line: &str| validate(Grid::read(line.replace('/', "\n").as_bytes()).ok()?).ok();
+    let list = LISTS[profile as usize].get_or_init(|| {
+        STORED[profile as usize]
+            .lines()
+            .map(|line| read(line).expect("a test reads every stored puzzle"))
+            .collect()
+    });
+    Arc::clone(list)
+}
+
 /// The smallest puzzle for each answer comes first, and then the rest from small to large.
 pub(crate) fn required(profile: Profile) -> Arc<[Puzzle]> {
-    static SETS: LazyLock<[Arc<[Puzzle]>; 3]> = LazyLock::new(|| {
-        STORED.map(|text| {
-            let read =
-                |line: &str| validate(Grid::read(line.replace('/', "\n").as_bytes()).ok()?).ok();
-            let puzzles = text
-                .lines()
-                .map(|line| read(line).expect("a test reads every stored puzzle"));
-            let mut answers = HashSet::new();
-            let (first, rest): (Vec<Puzzle>, Vec<Puzzle>) =
-                puzzles.partition(|puzzle| answers.insert(puzzle.answer().block));
-            [first, rest].concat().into()
-        })
-    });
-    Arc::clone(&SETS[profile as usize])
+    let mut puzzles = ranked(profile)[..REQUIRED].to_vec();
+    puzzles.sort_by_key(|puzzle| (puzzle.cells(), puzzle.steps()));
+    let mut answers = HashSet::new();
+    let (first, rest): (Vec<Puzzle>, Vec<Puzzle>) = puzzles
+        .into_iter()
+        .partition(|puzzle| answers.insert(puzzle.answer().block));
+    [first, rest].concat().into()
 }
 
 #[cfg(test)]

@@ -23,10 +23,14 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
             units::counted(audit.shared, "more name")
         )
     });
-    let files = shared
-        .into_iter()
-        .chain(section("Not read", audit.unread.clone()))
-        .chain(section("Faults", faults.collect()));
+    let mut notes = Vec::new();
+    for file in &audit.files {
+        notes.extend(file.note.map(|note| format!("{}: {note}", file.name)));
+    }
+    let mut files = Vec::from_iter(section("Faults", faults.collect()));
+    files.extend(section("Notes", notes));
+    files.extend(section("Not read", audit.unread.clone()));
+    files.extend(shared);
     if !audit.has_valid_tests() {
         let conclusion = paint(BAD, "No test is valid, so there is nothing to grade.");
         return [tests(audit)]
@@ -36,12 +40,8 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
             .collect::<Vec<_>>()
             .join("\n\n");
     }
-    let mut sections = vec![
-        tests(audit),
-        coverage(audit, limit),
-        mutants::built_in(&audit.built_in_mutants),
-    ];
-    sections.extend(files);
+    let mut sections = files;
+    sections.push(tests(audit));
     let (solvers, faulty_count) = audit.surviving_solvers();
     let title = format!(
         "Faulty solvers that pass every test ({} of {faulty_count})",
@@ -72,6 +72,8 @@ pub(crate) fn for_person(audit: &Audit, list_all: bool) -> String {
         ));
     }
     sections.extend(audit.mutated.iter().map(mutants::of_program));
+    sections.push(mutants::built_in(&audit.built_in_mutants));
+    sections.push(coverage(audit, limit));
     let [tests, faults, survivors] = [
         (audit.files.len(), "test"),
         (audit.fault_count(), "fault"),

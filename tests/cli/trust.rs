@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::workspace::{PROJECT, SOLVE, Workspace};
+use crate::workspace::{SOLVE, Workspace};
 
 #[test]
 fn with_no_time_every_faulty_solver_is_still_found() {
@@ -113,25 +113,6 @@ fn a_run_that_tested_nothing_is_no_pass() {
         .run("fuzz --corpus cases/valid --start 12 --out last")
         .exits(0)
         .says("1 case in");
-}
-
-#[test]
-#[ignore = "takes half a minute"]
-fn the_required_puzzles_are_those_that_export_chooses() {
-    let workspace = Workspace::thorough();
-    for profile in ["strict", "statement", "loose"] {
-        workspace
-            .run(&format!(
-                "export --cases 64 --format plain --profile {profile} --out {profile}"
-            ))
-            .exits(0);
-        let stored = format!("{PROJECT}/src/puzzles/required/{profile}.txt");
-        workspace
-            .shell(&format!(
-                "for test in {profile}/*.in; do paste -sd / $test; done | cmp - '{stored}'"
-            ))
-            .exits(0);
-    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub enum SlipKind {
     LostStatement,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Mutant {
     style: usize,
     slip: u32,

@@ -14,7 +14,7 @@ pub(crate) type Printed = (i32, i32, char);
 const DEEPEST_RECURSION: i32 = 1500;
 
 /// What an index off the board does. One slip is a crash in one language, and a rare wrong answer in the other.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Indexing {
     /// It reads zero and writes nothing, as in a large global array.
     AsInC,

@@ -46,6 +46,8 @@ pub(crate) struct Graded {
     pub(crate) name: String,
     pub(crate) puzzle: Option<Puzzle>,
     pub(crate) faults: Vec<String>,
+    /// Most judges forgive this, so it is no fault.
+    pub(crate) note: Option<&'static str>,
 }
 
 impl Audit {
@@ -92,6 +94,7 @@ impl Audit {
                 name,
                 puzzle,
                 faults,
+                ..
             },
         ) in files.iter_mut().enumerate()
         {
@@ -254,14 +257,29 @@ impl Audit {
         self.fault_count() > 0 || self.survivor_count() > 0 || is_untested || self.is_weak()
     }
 
-    /// Few tests that together catch every wrong survivor and cover what is missing.
+    /// The highest number in a test's name, or else how many there are.
+    pub(crate) fn last_number(&self) -> u64 {
+        let number = |file: &Graded| {
+            let name = file.name.rsplit('/').next()?;
+            name.split(|symbol: char| !symbol.is_ascii_digit())
+                .rfind(|digits| !digits.is_empty())?
+                .parse::<u32>()
+                .ok()
+        };
+        let highest = self.files.iter().filter_map(number).max().unwrap_or(0);
+        u64::from(highest).max(self.files.len() as u64)
+    }
+
+    /// Few tests that together catch every wrong survivor, and enough mutants.
     pub(crate) fn closing_tests(&self) -> Result<TestSet> {
         let mut tests = counterexamples(&self.passing, self.bounds.profile);
         for mutants in &self.mutated {
             mutants.add_closing_tests(&mut tests, self.bounds.profile)?;
         }
         if let Some(chooser) = &self.chooser {
-            tests.extend(chooser.close_holes(&[&self.tests[..], &tests].concat()));
+            tests.extend(
+                chooser.close_holes(&[&self.tests[..], &tests].concat(), MUTANT_PERCENT_WANTED),
+            );
         }
         TestSet::new(self.bounds.profile, tests)
     }
@@ -286,5 +304,6 @@ fn grade(file: &TestFile, max_side: usize) -> Graded {
         name: file.name.clone(),
         puzzle,
         faults,
+        note: file.answer_blemish(),
     }
 }

@@ -30,6 +30,8 @@ pub(super) struct Candidate {
 pub(super) struct Score<'a> {
     goals: &'a [Target],
     times: Vec<u32>,
+    /// What meeting each goal once more is worth.
+    worth: Vec<u64>,
 }
 
 impl<'a> Score<'a> {
@@ -37,6 +39,7 @@ impl<'a> Score<'a> {
         Score {
             goals,
             times: vec![0; goals.len()],
+            worth: goals.iter().map(|goal| goal.weight * SCALE).collect(),
         }
     }
 
@@ -45,53 +48,54 @@ impl<'a> Score<'a> {
     }
 
     pub(super) fn add(&mut self, test: &Candidate) {
-        for &goal in test.goals.iter() {
-            self.times[goal] += 1;
+        for &goal in &test.goals {
+            self.set_times(goal, self.times[goal] + 1);
         }
     }
 
     pub(super) fn remove(&mut self, test: &Candidate) {
-        for &goal in test.goals.iter() {
-            self.times[goal] -= 1;
+        for &goal in &test.goals {
+            self.set_times(goal, self.times[goal] - 1);
         }
     }
 
-    /// What meeting a goal once more is worth.
-    pub(super) fn worth(&self, goal: usize) -> u64 {
+    fn set_times(&mut self, goal: usize, times: u32) {
         let Target { weight, wanted } = self.goals[goal];
-        let extra = u64::from((self.times[goal] + 1).saturating_sub(wanted));
-        weight * SCALE / (REPEAT_DIVISOR * extra * extra).max(1)
+        let extra = u64::from((times + 1).saturating_sub(wanted));
+        self.times[goal] = times;
+        self.worth[goal] = (weight * SCALE / (REPEAT_DIVISOR * extra * extra).max(1)).max(1);
     }
 
-    pub(super) fn gain(&self, puzzle: &Puzzle, goals: impl IntoIterator<Item = usize>) -> u64 {
+    pub(super) fn gain(&self, puzzle: &Puzzle, goals: &[usize]) -> u64 {
         let side = (puzzle.cells() as u64).isqrt();
-        goals.into_iter().map(|goal| self.worth(goal)).sum::<u64>()
-            * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
+        let worth: u64 = goals.iter().map(|&goal| self.worth[goal]).sum();
+        worth * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
     }
 
     /// The candidates in the order in which they add most to this score.
-    pub(super) fn best_first(self, pool: &'a [Candidate]) -> impl Iterator<Item = &'a Candidate> {
+    pub(super) fn best_first(
+        self,
+        pool: &'a [&'a Candidate],
+    ) -> impl Iterator<Item = &'a Candidate> {
         let sizes = pool
             .iter()
             .map(|test| (test.puzzle.cells(), test.puzzle.steps()));
-        best_first(sizes, PoolGains { score: self, pool }).map(|index| &pool[index])
+        best_first(sizes, PoolGains { score: self, pool }).map(|index| pool[index])
     }
 }
 
 struct PoolGains<'a> {
     score: Score<'a>,
-    pool: &'a [Candidate],
+    pool: &'a [&'a Candidate],
 }
 
 impl Gains for PoolGains<'_> {
     fn gain(&self, candidate: usize) -> u64 {
-        self.score.gain(
-            &self.pool[candidate].puzzle,
-            self.pool[candidate].goals.iter().copied(),
-        )
+        self.score
+            .gain(&self.pool[candidate].puzzle, &self.pool[candidate].goals)
     }
 
     fn add(&mut self, candidate: usize) {
-        self.score.add(&self.pool[candidate]);
+        self.score.add(self.pool[candidate]);
     }
 }

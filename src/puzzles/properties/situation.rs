@@ -5,6 +5,8 @@ use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side};
 use super::feature::Feature;
 use super::features_of::features;
 use super::view::{View, beside, side_toward};
+use crate::puzzles::Bounds;
+use crate::puzzles::longest::longest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Situation {
@@ -108,6 +110,14 @@ impl Situation {
             }
         }
     }
+}
+
+/// A route within a hundredth of the longest that we can build counts as one of the longest.
+pub(crate) fn far_steps(bounds: Bounds) -> usize {
+    let built = longest(bounds.max_side, bounds.crossings);
+    built
+        .first()
+        .map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2)
 }
 
 /// The situations of a puzzle, each once. A far end is over `far_steps` from its city.

@@ -4,6 +4,7 @@
 //! every result has a default, and a name that ends in `row`, `col` or `way` holds one.
 #![allow(clippy::all, reason = "the clumsiness is the point")]
 
+mod consuming_trace;
 mod counting_recursion;
 mod demands;
 mod flat_index;
@@ -17,11 +18,13 @@ mod mask_board;
 mod padded_masks;
 mod restart;
 mod scan_blocks;
+mod spreading_search;
 mod two_traces;
 mod visiting_search;
 mod whole_check;
 
 pub(super) const ALL: &[super::runtime::Solve] = &[
+    consuming_trace::solve,
     counting_recursion::solve,
     demands::solve,
     flat_index::solve,
@@ -35,6 +38,7 @@ pub(super) const ALL: &[super::runtime::Solve] = &[
     padded_masks::solve,
     restart::solve,
     scan_blocks::solve,
+    spreading_search::solve,
     two_traces::solve,
     visiting_search::solve,
     whole_check::solve,

@@ -1,0 +1,116 @@
+//! The long search whose results are stored. After a change to the styles or to the search, this writes them again:
+//!
+//! `PIPEFUZZ_WRITE_STORED=1 cargo test --lib ranking -- --ignored`
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use pipefuzz_generator::Profile;
+
+use super::*;
+use crate::files::one_line;
+
+const DEPTH: Depth = Depth {
+    mirrors: 5,
+    changes: 60_000,
+    rounds: 6,
+};
+/// Each start of the list that has one of these lengths is as good a set as the search can make it.
+const LENGTHS: [usize; 4] = [10, 20, 50, 64];
+const DIGITS_IN_A_LINE: usize = 100;
+
+fn ranked_puzzles(search: &Search) -> Vec<Puzzle> {
+    let mut puzzles = Vec::new();
+    for length in LENGTHS {
+        puzzles.extend(
+            search
+                .choose(&puzzles, length - puzzles.len(), &|_| true)
+                .unwrap(),
+        );
+    }
+    // The rest of the list makes it a witness of every wrong mutant and every feature.
+    let shortlist = search.shortlist();
+    let passing = passing_all(&search.wrong_mutants(), &puzzles);
+    let features_of = |puzzles: &[Puzzle]| -> BTreeSet<Feature> {
+        puzzles
+            .iter()
+            .flat_map(|puzzle| features(&View::new(puzzle)))
+            .collect()
+    };
+    let missing = Vec::from_iter(&features_of(&shortlist) - &features_of(&puzzles));
+    puzzles.extend(cover(&shortlist, |puzzle| {
+        let input = Input::new(puzzle);
+        let mut goals: Vec<usize> = features(&View::new(puzzle))
+            .iter()
+            .filter_map(|feature| missing.binary_search(feature).ok())
+            .collect();
+        goals.extend(
+            (0..passing.len())
+                .filter(|&at| input.fails(passing[at]))
+                .map(|at| missing.len() + at),
+        );
+        goals
+    }));
+    puzzles
+}
+
+fn digits(search: &Search, puzzles: &[Puzzle]) -> String {
+    // The list may show a mutant to be wrong that the shortlist did not.
+    let mut wrong: HashSet<Mutant> = search
+        .wrong_mutants()
+        .into_iter()
+        .chain(Mutant::all())
+        .collect();
+    for mutant in passing_all(&Vec::from_iter(wrong.clone()), puzzles) {
+        wrong.remove(&mutant);
+    }
+    let digit = |mutant: Mutant| {
+        b'0' + u8::from(wrong.contains(&mutant))
+            + 2 * u8::from(wrong.contains(&mutant.indexing_as_in_python()))
+    };
+    let digits: Vec<u8> = Mutant::all().map(digit).collect();
+    digits
+        .chunks(DIGITS_IN_A_LINE)
+        .map(|line| String::from_utf8_lossy(line) + "\n")
+        .collect()
+}
+
+fn make_again(profile: Profile) {
+    let search = Search::new(0, Bounds::of(profile), &[], DEPTH, Effort::FULL).unwrap();
+    let puzzles = ranked_puzzles(&search);
+    let lines: String = puzzles
+        .iter()
+        .map(|puzzle| one_line(puzzle) + "\n")
+        .collect();
+    for (folder, text) in [
+        ("src/puzzles/ranked", lines),
+        ("src/judge/chooser/wrong", digits(&search, &puzzles)),
+    ] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("{folder}/{profile}.txt"));
+        if std::env::var_os("PIPEFUZZ_WRITE_STORED").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).unwrap() == text,
+            "{path:?} is stale"
+        );
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn release_the_stored_tests_of_strict_are_what_the_search_gives() {
+    make_again(Profile::Strict);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn release_the_stored_tests_of_statement_are_what_the_search_gives() {
+    make_again(Profile::Statement);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn release_the_stored_tests_of_loose_are_what_the_search_gives() {
+    make_again(Profile::Loose);
+}
