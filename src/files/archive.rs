@@ -14,8 +14,8 @@ const LONGEST_LINK: u64 = 4096;
 
 pub(super) enum Archive {
     Zip(ZipArchive<BufReader<File>>),
-    /// It is not compressed, and each member has its start and its length here.
-    Tar(File, Vec<(u64, u64)>),
+    /// It is not compressed, and each member has its start, its length and its mode here.
+    Tar(File, Vec<(u64, u64, u32)>),
 }
 
 pub(super) struct Member {
@@ -114,7 +114,11 @@ impl Archive {
                 }
                 _ => continue,
             };
-            spans.push((entry.raw_file_position(), entry.size()));
+            spans.push((
+                entry.raw_file_position(),
+                entry.size(),
+                entry.header().mode().unwrap_or(0),
+            ));
             members.push(Member {
                 name: entry.path_bytes().into(),
                 kind,
@@ -134,7 +138,7 @@ impl Archive {
         ensure!(
             spans
                 .last()
-                .is_none_or(|&(start, size)| start.saturating_add(size) <= length),
+                .is_none_or(|&(start, size, _)| start.saturating_add(size) <= length),
             "its end is missing"
         );
         Ok((Archive::Tar(file, spans), members))
@@ -145,6 +149,18 @@ impl Archive {
         match self {
             Archive::Zip(archive) => archive.by_index_raw(member).map_or(0, |entry| entry.size()),
             Archive::Tar(_, spans) => spans[member].1,
+        }
+    }
+
+    /// A member's permissions as Unix has them, or 0 if the archive has none.
+    pub(super) fn mode(&mut self, member: usize) -> u32 {
+        match self {
+            Archive::Zip(archive) => archive
+                .by_index_raw(member)
+                .ok()
+                .and_then(|entry| entry.unix_mode())
+                .unwrap_or(0),
+            Archive::Tar(_, spans) => spans[member].2,
         }
     }
 

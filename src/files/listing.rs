@@ -222,6 +222,16 @@ impl Listing {
         })
     }
 
+    /// Whether it is in an archive, and would be an executable file once that is unpacked.
+    pub(crate) fn is_marked_executable(&mut self, index: usize) -> bool {
+        match self.places[index] {
+            Location::File(_) => false,
+            Location::Archived(archive, member) => {
+                cfg!(windows) || self.archives[archive].mode(member) & 0o100 != 0
+            }
+        }
+    }
+
     /// An archive may state a size that is not true.
     pub(crate) fn stated_size(&mut self, index: usize) -> u64 {
         match self.places[index] {

@@ -153,7 +153,7 @@ fn java_25_starts_any_main_and_an_older_one_says_why_not() {
     let old = "--javac $PIPEFUZZ_TOOLS/old/bin/javac --java $PIPEFUZZ_TOOLS/old/bin/java";
     let said = workspace
         .shell(&format!("pipefuzz check *.java {old}"))
-        .exits(1)
+        .exits(2)
         .out;
     assert_eq!(said.matches("needs Java 25").count(), 3, "{said}");
 }
@@ -212,16 +212,6 @@ fn code_for_another_compiler_builds_or_gets_a_hint() {
             "Use `scanf`",
         ),
         ("b.cpp", "void main() {}", "Write `int main`"),
-        (
-            "a.cs",
-            "System.Console.WriteLine(1);",
-            "top-level statements",
-        ),
-        (
-            "b.cs",
-            "class A { static void Main() { Console.WriteLine(1); } }",
-            "implicit usings",
-        ),
     ] {
         workspace.write(name, text);
         workspace
@@ -229,6 +219,28 @@ fn code_for_another_compiler_builds_or_gets_a_hint() {
             .exits(1)
             .says("compile-error")
             .says(hint);
+    }
+    for (text, reason) in [
+        ("System.Console.WriteLine(1);", "top-level statements"),
+        (
+            "class A { static void Main() { Console.WriteLine(1); } }",
+            "implicit usings",
+        ),
+        (
+            "namespace N; class A { static void Main() { } }",
+            "newer than Mono's",
+        ),
+        (
+            "class A { static void Main() { var line = System.Console.ReadLine()!.Trim(); } }",
+            "newer than Mono's",
+        ),
+    ] {
+        workspace.write("a.cs", text);
+        workspace
+            .run("check a.cs")
+            .exits(2)
+            .says("skipped")
+            .says(reason);
     }
 }
 

@@ -60,6 +60,11 @@ impl Shell {
     }
 }
 
+/// One word of a command, as the user's shell takes it.
+pub fn quoted(word: &str) -> String {
+    Shell::of_user().quote(word)
+}
+
 /// A `pipefuzz` command line that the user's shell takes word for word.
 pub fn command_line(subcommand: &str, words: impl IntoIterator<Item = String>) -> String {
     let shell = Shell::of_user();

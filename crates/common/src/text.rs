@@ -23,7 +23,8 @@ pub fn decode_by_guess(bytes: &[u8]) -> String {
     likeliest_encoding(bytes).decode(bytes).0.into_owned()
 }
 
-fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+/// The encoding of some text that has no byte-order mark.
+pub fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
     // Nearly every file is, and weighing all the other encodings is slow.
     if str::from_utf8(bytes).is_ok() {
         return UTF_8;

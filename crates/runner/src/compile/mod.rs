@@ -73,6 +73,8 @@ pub struct Executable {
     pub compiled_text: Option<String>,
     /// The files that its compiler read, apart from the toolchain's own.
     pub headers: Vec<PathBuf>,
+    /// A command that builds it alike, with `FILE` for its sources. Only C and C++ have one.
+    pub build_command: Option<String>,
 }
 
 impl From<Launch> for Executable {
@@ -83,6 +85,7 @@ impl From<Launch> for Executable {
             chosen_main: None,
             compiled_text: None,
             headers: Vec::new(),
+            build_command: None,
         }
     }
 }

@@ -17,6 +17,31 @@ const MICROSOFT_HEADERS: [&str; 6] = [
 /// What .NET 6 finds with no `using` line.
 const IMPLICITLY_USED: &str = "Console Math Array String StreamReader StreamWriter List Dictionary Queue Stack HashSet Select Enumerable";
 
+/// With a space between tokens.
+const NEW_CSHARP: [&str; 21] = [
+    "switch {",
+    "new (",
+    ") !",
+    "] !",
+    "string ?",
+    "] ?",
+    "using var",
+    "record ",
+    "is not ",
+    " or ",
+    " and ",
+    "? ? =",
+    "[ ^",
+    ". .",
+    "= [",
+    "global using",
+    "init ;",
+    " is {",
+    " is (",
+    "case (",
+    "TrimEntries",
+];
+
 /// `message` is the compiler's.
 pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Option<String> {
     let code = split(&source.text, language.line_comment).code;
@@ -29,14 +54,28 @@ pub(super) fn hint(source: &Source, language: &Language, message: &str) -> Optio
     let errors = errors.join("\n");
     let of_dialect = match language.extensions[0] {
         "c" | "cpp" => for_microsoft(&code, &errors),
-        "cs" => for_new_dotnet(&code, &errors).map(Into::into),
-        "java" => needs_java_25(&code, message).then(|| NEEDS_JAVA_25.into()),
+
         "py" => errors
             .contains("Missing parentheses in call to")
             .then(|| PYTHON_2.into()),
         _ => None,
     };
     of_dialect.or_else(|| for_a_library(language, message).map(Into::into))
+}
+
+/// Says so if the source seems to be in a newer version of its language than the compiler here. That is no fault of its own.
+pub(super) fn too_new_for_us(
+    source: &Source,
+    language: &Language,
+    message: &str,
+) -> Option<String> {
+    let code = split(&source.text, language.line_comment).code;
+    let code = tokens(&code);
+    match language.extensions[0] {
+        "cs" => for_new_dotnet(&code, message).map(Into::into),
+        "java" => needs_java_25(&code, message).then(|| NEEDS_JAVA_25.into()),
+        _ => None,
+    }
 }
 
 /// How to give a program a library, if the compiler misses one.
@@ -99,7 +138,7 @@ fn for_microsoft(code: &[&str], errors: &str) -> Option<String> {
 
 fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
     let is_unknown = |name: &str| errors.contains(&format!("`{name}'"));
-    if !code.windows(2).any(|pair| pair == ["Main", "("]) {
+    if code.contains(&"Console") && !code.windows(2).any(|pair| pair == ["Main", "("]) {
         Some(
             "It has top-level statements, which need .NET 5 and which Mono lacks. Put them in `static void Main()` inside a class.",
         )
@@ -112,10 +151,21 @@ fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
             "It seems to rely on the implicit usings of .NET 6, which Mono lacks. Add `using` lines for System, System.IO, System.Linq and System.Collections.Generic.",
         )
     } else {
-        ["CS1525", "CS1644", "CS1519"].iter().any(|code| errors.contains(code)).then_some(
-            "If it builds with .NET, it uses C# that is newer than Mono's. Build it yourself, and give it with --command.",
+        (errors.contains("CS1644") || has_new_csharp(code)).then_some(
+            "It uses C# that is newer than Mono's. Build it with .NET, and give it with --command.",
         )
     }
+}
+
+/// Mono takes most of C# 8 and later for syntax errors, so only the source tells them from typing mistakes.
+fn has_new_csharp(code: &[&str]) -> bool {
+    let text = code.join(" ");
+    let has_own_namespace_line = text
+        .split("namespace ")
+        .skip(1)
+        .any(|rest| rest.find(';').unwrap_or(usize::MAX) < rest.find('{').unwrap_or(usize::MAX));
+    let without_unequal = text.replace("! =", "");
+    has_own_namespace_line || NEW_CSHARP.iter().any(|sign| without_unequal.contains(sign))
 }
 
 fn needs_java_25(code: &[&str], message: &str) -> bool {

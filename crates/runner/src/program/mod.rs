@@ -15,9 +15,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::outcome::{Evidence, Mode, Outcome, SetupFault, Verdict};
 pub use pool::PROGRAMS_KEPT_WARM;
-pub use prepare::is_runnable;
+pub use prepare::{is_runnable, starts_as_an_executable};
 use runner::Runner;
 pub use runner::{RunMode, TakeOutcome};
 use tempfile::TempDir;
@@ -50,6 +51,8 @@ pub struct Program {
     pub other_inputs: OtherInputs,
     state: Built,
     origin: Option<Origin>,
+    /// An executable from an archive is run from here.
+    _copy: Option<(TempDir, Cleanup)>,
 }
 
 enum Built {
@@ -71,6 +74,7 @@ struct Origin {
     hints: Vec<String>,
     warnings: Vec<CompilerWarning>,
     chosen_main: Option<String>,
+    build_command: Option<String>,
     /// It was built here, as it cannot be cached or the cache had no room.
     _spare_cache: Option<TempDir>,
 }
@@ -84,6 +88,7 @@ impl Program {
             other_inputs: OtherInputs::None,
             state,
             origin: None,
+            _copy: None,
         }
     }
 
@@ -267,6 +272,11 @@ impl Program {
         origin
             .map(|origin| origin.hints.clone())
             .unwrap_or_default()
+    }
+
+    /// A command that builds it as we did, with `FILE` for its sources, if the flags can change what it does.
+    pub fn build_command(&self) -> Option<String> {
+        self.origin.as_ref()?.build_command.clone()
     }
 
     /// The names of its files that hold code, apart from the main one.

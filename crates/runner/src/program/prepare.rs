@@ -7,6 +7,7 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use pipefuzz_common::escape::{visible_path, with_slashes};
+use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::{files, interrupt};
 
 use super::runner::Runner;
@@ -25,20 +26,24 @@ pub fn is_runnable(path: &Path) -> bool {
     let is_read = File::open(path)
         .and_then(|mut file| file.read_exact(&mut start))
         .is_ok();
-    let is_for_this_system = match start {
+    is_read
+        && starts_as_an_executable(path, &start)
+        && path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
+}
+
+/// Whether a file that starts with these bytes is a program for this system.
+pub fn starts_as_an_executable(name: &Path, start: &[u8]) -> bool {
+    match start {
         [b'M', b'Z', ..] => {
             cfg!(windows)
-                && path
+                && name
                     .extension()
                     .is_some_and(|end| end.eq_ignore_ascii_case("exe"))
         }
-        [0x7f, b'E', b'L', b'F'] | [b'#', b'!', ..] => cfg!(unix),
-        [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe] => cfg!(target_os = "macos"),
+        [0x7f, b'E', b'L', b'F', ..] | [b'#', b'!', ..] => cfg!(unix),
+        [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => cfg!(target_os = "macos"),
         _ => false,
-    };
-    is_read
-        && is_for_this_system
-        && path::absolute(path).is_ok_and(|path| which::which(path).is_ok())
+    }
 }
 
 /// A path as a word that cannot be taken for a flag.
@@ -131,6 +136,7 @@ impl Program {
             hints: Vec::new(),
             warnings: Vec::new(),
             chosen_main: None,
+            build_command: None,
             _spare_cache: spare_cache,
         };
         let state = match built {
@@ -139,6 +145,7 @@ impl Program {
                 warnings,
                 chosen_main,
                 compiled_text,
+                build_command,
                 ..
             }) => {
                 origin.hints = hints::hints(
@@ -148,13 +155,17 @@ impl Program {
                 );
                 origin.warnings = warnings;
                 origin.chosen_main = chosen_main;
+                origin.build_command = build_command;
                 Built::ready(&source.name, launch)
             }
             Err(BuildError::Rejected(message) | BuildError::OverLimit(message)) => {
                 origin
                     .hints
                     .extend(dialects::hint(source, language, &message));
-                Built::Rejected(message)
+                match dialects::too_new_for_us(source, language, &message) {
+                    Some(reason) => Built::Unrunnable(reason),
+                    None => Built::Rejected(message),
+                }
             }
             Err(BuildError::Failed(error) | BuildError::NoRoom(error)) => {
                 Built::Unrunnable(format!("{error:#}"))
@@ -192,6 +203,33 @@ impl Program {
     /// An executable that was found in a folder.
     pub fn from_submitted_executable(path: &Path, options: &BuildOptions) -> Result<Program> {
         Program::from_executable(path, options, false)
+    }
+
+    /// An executable that was found in an archive.
+    pub fn from_archived_executable(
+        name: &str,
+        bytes: &[u8],
+        options: &BuildOptions,
+    ) -> Result<Program> {
+        let copy = tempfile::Builder::new()
+            .prefix("pipefuzz-program-")
+            .tempdir()?;
+        let path = copy
+            .path()
+            .join(if cfg!(windows) { "main.exe" } else { "main" });
+        files::write(&path, bytes)?;
+        #[cfg(unix)]
+        fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        let mut program = Program::from_submitted_executable(&path, options)?;
+        if let Built::Ready(runner) = &program.state {
+            program.state = Built::ready(name, runner.launch.clone());
+        }
+        Ok(Program {
+            name: name.into(),
+            arguments: vec![argument(name)],
+            _copy: Some((copy, Cleanup::begin())),
+            ..program
+        })
     }
 
     fn from_executable(path: &Path, options: &BuildOptions, keeps_home: bool) -> Result<Program> {

@@ -99,6 +99,9 @@ const OWN_STACK: &str = include_str!("own_stack.c");
 /// The build holds a file of this name if `main` runs on the stack that own_stack.c makes.
 const OWN_STACK_MARK: &str = "own-stack";
 
+/// It holds the flag for the standard that the source compiled under.
+const STANDARD_FILE: &str = "standard";
+
 fn build_c(source: &Source, options: &BuildOptions) -> BuildResult<Executable> {
     if let Some(standards) = options.standards {
         return build(
@@ -166,6 +169,7 @@ fn build(
         &source.fingerprint(),
         &tool.identity,
         file,
+        STANDARD_FILE,
         native::HOST,
         linked,
         own,
@@ -175,6 +179,7 @@ fn build(
         let copy = write_source(dir, source, file, &source.text)?;
         let object = dir.argument("main.o");
         let (command, message, others) = first_that_compiles(standards, |standard| {
+            dir.write(STANDARD_FILE, standard)?;
             let command = move || {
                 let mut command = compiler(dir, tool, source, file);
                 command.args([standard, "-O2"]).args(&tool.flags);
@@ -280,7 +285,19 @@ fn build(
             .collect(),
         compiled_text: fs::read_to_string(folder.join("main.i")).ok(),
         headers: users_headers(&folder, tool),
+        build_command: fs::read_to_string(folder.join(STANDARD_FILE))
+            .ok()
+            .map(|standard| build_command(tool, file, &standard)),
     })
+}
+
+fn build_command(tool: &Tool, file: &str, standard: &str) -> String {
+    let compiler = if file.ends_with(".c") { "gcc" } else { "g++" };
+    let mut words = vec![compiler, standard, "-O2", "-static"];
+    words.extend(DEFINES);
+    words.extend(tool.flags.iter().map(String::as_str));
+    words.extend(["FILE", "-lm"]);
+    words.join(" ")
 }
 
 fn users_headers(folder: &Path, tool: &Tool) -> Vec<PathBuf> {
