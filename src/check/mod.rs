@@ -3,6 +3,7 @@
 mod cause;
 mod floor;
 mod groups;
+mod hurry;
 mod rerun;
 mod result;
 mod sanitize;
@@ -14,9 +15,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cause::Findings;
-pub(crate) use cause::{Cause, Mistake, PlacedAnswer, Symptom, at_line};
+pub(crate) use cause::{Cause, FailedPuzzles, Mistake, PlacedAnswer, Symptom, at_line};
 pub(crate) use floor::FLOOR_CPU_TIME;
-pub(crate) use groups::{Groups, by_group};
+pub(crate) use groups::{Group, form_groups};
+use hurry::{SHORT_LIMIT, at_full_limit, hurried};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
 use pipefuzz_generator::{Generator, Profile, Puzzle};
 pub(crate) use rerun::Reruns;
@@ -135,6 +137,9 @@ impl Checker {
             hints: Vec::new(),
             warnings: Vec::new(),
             fallback_note: None,
+            build_command: contestant
+                .program()
+                .and_then(|program| program.build_command()),
             overrun: None,
             corpus: Vec::new(),
         };
@@ -159,10 +164,18 @@ impl Checker {
             result.warnings = program.warnings(!result.is_ok());
             result.fallback_note = program.fallback_note();
             if result.verdict() != Some(Verdict::CompileError) {
-                result.warnings.extend(sanitize::sanitizer_report(
+                let report = sanitize::sanitizer_report(
                     program,
                     required::required_within(self.bounds.small()),
-                )?);
+                )?;
+                if let Some(mut warning) = report {
+                    warning.message += if result.is_ok() {
+                        " It did no harm here, and may still fail on a judge."
+                    } else {
+                        " This may be why it fails."
+                    };
+                    result.warnings.push(warning);
+                }
             }
         }
         Ok(result)
@@ -200,7 +213,15 @@ impl Checker {
             .transpose()?;
         result.covered = search.covered();
         let mut conclusion = Conclusion::Passes;
-        if let Some((mut failure, mut is_proved, cause::Explanation { causes, fails_when })) = found
+        if let Some((
+            mut failure,
+            mut is_proved,
+            cause::Explanation {
+                causes,
+                fails_when,
+                failed_puzzles,
+            },
+        )) = found
         {
             // One puzzle then serves as both the counterexample and the picture of a cause.
             let smallest = causes
@@ -238,6 +259,7 @@ impl Checker {
                     on_strict,
                     causes,
                     fails_when,
+                    failed_puzzles,
                 }
                 .into(),
             );
@@ -258,8 +280,9 @@ impl Checker {
         let (smallest, findings) = if first.verdict == Verdict::TimeLimit {
             // Shrinking a time limit keeps one core waiting for seconds, so the others look for causes meanwhile.
             thread::scope(|scope| {
-                let shrinking = scope.spawn(|| search.smallest_failure(first, deadlines));
-                let findings = Findings::of(contestant, self.bounds);
+                let shrinking =
+                    scope.spawn(|| self.smallest_time_limit(contestant, search, &first, deadlines));
+                let findings = Findings::of(contestant, self.bounds, &first);
                 (
                     shrinking
                         .join()
@@ -269,11 +292,33 @@ impl Checker {
             })
         } else {
             let smallest = search.smallest_failure(first, deadlines)?;
-            (Ok(smallest), Findings::of(contestant, self.bounds))
+            let findings = Findings::of(contestant, self.bounds, &smallest.0);
+            (Ok(smallest), findings)
         };
         let (failure, is_proved) = smallest?;
         let explanation = findings?.explain(failure.clone())?;
         Ok((failure, is_proved, explanation))
+    }
+
+    /// It shrinks under a short limit, unless the program turns out to be slow and not in a loop.
+    fn smallest_time_limit(
+        &self,
+        contestant: &Contestant,
+        search: &mut Search,
+        first: &Failure,
+        deadlines: Deadlines,
+    ) -> Result<(Failure, bool)> {
+        if let Some(quick) = hurried(contestant, SHORT_LIMIT)? {
+            let (small, is_proved) = Search::new(&quick, self.seed, self.bounds)?
+                .smallest_failure(first.clone(), deadlines)?;
+            if small.puzzle == first.puzzle {
+                return Ok((first.clone(), is_proved));
+            }
+            if let Some(confirmed) = at_full_limit(contestant, &small)? {
+                return Ok((confirmed, is_proved));
+            }
+        }
+        search.smallest_failure(first.clone(), deadlines)
     }
 
     /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
@@ -293,6 +338,26 @@ impl Checker {
         if failure.puzzle.profile() == Profile::Strict {
             return Ok(OnStrict::Same);
         }
+        if failure.verdict == Verdict::TimeLimit
+            && let Some(quick) = hurried(contestant, SHORT_LIMIT)?
+        {
+            let found = match self.search_strict(&quick, known.clone(), end)? {
+                OnStrict::Fails(found) => found,
+                passes => return Ok(passes),
+            };
+            if let Some(confirmed) = at_full_limit(contestant, &found)? {
+                return Ok(OnStrict::Fails(confirmed.into()));
+            }
+        }
+        self.search_strict(contestant, known, end)
+    }
+
+    fn search_strict(
+        &self,
+        contestant: &Contestant,
+        known: Option<Failure>,
+        end: Instant,
+    ) -> Result<OnStrict> {
         let strict = Bounds {
             profile: Profile::Strict,
             ..self.bounds

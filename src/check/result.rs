@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use pipefuzz_common::outcome::Verdict;
-use pipefuzz_generator::Profile;
+
 use pipefuzz_runner::program::Warning;
 
-use super::{Cause, Covered, Reruns};
+use super::{Cause, Covered, FailedPuzzles, Reruns};
 use crate::campaign::Failure;
 use crate::puzzles::Bounds;
 
@@ -21,6 +21,8 @@ pub(crate) struct CheckResult {
     pub(crate) warnings: Vec<Warning>,
     /// It says why the program stopped running warm.
     pub(crate) fallback_note: Option<String>,
+    /// How to build it as we did, in the languages where that can change what it does.
+    pub(crate) build_command: Option<String>,
     /// The budget and the time taken, if the work that is never skipped took clearly longer.
     pub(crate) overrun: Option<(Duration, Duration)>,
     /// The puzzles that the user gave, by name, and how it fared on each.
@@ -51,6 +53,7 @@ pub(crate) struct Finding {
     pub(crate) causes: Vec<Cause>,
     /// It completes "It fails when", and holds for the puzzles that fail and for hardly any other.
     pub(crate) fails_when: Option<String>,
+    pub(crate) failed_puzzles: FailedPuzzles,
 }
 
 #[derive(Clone)]
@@ -105,15 +108,6 @@ impl CheckResult {
 }
 
 impl Finding {
-    /// The narrowest profile in which it was seen to fail.
-    pub(crate) fn narrowest_profile(&self) -> Profile {
-        if self.fails_strict() {
-            Profile::Strict
-        } else {
-            self.failure.puzzle.profile()
-        }
-    }
-
     pub(crate) fn fails_strict(&self) -> bool {
         !matches!(self.on_strict, OnStrict::Passes(_))
     }

@@ -62,8 +62,7 @@ fn reported(failure: &Failure, program: &Program) -> Option<Warning> {
         .or_else(assertion)
         .or_else(address)?;
     let (line, file) = crash::line(&failure.evidence, &program.name, &program.other_files())?;
-    let message =
-        format!("Undefined behavior: {what}. It may do no harm here, and still fail on a judge.");
+    let message = format!("Undefined behavior: {what}.");
     Some(Warning {
         kind: WarningKind::UndefinedBehavior,
         message,

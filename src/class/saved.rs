@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Judged;
 use crate::campaign::Failure;
-use crate::check::{Cause, CheckResult, Conclusion, Covered, Finding, OnStrict, Reruns};
+use crate::check::{
+    Cause, CheckResult, Conclusion, Covered, FailedPuzzles, Finding, OnStrict, Reruns,
+};
 use crate::files::parse_puzzle;
 use crate::puzzles::Bounds;
 
@@ -28,6 +30,7 @@ pub(super) struct SavedResult {
     hints: Vec<String>,
     warnings: Vec<SavedWarning>,
     fallback_note: Option<String>,
+    build_command: Option<String>,
     corpus: Vec<(String, Verdict)>,
     subtasks: Vec<Verdict>,
 }
@@ -105,6 +108,15 @@ struct SavedFinding {
     on_strict: SavedOnStrict,
     causes: Vec<SavedCause>,
     fails_when: Option<String>,
+    #[serde(default, with = "SavedFailedPuzzles")]
+    failed_puzzles: FailedPuzzles,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "FailedPuzzles")]
+struct SavedFailedPuzzles {
+    list: String,
+    positions: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -167,6 +179,7 @@ impl SavedResult {
             hints: result.hints.clone(),
             warnings: result.warnings.iter().cloned().map(warning).collect(),
             fallback_note: result.fallback_note.clone(),
+            build_command: result.build_command.clone(),
             corpus: result.corpus.clone(),
             subtasks: subtasks.clone(),
         })
@@ -178,6 +191,7 @@ impl SavedResult {
             covered,
             hints,
             fallback_note,
+            build_command,
             corpus,
             ..
         } = self;
@@ -214,6 +228,7 @@ impl SavedResult {
             hints,
             warnings,
             fallback_note,
+            build_command,
             overrun: None,
             corpus,
         };
@@ -259,6 +274,7 @@ impl SavedFinding {
             on_strict,
             causes,
             fails_when,
+            failed_puzzles,
         }: Finding,
     ) -> SavedFinding {
         let on_strict = match on_strict {
@@ -274,6 +290,7 @@ impl SavedFinding {
             on_strict,
             causes,
             fails_when,
+            failed_puzzles,
         }
     }
 
@@ -285,6 +302,7 @@ impl SavedFinding {
             on_strict,
             causes,
             fails_when,
+            failed_puzzles,
         } = self;
         let on_strict = match on_strict {
             SavedOnStrict::Same => OnStrict::Same,
@@ -302,6 +320,7 @@ impl SavedFinding {
             on_strict,
             causes,
             fails_when,
+            failed_puzzles,
         })
     }
 }

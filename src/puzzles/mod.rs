@@ -7,6 +7,7 @@ mod large;
 pub(crate) mod longest;
 pub(crate) mod properties;
 pub(crate) mod required;
+pub(crate) mod variation;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use effort::Effort;

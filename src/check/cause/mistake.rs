@@ -17,25 +17,23 @@ pub(crate) enum Mistake {
 }
 
 impl Mistake {
-    /// `main` is the first term of the trigger. `failing` is the percentage of its puzzles that fail, and `alike` that of
-    /// the failures which have this symptom.
+    /// `symptom` is that of the puzzle which is drawn, `main` is the first term of the trigger, and `failing` is the
+    /// percentage of its puzzles that fail.
     pub(super) fn guess(
         symptom: Symptom,
         exception: Option<&str>,
         main: &str,
         failing: usize,
-        alike: usize,
     ) -> Option<Mistake> {
         let is_too_deep = matches!(exception, Some("RecursionError" | "StackOverflowError"));
         Some(match (symptom, main) {
             _ if is_too_deep && main.starts_with("steps") => Mistake::RecursesDeeply,
             // A missing check bites often.
             _ if failing < 10 => return None,
+            _ if symptom <= Symptom::ExtraOutput => return None,
+            (Symptom::ReachesZEarly, _) => Mistake::StopsAtZ,
             (_, "cities-touch") => Mistake::StartsIntoCity,
             (_, "block-beside-city") => Mistake::StartsIntoBlock,
-            (Symptom::ReachesZEarly, _) if main == "gap-beside-z" || alike > 50 => {
-                Mistake::StopsAtZ
-            }
             (Symptom::WrongCell, "empty-cell-between-cities") => Mistake::StopsAtZ,
             (
                 _,

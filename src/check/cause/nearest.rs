@@ -40,14 +40,10 @@ pub(super) fn nearest_pass(
     let changed = other_gaps
         .chain([swapped])
         .filter_map(|text| validate(Grid::read(&text).ok()?).ok());
-    let passed = sample
-        .common
-        .puzzles
-        .iter()
-        .zip(&sample.failures)
-        .filter(|(_, failure)| failure.is_none());
+    let fixed = &sample.common.puzzles;
+    let passed = (0..fixed.len()).filter(|&at| sample.run.has(at) && sample.failures[at].is_none());
     let passed = passed
-        .map(|(other, _)| other)
+        .map(|at| &fixed[at])
         .filter(|other| (other.grid().rows(), other.grid().cols()) == size);
     let distance = |other: &Puzzle| {
         other
@@ -66,7 +62,7 @@ pub(super) fn nearest_pass(
     near.sort_by_cached_key(distance);
     for other in near.into_iter().take(2 * TRIES) {
         match sample
-            .hurried(contestant)
+            .hurried()
             .run_in(RunMode::Unconfirmed, &other)?
             .verdict
         {

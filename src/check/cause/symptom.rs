@@ -11,7 +11,7 @@ use crate::campaign::Failure;
 use crate::puzzles::properties::{beside, side_toward};
 
 /// No search of a board this small takes long, so a program that runs out of time on one is in a loop.
-const CELLS_OF_A_LOOP: usize = 64;
+pub(super) const CELLS_OF_A_LOOP: usize = 64;
 
 /// The names are promised.
 #[derive(
@@ -33,6 +33,7 @@ pub(crate) enum Symptom {
     ColumnFirst,
     PrintsATuple,
     ExtraOutput,
+    ExtraAnswer,
     NoAnswer,
     NotAnAnswer,
     WrongCell,
@@ -153,6 +154,12 @@ impl Symptom {
                 .collect();
             return match evidence.got.split(' ').count() {
                 _ if evidence.got.is_empty() => Symptom::NoAnswer,
+                _ if after_an_answer(&evidence.got)
+                    .and_then(after_an_answer)
+                    .is_some() =>
+                {
+                    Symptom::ExtraAnswer
+                }
                 3 if bare == right.to_string() => Symptom::PrintsATuple,
                 ..=3 if !evidence.got.ends_with(&right.to_string()) => Symptom::NotAnAnswer,
                 _ => Symptom::ExtraOutput,
@@ -217,6 +224,9 @@ impl Symptom {
                 "It prints something after the right answer.".into()
             }
             Symptom::ExtraOutput => "It prints more than the three words of an answer.".into(),
+            Symptom::ExtraAnswer => {
+                "It prints a second answer, as if it went on looking after the first.".into()
+            }
             Symptom::NoAnswer => "It prints nothing.".into(),
             Symptom::NotAnAnswer
                 if evidence
@@ -270,6 +280,10 @@ impl Symptom {
                 );
                 format!("It {how}{at_line}.")
             }
+            Symptom::Loops if failure.puzzle.cells() > CELLS_OF_A_LOOP => format!(
+                "It {}, also on tiny boards, so it probably never ends.",
+                evidence.ending
+            ),
             Symptom::Loops => format!(
                 "It {} on a tiny board, so it probably never ends.",
                 evidence.ending
@@ -281,6 +295,15 @@ impl Symptom {
             Symptom::TooMuchMemory | Symptom::TooMuchOutput => format!("It {}.", evidence.ending),
         }
     }
+}
+
+/// What follows the answer that the text starts with. A second answer may come with no space before it.
+fn after_an_answer(text: &str) -> Option<&str> {
+    let [row, col, rest] = text.trim_start().splitn(3, ' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    row.parse::<usize>().and(col.parse::<usize>()).ok()?;
+    rest.strip_prefix(Block::ALL.map(Block::symbol))
 }
 
 fn city_opened_onto(failure: &Failure, plan: &PlacedAnswer) -> Option<char> {

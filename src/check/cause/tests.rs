@@ -4,10 +4,15 @@ use pipefuzz_runner::exec::fake::printing;
 use pipefuzz_runner::program::Program;
 use strum::IntoEnumIterator;
 
+use super::sample::Sample;
+use super::trigger::Bits;
 use super::*;
+use crate::campaign::Contestant;
+use crate::puzzles::Bounds;
 use crate::puzzles::properties::View;
-use crate::puzzles::properties::terms::{MEASURES, properties};
+use crate::puzzles::properties::terms::{MEASURES, holds, properties};
 use crate::solvers::{run_solver, wrong_on};
+use pipefuzz_common::outcome::Verdict;
 
 fn puzzle(rows: &str) -> Puzzle {
     let text = format!(
@@ -24,9 +29,10 @@ fn explained(contestant: &Contestant, profile: Profile) -> Explanation {
     let found = required
         .iter()
         .find_map(|puzzle| Failure::new(puzzle, &contestant.run(puzzle).unwrap()));
-    Findings::of(contestant, Bounds::of(profile))
+    let found = found.unwrap();
+    Findings::of(contestant, Bounds::of(profile), &found)
         .unwrap()
-        .explain(found.unwrap())
+        .explain(found)
         .unwrap()
 }
 
@@ -54,8 +60,8 @@ fn only_a_slow_program_gets_fewer_puzzles() {
             Bounds::of(Profile::Statement),
         )
         .unwrap()
-        .failures
-        .len()
+        .run
+        .count()
     };
     assert_eq!(
         [1, 560, 580, 3000, 90_000].map(sample_size),
@@ -108,8 +114,18 @@ fn each_wrong_answer_is_described_by_what_it_does_on_the_board() {
         ),
         (
             "M-.Z/..23",
-            "1 3 4 2 2 -",
+            "1 3 4 done",
             "It prints something after the right answer.",
+        ),
+        (
+            "M-.Z/..23",
+            "2 2 - 1 3 4",
+            "It prints a second answer, as if it went on looking after the first.",
+        ),
+        (
+            "M-.Z/..23",
+            "1 3 42 2 -",
+            "It prints a second answer, as if it went on looking after the first.",
         ),
         (
             "..14/M-.3/..2Z",
@@ -135,29 +151,15 @@ fn each_wrong_answer_is_described_by_what_it_does_on_the_board() {
     }
 }
 
-/// Reads a term back from its id alone.
-fn holds(id: &str, view: &View) -> bool {
-    let measured = id.rsplit_once("-at-least-").map(|(name, least)| {
-        (MEASURES
-            .iter()
-            .find(|measure| measure.id == name)
-            .unwrap()
-            .of)(view)
-            >= least.parse().unwrap()
-    });
-    static ALL: std::sync::LazyLock<Vec<crate::puzzles::properties::terms::Term>> =
-        std::sync::LazyLock::new(properties);
-    measured.unwrap_or_else(|| (ALL.iter().find(|term| term.id == id).unwrap().holds)(view))
-}
-
 #[test]
 fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_examples() {
     let mut triggered = 0;
     let mut conditions = 0;
     for solver in wrong_on(Profile::Loose) {
         let profile = solver.wrong_from.unwrap().max(Profile::Statement);
-        let Explanation { causes, fails_when } =
-            explained(&Contestant::from_solver(solver), profile);
+        let Explanation {
+            causes, fails_when, ..
+        } = explained(&Contestant::from_solver(solver), profile);
         let meets = |cause: &Cause, puzzle: &Puzzle| {
             cause.when.iter().all(|id| holds(id, &View::new(puzzle)))
         };
@@ -173,6 +175,15 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
                 .flat_map(|cause| &cause.nearest_pass)
                 .any(fails)
         );
+        for (index, later) in causes.iter().enumerate() {
+            assert!(
+                !causes[..index].iter().any(
+                    |earlier| !earlier.when.is_empty() && meets(earlier, &later.example.puzzle)
+                ),
+                "{}",
+                solver.name
+            );
+        }
         if causes.iter().any(|cause| cause.when.is_empty()) {
             continue;
         }
@@ -201,6 +212,15 @@ fn the_triggers_of_the_faulty_solvers_hold_on_other_puzzles_and_on_their_own_exa
             "{}: {both} of {meeting}: {fails_when:?}",
             solver.name
         );
+        if let [cause] = &causes[..] {
+            let told = cause.share.0 as f64 / cause.share.1 as f64;
+            assert!(
+                (told - both as f64 / meeting as f64).abs() < 0.05,
+                "{}: {both} of {meeting}: {}",
+                solver.name,
+                cause.message()
+            );
+        }
         triggered += 1;
         conditions += usize::from(fails_when.is_some());
     }
@@ -241,7 +261,6 @@ fn two_bugs_are_two_causes_each_with_its_own_puzzle() {
             .iter()
             .all(|cause| is_plus(cause) == (cause.symptom == Symptom::MissingPlus))
     );
-    assert!(explanation.causes[0].share.0 >= explanation.causes[1].share.0);
 }
 
 #[test]
@@ -312,4 +331,54 @@ fn the_docs_list_every_symptom_and_every_term() {
     {
         assert!(docs.contains(&format!("`{id}`")), "{id}");
     }
+}
+
+#[test]
+fn a_loop_gets_its_trigger_and_its_share() {
+    let program = Program::fake(|input: &str, _| {
+        let puzzle = validate(Grid::read(input.as_bytes()).unwrap()).unwrap();
+        let mut run = printing(puzzle.answer().to_string());
+        if puzzle.answer().block == Block::Cross {
+            run.end = pipefuzz_runner::exec::End::CpuTime;
+        }
+        Some(run)
+    });
+    let causes = explained(&Contestant::from_program(program), Profile::Statement).causes;
+    assert!(causes.len() == 1 && causes[0].symptom == Symptom::Loops);
+    assert_eq!(
+        causes[0].trigger_sentence(),
+        "It fails only when the answer is +, on every such puzzle."
+    );
+}
+
+#[test]
+fn a_failure_that_few_fixed_puzzles_show_gets_a_trigger_from_its_neighbors() {
+    let is_rare = |puzzle: &Puzzle| {
+        ["z-up-of-m", "answer-is-plus"]
+            .iter()
+            .all(|id| holds(id, &View::new(puzzle)))
+    };
+    let contestant = Contestant::from_program(Program::fake(move |input: &str, _| {
+        let puzzle = validate(Grid::read(input.as_bytes()).unwrap()).unwrap();
+        Some(printing(if is_rare(&puzzle) {
+            String::new()
+        } else {
+            puzzle.answer().to_string()
+        }))
+    }));
+    let mut cases = Generator::new(Options::new(5)).unwrap();
+    let rare = (0..)
+        .map(|case| cases.case(case).clone())
+        .find(is_rare)
+        .unwrap();
+    let found = Failure::new(&rare, &contestant.run(&rare).unwrap()).unwrap();
+    let findings = Findings::of(&contestant, Bounds::of(Profile::Statement), &found).unwrap();
+    let Explanation {
+        mut causes,
+        failed_puzzles,
+        ..
+    } = findings.explain(found).unwrap();
+    causes[0].when.sort();
+    assert!(failed_puzzles.positions.len() < 30);
+    assert_eq!(causes[0].when, ["answer-is-plus", "z-up-of-m"]);
 }

@@ -11,7 +11,6 @@ mod pool;
 mod search;
 mod seeding;
 mod stored;
-mod variation;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;

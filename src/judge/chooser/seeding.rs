@@ -5,9 +5,9 @@ use pipefuzz_mutants::{Input, Mutant};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
-use super::variation::vary;
 use crate::puzzles::Bounds;
 use crate::puzzles::properties::situation::{far_steps, situations};
+use crate::puzzles::variation::vary;
 
 const TRIES: usize = 3000;
 /// A mutant that this many of the tests fail needs none of them in particular.

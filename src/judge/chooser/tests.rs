@@ -1,6 +1,7 @@
 use pipefuzz_generator::{Block, CaseRng, Options, Profile};
 
 use super::*;
+use crate::puzzles::variation;
 
 #[test]
 fn a_set_keeps_to_small_bounds_and_closing_tests_fail_every_mutant_left() {

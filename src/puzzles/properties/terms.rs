@@ -1,6 +1,6 @@
 //! The properties of a puzzle that a trigger is made of. Their ids are promised, and docs/causes.md lists them.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use pipefuzz_generator::{Block, Cell, Place, Side, Trait};
 
@@ -168,6 +168,18 @@ impl View<'_> {
     }
 }
 
+/// Whether the term with this id holds. One that this release does not know never does.
+pub(crate) fn holds(id: &str, view: &View) -> bool {
+    static ALL: LazyLock<Vec<Term>> = LazyLock::new(properties);
+    if let Some((name, least)) = id.rsplit_once("-at-least-") {
+        let measure = MEASURES.iter().find(|measure| measure.id == name);
+        return measure
+            .zip(least.parse().ok())
+            .is_some_and(|(measure, least)| (measure.of)(view) >= least);
+    }
+    ALL.iter().any(|term| term.id == id && (term.holds)(view))
+}
+
 /// The simpler ones come first, since the first that fits best is taken.
 pub(crate) fn properties() -> Vec<Term> {
     let mut all = Vec::new();
@@ -242,7 +254,7 @@ pub(crate) fn properties() -> Vec<Term> {
             Arc::new(is_ahead),
         );
         let words = format!(
-            "a block that comes before the answer in |-+1234 leads from the gap into {name}"
+            "a wrong block would lead from the gap into {name}, and is met before the right one if blocks are tried in the order | - + 1 2 3 4"
         );
         add(
             &format!("earlier-block-leads-into-{id}"),

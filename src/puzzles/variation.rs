@@ -5,7 +5,7 @@ use pipefuzz_generator::{CaseRng, Place, Puzzle, rebuild, route};
 const STEPS: [(isize, isize); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 
 /// The puzzle after one to three changes, if that is still a puzzle.
-pub(super) fn vary(puzzle: &Puzzle, rng: &mut CaseRng) -> Option<Puzzle> {
+pub(crate) fn vary(puzzle: &Puzzle, rng: &mut CaseRng) -> Option<Puzzle> {
     let grid = puzzle.grid();
     let answer = puzzle.answer();
     let mut plan = Draft {
