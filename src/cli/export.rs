@@ -95,7 +95,7 @@ impl Export {
         let to_kill = self
             .kill
             .iter()
-            .map(|path| ProgramSpec::Path(path.clone()).expanded())
+            .map(|path| ProgramSpec::Path(path.clone()).expanded(&Default::default()))
             .collect::<Result<Vec<_>>>()?;
         let to_kill = &self.running.programs(&Roster::joined(to_kill)?)?;
         let solutions = &self.running.solutions(&task)?;

@@ -18,7 +18,7 @@ use super::terminal::remark;
 use super::tool_flags::ToolFlags;
 use super::values;
 use crate::campaign::Contestant;
-use crate::class::submissions::{self, ProgramSpec, Roster};
+use crate::class::submissions::{self, KnownIds, ProgramSpec, Roster};
 use crate::judge::task::Task;
 use crate::solvers::{self, Builtin};
 
@@ -227,6 +227,16 @@ impl BatchFlag {
 impl SolverFlags {
     /// Those that the command line names, in its order, or else the task's solutions.
     pub(super) fn rosters(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Roster>> {
+        self.rosters_of(matches, task, &KnownIds::new())
+    }
+
+    /// As `rosters`, for a class whose ids are known.
+    pub(super) fn rosters_of(
+        &self,
+        matches: &ArgMatches,
+        task: &Task,
+        known: &KnownIds,
+    ) -> Result<Vec<Roster>> {
         ensure!(
             self.name.len() <= self.command.len(),
             "each --name is for a --command, and there are more names than commands"
@@ -241,7 +251,7 @@ impl SolverFlags {
         } else {
             given.into_values().collect()
         };
-        specs.into_iter().map(ProgramSpec::expanded).collect()
+        specs.into_iter().map(|spec| spec.expanded(known)).collect()
     }
 
     fn commands(&self) -> Vec<ProgramSpec> {

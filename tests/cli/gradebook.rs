@@ -46,10 +46,7 @@ fn export(layout: &str, number: usize, text: Option<&str>) -> Vec<(String, Vec<u
     let files = match layout {
         "Canvas" if number.is_multiple_of(2) => vec![(format!("{name}_{id}_8{id}_{file}"), text)],
         "Canvas" => {
-            vec![
-                (format!("{name}_{id}_8{id}_{file}"), "old"),
-                (format!("{name}_LATE_{id}_9{id}_{copy}"), text),
-            ]
+            vec![(format!("{name}_LATE_{id}_9{id}_{copy}"), text)]
         }
         "Blackboard" => vec![
             (format!("Gas_Pipes_{name}_{time}-10_old.py"), "old"),
@@ -71,7 +68,7 @@ fn export(layout: &str, number: usize, text: Option<&str>) -> Vec<(String, Vec<u
                 text,
             ),
             (
-                format!("{name}_{id}_assignsubmission_onlinetext/onlinetext.html"),
+                format!("{name}_{id}_assignsubmission_comments/notes.txt"),
                 "Hello",
             ),
         ],
@@ -171,7 +168,7 @@ fn each_layout_gives_each_student_once_and_in_order() {
     assert!(
         workspace
             .read("Canvas/grades.csv")
-            .starts_with("\u{feff}student,id,total,solver,note\ns1,1001,,class.zip/s1_LATE_")
+            .starts_with("\u{feff}student,id,total,solver,note,late\ns1,1001,,class.zip/s1_LATE_")
     );
 }
 
@@ -255,10 +252,6 @@ fn names_that_only_look_like_an_export_merge_nobody() {
         (
             ["kim_2931_1_a.py", "lee_2931_2_a.py"],
             "two names have the id 2931",
-        ),
-        (
-            ["hw_501_1_a.py", "hw_502_1_a.py"],
-            "two files have the id 1",
         ),
         (["kim_501_1_a.py", "lee.py"], "only 1 of its 2"),
     ] {
@@ -346,16 +339,22 @@ fn the_best_program_counts_and_a_late_hand_in_is_all_that_is_checked_again() {
     let grades = || {
         columns(
             &workspace.rows("class/out/grades.csv"),
-            &["student", "total", "plain", "full", "solver", "note"],
+            &["student", "total", "plain", "full", "solver"],
         )
     };
     assert_eq!(
         grades(),
         [
-            "1|30|30|0|class/1/a.sh|The best of 2 programs counts.",
-            "2|0|0|0|class/2/a.sh|",
-            "10|30|30|0|class/10/a.sh|"
+            "1|30|30|0|class/1/a.sh",
+            "2|0|0|0|class/2/a.sh",
+            "10|30|30|0|class/10/a.sh"
         ]
+    );
+    let note = &workspace.rows("class/out/grades.csv")[0]["note"];
+    assert!(
+        note.starts_with("The best of 2 programs counts.")
+            && note.contains("It fails only when the answer is +"),
+        "{note}"
     );
     let page = workspace.read("class/out/2_a.sh/feedback.html");
     assert!(

@@ -3,22 +3,26 @@
 mod layouts;
 mod parts;
 mod projects;
+mod student;
 mod students;
 mod tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+pub(crate) use layouts::{KnownIds, System};
 use pipefuzz_common::escape::{visible, visible_path};
 use pipefuzz_runner::compile::{BuildOptions, Language, Source, extensions};
 use pipefuzz_runner::program::Program;
 use rayon::prelude::*;
-pub(crate) use students::{Roster, Student};
+pub(crate) use student::Student;
+pub(crate) use students::Roster;
 
 use crate::campaign::Contestant;
-use crate::files::is_archive;
 use crate::files::test_data::natural_order;
+use crate::files::{digest, is_archive};
 use crate::solvers::Builtin;
 
 #[derive(Clone)]
@@ -27,6 +31,10 @@ pub(crate) enum ProgramSpec {
     Path(PathBuf),
     /// An executable that was found in a folder, and so is not the user's own.
     Executable(PathBuf),
+    ArchivedExecutable {
+        name: String,
+        bytes: Arc<[u8]>,
+    },
     Command {
         line: String,
         name: Option<String>,
@@ -59,7 +67,7 @@ pub(crate) struct Submission {
 
 impl ProgramSpec {
     /// The submissions in a folder or an archive, or else itself. A path may lead into one, as in `class.zip/kim`.
-    pub(crate) fn expanded(self) -> Result<Roster> {
+    pub(crate) fn expanded(self, known: &KnownIds) -> Result<Roster> {
         let ProgramSpec::Path(path) = &self else {
             return Ok(self.alone());
         };
@@ -71,10 +79,9 @@ impl ProgramSpec {
             return Ok(self.alone());
         };
         let mut roster = Roster::default();
-        let mut folder = tree::read(root)?;
+        let folder = tree::read(root)?;
         let wanted = visible_path(path);
-        parts::leave_out_tools(&mut folder, false);
-        roster.add_class(&visible_path(root), folder);
+        roster.add_class(&visible_path(root), folder, known);
         if root != path {
             roster
                 .submissions
@@ -108,7 +115,9 @@ impl ProgramSpec {
     pub(crate) fn needs_the_sandbox(&self) -> bool {
         match self {
             ProgramSpec::Path(path) => Language::of(path).is_some(),
-            ProgramSpec::Executable(_) | ProgramSpec::Source { .. } => true,
+            ProgramSpec::Executable(_)
+            | ProgramSpec::ArchivedExecutable { .. }
+            | ProgramSpec::Source { .. } => true,
             _ => false,
         }
     }
@@ -147,9 +156,9 @@ impl ProgramSpec {
             }
             ProgramSpec::Solver(solver) => solver.name.into(),
             ProgramSpec::Source { source, .. } => source.name.clone(),
-            ProgramSpec::Unreadable { name, .. } | ProgramSpec::NoProgram { name, .. } => {
-                name.clone()
-            }
+            ProgramSpec::ArchivedExecutable { name, .. }
+            | ProgramSpec::Unreadable { name, .. }
+            | ProgramSpec::NoProgram { name, .. } => name.clone(),
         }
     }
 
@@ -165,6 +174,7 @@ impl ProgramSpec {
             ProgramSpec::Command { line, .. } => {
                 Some(Program::from_command(line, self.name(), options)?.fingerprint)
             }
+            ProgramSpec::ArchivedExecutable { bytes, .. } => Some(digest([bytes])),
             ProgramSpec::Solver(_) => Some(String::new()),
             ProgramSpec::Source { source, .. } => Some(source.fingerprint()),
             ProgramSpec::Unreadable { .. } | ProgramSpec::NoProgram { .. } => None,
@@ -176,6 +186,9 @@ impl ProgramSpec {
             ProgramSpec::Solver(solver) => return Ok(Contestant::from_solver(*solver)),
             ProgramSpec::Path(path) => Program::from_file(path, options)?,
             ProgramSpec::Executable(path) => Program::from_submitted_executable(path, options)?,
+            ProgramSpec::ArchivedExecutable { name, bytes } => {
+                Program::from_archived_executable(name, bytes, options)?
+            }
             ProgramSpec::Command { line, .. } => Program::from_command(line, self.name(), options)?,
             ProgramSpec::Source {
                 source,
@@ -225,6 +238,7 @@ impl Roster {
             all.system = all.system.or(roster.system);
             all.collection = all.collection.or(roster.collection);
         }
+        all.doubt_namesakes();
         Ok(all)
     }
 

@@ -33,9 +33,8 @@ const BUILD_SCRIPTS: [&str; 5] = [
     "setup.py",
     "conftest.py",
 ];
-/// A file that is named as a test and has one of these words is one, even if it reads input.
-const TESTING_WORDS: &str =
-    "unittest pytest subprocess junit gtest doctest spawnSync execSync describe testing";
+/// A file that is named as a test is one if it imports one of these, or has one and reads no input.
+const TESTING_WORDS: &str = "unittest pytest subprocess junit gtest doctest child_process spawnSync execSync describe testing";
 const TEST_FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
 
 pub(super) fn stem_and_extension(name: &str) -> (&str, &str) {
@@ -72,8 +71,12 @@ pub(super) fn is_test_data(folder: &Folder) -> bool {
         && files.iter().all(|file| is_no_submission(file))
 }
 
-/// Removes tests, build scripts and what editors leave.
-pub(super) fn leave_out_tools(folder: &mut Folder, is_test_folder: bool) {
+/// Removes tests, build scripts and what editors leave, except in the folders that `is_spared`.
+pub(super) fn leave_out_tools(
+    folder: &mut Folder,
+    is_test_folder: bool,
+    is_spared: &dyn Fn(&Folder) -> bool,
+) {
     let mut programs = HashSet::new();
     if folder
         .values()
@@ -104,7 +107,9 @@ pub(super) fn leave_out_tools(folder: &mut Folder, is_test_folder: bool) {
         };
         let is_test_folder = is_test_folder || TEST_FOLDERS.contains(&key.as_str());
         let was_empty = inner.is_empty();
-        leave_out_tools(inner, is_test_folder);
+        if !is_spared(inner) {
+            leave_out_tools(inner, is_test_folder, is_spared);
+        }
         // A folder that held only tests or only Gradle's wrapper goes with them.
         let is_for_tools =
             is_test_folder || (!was_empty && ["gradle", "wrapper"].contains(&key.as_str()));
@@ -129,11 +134,13 @@ fn is_test(node: &Node, programs: &HashSet<&str>) -> bool {
     };
     let code = split(&source.text, language.line_comment).code;
     let is_testing = |token: &&str| TESTING_WORDS.split(' ').any(|word| word == *token);
-    tokens(&code).iter().any(is_testing)
-        || imported_by(node)
-            .iter()
-            .any(|module| programs.contains(module))
-        || (!reads_input(&code) && (code.contains("assert") || code.contains("def test")))
+    let has_checks = tokens(&code).iter().any(is_testing)
+        || code.contains("assert")
+        || code.contains("def test");
+    imported_by(node)
+        .iter()
+        .any(|module| is_testing(module) || programs.contains(module))
+        || (has_checks && !reads_input(&code))
 }
 
 /// The words in its lines that import something.

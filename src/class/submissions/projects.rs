@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pipefuzz_runner::compile::{Files, Finder, Form, Project};
 
@@ -80,6 +81,10 @@ impl<'a> Found<'a> {
     fn of(node: &'a Node, path: PathBuf, finder: &Finder) -> Option<Found<'a>> {
         let spec = match &node.content {
             Content::Executable(path) => ProgramSpec::Executable(path.clone()),
+            Content::ArchivedExecutable(bytes) => ProgramSpec::ArchivedExecutable {
+                name: node.name.clone(),
+                bytes: Arc::clone(bytes),
+            },
             Content::Source {
                 source,
                 language,
@@ -179,7 +184,13 @@ pub(super) fn programs(folder: &Folder) -> Vec<Found<'_>> {
         }
         // What was built from the sources may be older than they are.
         Some(Form::Binary) => !has_text,
-        None => !(has_main && matches!(each.spec, ProgramSpec::Executable(_))),
+        None => {
+            !(has_main
+                && matches!(
+                    each.spec,
+                    ProgramSpec::Executable(_) | ProgramSpec::ArchivedExecutable { .. }
+                ))
+        }
     });
     found
 }

@@ -1,57 +1,21 @@
 //! Whose each file in a folder is, and which of a student's files are programs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use pipefuzz_common::units;
 use pipefuzz_runner::compile::{Language, extensions};
 
-use super::layouts::{self, Export};
-use super::parts::{USUAL_STEMS, has_usual_stem};
+use super::layouts::{self, Export, KnownIds, System};
+use super::parts::has_usual_stem;
 use super::projects::{self, PROJECT_SIGNS, programs};
+use super::student::Student;
 use super::tree::{self, Content, Folder, Node};
 use super::{ProgramSpec, Submission, parts};
-use crate::files::archive_extension;
 
 /// A folder with this many programs may hold several people's work, and not one person's.
 const FEWEST_IN_A_CLASS: usize = 3;
 const FILES_NAMED: usize = 4;
-
-#[derive(Clone, Default)]
-pub(crate) struct Student {
-    pub(crate) name: String,
-    pub(crate) id: String,
-    /// It is the same for all of one student's submissions, and for nobody else's.
-    pub(crate) key: String,
-    pub(crate) has_earlier_attempts: bool,
-    /// Why some of their files were not read, each of which may hold a program.
-    pub(crate) unread: Vec<String>,
-}
-
-impl Student {
-    /// The student that a file or a folder is named after.
-    pub(super) fn named_by(path: &str, is_folder: bool) -> Student {
-        let name = tree::file_name(path);
-        let stem = match archive_extension(name) {
-            Some(extension) => &name[..name.len() - extension.len()],
-            None if is_folder => name,
-            None => parts::stem_and_extension(name).0.trim_end_matches(".tar"),
-        };
-        let folder = path[..path.len() - name.len()].trim_end_matches('/');
-        let is_usual =
-            !is_folder && USUAL_STEMS.contains(&stem.to_lowercase().as_str()) && !folder.is_empty();
-        let name = if is_usual {
-            tree::file_name(folder)
-        } else {
-            stem
-        };
-        Student {
-            name: name.into(),
-            key: format!("{folder}/{stem}"),
-            ..Student::default()
-        }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Roster {
@@ -61,35 +25,28 @@ pub(crate) struct Roster {
     /// The name of a folder or an archive that held several of the programs.
     pub(crate) collection: Option<String>,
     /// The learning system that made them, if any did.
-    pub(crate) system: Option<&'static str>,
+    pub(crate) system: Option<System>,
 }
 
 impl Roster {
     /// Each file and each folder here is someone's submission, unless a learning system says otherwise.
-    pub(super) fn add_class(&mut self, name: &str, mut folder: Folder) {
+    pub(super) fn add_class(&mut self, name: &str, mut folder: Folder, known: &KnownIds) {
+        match layouts::recognize(&folder, known) {
+            Ok(Some(export)) => self.add_export(name, export, &mut folder),
+            Ok(None) => {}
+            Err(doubt) => self.remarks.push(format!(
+                "{name}: {doubt}. So each file or folder in it is taken for one student."
+            )),
+        }
+        // The names in an export are not the students' own yet, so they tell nothing about the files.
+        let is_export = |inner: &Folder| matches!(layouts::recognize(inner, known), Ok(Some(_)));
+        parts::leave_out_tools(&mut folder, false, &is_export);
         self.leave_out_builds(&mut folder);
         if projects::is_one_project(&folder) {
             let node = Node::new(name.into(), Content::Folder(folder));
             return self.add_student(&node, Student::named_by(name.trim_end_matches('/'), true));
         }
-        match layouts::recognize(&folder) {
-            Ok(export) => export
-                .into_iter()
-                .for_each(|export| self.add_export(name, export, &mut folder)),
-            Err(doubt) => self.remarks.push(format!(
-                "{name}: {doubt}. So each file or folder in it is taken for one student."
-            )),
-        }
-        let counts: Vec<usize> = folder
-            .values()
-            .filter_map(Node::folder)
-            .map(|inner| programs(inner).len())
-            .collect();
-        let singles = counts
-            .iter()
-            .filter(|count| (1..FEWEST_IN_A_CLASS).contains(count))
-            .count();
-        let are_students = 2 * singles > counts.len();
+        let are_students = are_students(&folder);
         let is_wrapper = folder.len() == 1;
         let (loose, serving) = projects::loose_programs(&folder);
         let mut loose: HashMap<String, ProgramSpec> = loose
@@ -104,26 +61,25 @@ impl Roster {
                 let spec = loose
                     .remove(&node.name)
                     .unwrap_or_else(|| no_program(&node));
-                self.submissions.push(submission(
-                    spec,
-                    &node,
-                    Student::named_by(&node.name, false),
-                ));
+                let student = Student {
+                    unread: unread(&node),
+                    ..Student::named_by(&node.name, false)
+                };
+                self.submissions.push(submission(spec, &node, student));
             }
             let Some(inner) = node.folder().filter(|inner| !parts::is_test_data(inner)) else {
                 continue;
             };
             let name = node.name.clone();
             let count = programs(inner).len();
-            let is_class = match layouts::recognize(inner) {
-                Ok(Some(_)) if count > 1 || is_wrapper => true,
-                _ if is_wrapper => !inner.is_empty() && !is_one_students(inner),
-                _ => count >= FEWEST_IN_A_CLASS && !are_students && !node.is_repository,
+            let is_class = if is_export(inner) && (count > 1 || is_wrapper) {
+                true
+            } else if is_wrapper {
+                !inner.is_empty() && !is_one_students(inner)
+            } else {
+                count >= FEWEST_IN_A_CLASS && !are_students && !node.is_repository
             };
-            if count >= FEWEST_IN_A_CLASS
-                && !is_wrapper
-                && !matches!(layouts::recognize(inner), Ok(Some(_)))
-            {
+            if count >= FEWEST_IN_A_CLASS && !is_wrapper && !is_export(inner) {
                 let whose = if is_class {
                     "a group of students"
                 } else {
@@ -134,7 +90,7 @@ impl Roster {
                 ));
             }
             match node.content {
-                Content::Folder(inner) if is_class => self.add_class(&name, inner),
+                Content::Folder(inner) if is_class => self.add_class(&name, inner, known),
                 _ => self.add_student(&node, Student::named_by(&name, true)),
             }
         }
@@ -153,7 +109,10 @@ impl Roster {
             let files = files_of(node);
             let is_made = |file: &&Node| {
                 parts::is_no_submission(file)
-                    || matches!(file.content, Content::Executable(_))
+                    || matches!(
+                        file.content,
+                        Content::Executable(_) | Content::ArchivedExecutable(_)
+                    )
                     || (file.source().is_some() && !tree::has_source(file))
             };
             let is_build = is_project || (!files.is_empty() && files.iter().all(is_made));
@@ -172,7 +131,7 @@ impl Roster {
     }
 
     fn add_export(&mut self, name: &str, export: Export, folder: &mut Folder) {
-        let system = export.system.name;
+        let system = export.system;
         let all = export.take_from(folder);
         self.remarks.push(format!(
             "{name} is an export from {system}, with {}.",
@@ -181,34 +140,44 @@ impl Roster {
         self.system = Some(system);
         for mut work in all {
             if let Content::Folder(files) = &mut work.files.content {
-                parts::leave_out_tools(files, false);
+                parts::leave_out_tools(files, false, &|_| false);
             }
-            let key = format!("{name}\0{}", work.id);
-            let has_earlier_attempts = work.has_earlier_attempts;
-            self.add_student(
-                &work.files,
-                Student {
-                    name: work.student,
-                    id: work.id,
-                    key,
-                    has_earlier_attempts,
-                    unread: Vec::new(),
-                },
-            );
+            work.student.key = format!("{name}\0{}", work.student.key);
+            self.add_student(&work.files, work.student);
         }
     }
 
-    fn add_student(&mut self, node: &Node, student: Student) {
+    /// Two students with one name and no ids could not be told apart in the grades.
+    pub(super) fn doubt_namesakes(&mut self) {
+        let mut keys = HashMap::<(String, String), HashSet<String>>::new();
+        let person = |student: &Student| (student.name.clone(), student.id.clone());
+        for Submission { student, .. } in &self.submissions {
+            keys.entry(person(student))
+                .or_default()
+                .insert(student.key.clone());
+        }
+        for Submission { student, .. } in &mut self.submissions {
+            let count = keys[&person(student)].len();
+            if count > 1 && student.doubt.is_none() {
+                student.doubt = Some(format!(
+                    "{count} submissions would be by someone called {}. Give each student's file or folder a name of its own.",
+                    student.name
+                ));
+            }
+        }
+    }
+
+    fn add_student(&mut self, node: &Node, mut student: Student) {
         let programs = node.folder().map(programs).unwrap_or_default();
+        student.unread = unread(node);
+        if student.has_pasted_code || (student.has_typed_text && programs.is_empty()) {
+            student.unread.push("text or a link was typed in, which pipefuzz does not run; save the code as a source file".into());
+        }
         if programs.is_empty() {
             self.submissions
                 .push(submission(no_program(node), node, student));
             return;
         }
-        let student = Student {
-            unread: unread(node),
-            ..student
-        };
         self.remarks.extend(
             student
                 .unread
@@ -232,12 +201,31 @@ fn submission(spec: ProgramSpec, node: &Node, student: Student) -> Submission {
     };
     Submission {
         spec,
-        student: Student {
-            unread: unread(node),
-            ..student
-        },
+        student,
         file,
     }
+}
+
+/// Whether the folders in it are students, and not groups of students.
+fn are_students(folder: &Folder) -> bool {
+    let mut folders = 0;
+    let mut small = 0;
+    let mut names = HashMap::<String, usize>::new();
+    for inner in folder.values().filter_map(Node::folder) {
+        folders += 1;
+        small += usize::from((1..FEWEST_IN_A_CLASS).contains(&programs(inner).len()));
+        let own: HashSet<String> = inner
+            .values()
+            .filter(|node| tree::has_program(node))
+            .map(|node| parts::stem_and_extension(&node.own_name).0.to_lowercase())
+            .collect();
+        for name in own {
+            *names.entry(name).or_default() += 1;
+        }
+    }
+    // A student is in one group only, so names that come again are those of attempts.
+    let repeated: usize = names.values().filter(|&&count| count > 1).sum();
+    2 * small > folders || 2 * repeated > names.values().sum()
 }
 
 /// Whether the only folder that there is holds one student's work, and not the class.

@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use pipefuzz_common::escape::visible_path;
 use pipefuzz_common::text::decode_by_guess;
 use pipefuzz_common::{interrupt, units};
 use pipefuzz_runner::compile::{Form, Language, Source, is_part_name};
-use pipefuzz_runner::program::is_runnable;
+use pipefuzz_runner::program::{is_runnable, starts_as_an_executable};
 
 use crate::files::{Listing, SAVED_CHECK, is_archive};
 
@@ -47,8 +48,11 @@ const OTHER_LANGUAGES: &str = "pl rb php hs lua ts swift scala dart jl ml fs vb 
 const UNREAD_ARCHIVES: [&str; 11] = [
     "rar", "7z", "gz", "bz2", "xz", "zst", "tbz2", "txz", "egg", "alz", "zipx",
 ];
-/// A receipt names its student within this many bytes.
-const RECEIPT_BYTES: u64 = 1024;
+/// A receipt names its student, and pasted code shows what it is, within this many bytes.
+const TEXT_BYTES: u64 = 8 << 10;
+pub(super) const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
+/// It holds the results of every earlier attempt too.
+const LARGEST_METADATA: u64 = 64 << 20;
 
 /// A larger header or manifest is not read, and neither is any once all of them together are past the next limit.
 const LARGEST_PART: u64 = 1 << 20;
@@ -141,13 +145,14 @@ pub(super) enum Content {
     /// A header, a manifest or the like, which a program may use.
     Part(Vec<u8>),
     Executable(PathBuf),
+    ArchivedExecutable(Arc<[u8]>),
     /// A source that cannot be read, and why.
     Unreadable(String),
     /// An archive or a member that was not opened, and why. A program may be in it.
     Closed(String),
     /// A link that leads to no file.
     Link,
-    /// The start of a `.txt` file.
+    /// The start of a `.txt` or `.html` file, or all of Gradescope's list of submissions.
     Text(String),
     Other,
 }
@@ -269,6 +274,8 @@ fn folder_of(
                 |error| Content::Closed(format!("{error:#}")),
                 Content::Folder,
             )
+        } else if file_name(name) == GRADESCOPE_METADATA {
+            read_text(&mut listing, index, LARGEST_METADATA, room_for_parts)
         } else if is_part_name(name) {
             read_part(&mut listing, index, room_for_parts)
         } else if let Some(language) = Language::of(Path::new(name)) {
@@ -307,8 +314,12 @@ fn folder_of(
                 "{} is an archive that pipefuzz does not read; unpack it first",
                 file_name(name)
             ))
-        } else if extension == "txt" {
-            Content::Text(decode_by_guess(&listing.start_of(index, RECEIPT_BYTES)))
+        } else if extension == "txt" || extension == "html" {
+            read_text(&mut listing, index, TEXT_BYTES, room_for_parts)
+        } else if listing.is_marked_executable(index)
+            && starts_as_an_executable(Path::new(name), &listing.start_of(index, 4))
+        {
+            read_executable(&mut listing, index, budget)
         } else if let Some(path) = listing.path(index).filter(|path| is_runnable(path)) {
             Content::Executable(path.into())
         } else if OTHER_LANGUAGES.split(' ').any(|other| other == extension)
@@ -373,6 +384,37 @@ fn inner_archive(
     let (inner, size) = listing.inner(index, budget.archives)?;
     budget.archives -= size;
     folder_of(inner, name, depth + 1, budget, room_for_parts)
+}
+
+fn read_text(listing: &mut Listing, index: usize, most: u64, room: &mut u64) -> Content {
+    let bytes = listing.start_of(index, most.min(*room));
+    *room -= bytes.len() as u64;
+    // A cut in the middle of a letter must not make UTF-8 look like another encoding.
+    let is_cut = bytes.len() as u64 == most;
+    let end = bytes.iter().rposition(u8::is_ascii).filter(|_| is_cut);
+    Content::Text(decode_by_guess(&bytes[..end.unwrap_or(bytes.len())]))
+}
+
+/// Executables count with the jars.
+fn read_executable(listing: &mut Listing, index: usize, budget: &mut ReadBudget) -> Content {
+    match read_within(listing, index, budget.jars) {
+        Ok(bytes) if bytes.len() as u64 <= budget.jars => {
+            budget.jars -= bytes.len() as u64;
+            Content::ArchivedExecutable(bytes.into())
+        }
+        Ok(_) => {
+            budget.jars = 0;
+            Content::Closed(format!(
+                "{} is too large to be run from an archive",
+                file_name(&listing.names[index])
+            ))
+        }
+        Err(error) => Content::Closed(format!(
+            "{} cannot be read ({})",
+            file_name(&listing.names[index]),
+            error.root_cause()
+        )),
+    }
 }
 
 fn read_part(listing: &mut Listing, index: usize, room: &mut u64) -> Content {
@@ -467,6 +509,16 @@ pub(super) fn is_named_as_a_build(name: &str, node: &Node) -> bool {
     let is_named_so =
         BUILD_FOLDERS.contains(&name.to_lowercase().as_str()) || name.starts_with("cmake-build-");
     node.folder().is_some() && (is_named_so || (name == "bin" && !has_source(node)))
+}
+
+pub(super) fn has_program(node: &Node) -> bool {
+    match &node.content {
+        Content::Folder(folder) => folder.values().any(has_program),
+        content => matches!(
+            content,
+            Content::Source { .. } | Content::Executable(_) | Content::ArchivedExecutable(_)
+        ),
+    }
 }
 
 pub(super) fn has_source(node: &Node) -> bool {
