@@ -11,7 +11,11 @@ use crate::check::Conclusion;
 /// What a right program earns if the task has no subtasks.
 const FULL_MARKS: u32 = 100;
 
+#[derive(Clone)]
 pub(crate) struct Grade<'a> {
+    /// Partners have the same submission, and each has a grade.
+    pub(crate) name: &'a str,
+    pub(crate) id: &'a str,
     /// The submission that counts.
     pub(crate) best: &'a Member,
     /// `None` if we could not judge something that might have earned more.
@@ -59,10 +63,18 @@ impl Class {
             students.resize_with(students.len().max(place + 1), Vec::new);
             students[place].push(member);
         }
-        students
-            .iter()
-            .filter_map(|members| self.grade(members))
-            .collect()
+        let mut grades = Vec::new();
+        for grade in students.iter().filter_map(|members| self.grade(members)) {
+            grades.push(grade.clone());
+            for (name, id) in &grade.best.submission.student.partners {
+                grades.push(Grade {
+                    name,
+                    id,
+                    ..grade.clone()
+                });
+            }
+        }
+        grades
     }
 
     fn grade<'a>(&'a self, members: &[&'a Member]) -> Option<Grade<'a>> {
@@ -99,19 +111,28 @@ impl Class {
         }
         unjudged.sort();
         unjudged.dedup();
+        let student = &best.submission.student;
+        let is_settled = |total: u32| unjudged.is_empty() || total == self.full_marks();
         let total = self
             .total(best)
-            .filter(|&total| unjudged.is_empty() || total == self.full_marks());
+            .filter(|&total| is_settled(total) && student.doubt.is_none());
         let programs = members.iter().filter(|member| is_program(member)).count();
         let mut notes = unjudged;
+        notes.extend(student.doubt.clone());
         if programs > 1 {
             notes.push(format!("The best of {programs} programs counts."));
         }
-        if best.submission.student.has_earlier_attempts {
+        if student.has_earlier_attempts {
             notes.push("The last attempt counts.".into());
         }
         notes.extend(total.and_then(|total| self.note(best, total)));
-        Some(Grade { best, total, notes })
+        Some(Grade {
+            name: &student.name,
+            id: &student.id,
+            best,
+            total,
+            notes,
+        })
     }
 
     /// What the points do not show.
@@ -127,6 +148,11 @@ impl Class {
             Conclusion::Fails(_) if total == self.full_marks() => {
                 "It passes the task's tests and the fixed puzzles, but it is wrong: its page has a counterexample."
                     .into()
+            }
+            Conclusion::Fails(finding) => {
+                let cause = &finding.causes[0];
+                let only_some_judges = if finding.fails_strict() { "" } else { " A judge with only strict puzzles would accept it." };
+                format!("{} {}{only_some_judges}", cause.symptom_sentence(), cause.trigger_sentence())
             }
             _ if total > 0 && has_odd_layout => "Its answer is not on one line, which DMOJ would reject.".into(),
             _ if result.thorough() == Some(false) => "It was too slow to be checked thoroughly.".into(),

@@ -1,5 +1,6 @@
 //! The work of `check`: judging each submission once, and keeping each result as it comes.
 
+mod gradebook;
 mod grades;
 mod saved;
 mod store;
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
+pub(crate) use gradebook::{Filled, Gradebook};
 pub(crate) use grades::Grade;
 use pipefuzz_common::interrupt;
 use pipefuzz_common::outcome::{SetupFault, Verdict};
@@ -19,8 +21,8 @@ pub(crate) use saved::Conditions;
 pub(crate) use store::Store;
 
 use crate::campaign::Contestant;
-use crate::check::{CheckResult, Checker, Conclusion, Groups};
-use crate::class::submissions::{Roster, Submission};
+use crate::check::{CheckResult, Checker, Conclusion, Group, form_groups};
+use crate::class::submissions::{Roster, Submission, System};
 use crate::files::digest;
 use crate::judge::export::{Problem, Trial};
 use crate::puzzles::Bounds;
@@ -33,6 +35,10 @@ const BUILDS_PER_THREAD: usize = 8;
 pub(crate) struct Class {
     pub(crate) members: Vec<Member>,
     pub(crate) results: Vec<CheckResult>,
+    /// There are none until the check has ended, or if it has only one program.
+    pub(crate) groups: Vec<Group>,
+    /// The learning system that the submissions came from.
+    pub(crate) system: Option<System>,
     /// The name and the points of each.
     pub(crate) subtasks: Vec<(String, u32)>,
     /// Under what profile and limits it was checked, as a sentence.
@@ -71,6 +77,8 @@ impl Class {
         Class {
             members: roster.submissions.into_iter().map(member).collect(),
             results: Vec::new(),
+            groups: Vec::new(),
+            system: roster.system,
             subtasks,
             conditions,
         }
@@ -80,7 +88,14 @@ impl Class {
         Some(&self.results[member.result?])
     }
 
-    /// Gives `show` each result in order. After an error, the class still has those that were finished or saved.
+    /// The member with the result at that position.
+    pub(crate) fn member_at(&self, result: usize) -> Option<&Member> {
+        self.members
+            .iter()
+            .find(|member| member.result == Some(result))
+    }
+
+    /// Gives `show` each result in order, before it has a group. After an error, the class still has those that were finished or saved.
     pub(crate) fn check(
         &mut self,
         judge: &Judge,
@@ -110,7 +125,7 @@ impl Class {
                 known.len()
             ));
         }
-        let mut groups = Groups::default();
+
         let mut built = HashMap::new();
         let mut outcome = Ok(());
         for (at, key) in keys.iter().enumerate() {
@@ -146,9 +161,7 @@ impl Class {
             let Some((mut result, verdicts)) = known.remove(&at) else {
                 continue;
             };
-            if count > 1 {
-                groups.place(&mut result);
-            }
+
             let member = &mut self.members[at];
             if !matches!(result.conclusion, Conclusion::NoProgram(_)) {
                 for why in &member.submission.student.unread {
@@ -159,6 +172,9 @@ impl Class {
             member.result = Some(self.results.len());
             member.verdicts = verdicts;
             self.results.push(result);
+        }
+        if count > 1 {
+            self.groups = form_groups(&mut self.results)?;
         }
         outcome
     }

@@ -19,7 +19,7 @@ use super::terminal::{print, remark};
 use super::values::{self, FIXED_SEED, Jobs, SEARCH_TIME};
 use crate::check::{CheckResult, Checker, Conclusion};
 use crate::class::submissions::Roster;
-use crate::class::{Class, Conditions, Judge, Store};
+use crate::class::{Class, Conditions, Gradebook, Judge, Store};
 use crate::files;
 use crate::files::test_data;
 use crate::judge::export::{self, Problem, Programs};
@@ -59,6 +59,12 @@ pub(super) struct Check {
     /// Go on with the check in --out, and keep the saved results of programs that have not changed
     #[arg(long, requires = "out")]
     resume: bool,
+    /// The sheet of grades that you downloaded from Canvas, Moodle or Blackboard. It is written to --out as gradebook.csv, filled in
+    #[arg(long, value_name = "FILE", requires = "out")]
+    gradebook: Option<PathBuf>,
+    /// Part of the name of the assignment, if the sheet has several
+    #[arg(long, value_name = "TEXT", requires = "gradebook")]
+    column: Option<String>,
     /// The most rows or columns [default: 25, or the task's]
     #[arg(long, value_name = "N", value_parser = values::side())]
     max_side: Option<u16>,
@@ -90,7 +96,13 @@ impl Check {
         let mut gate = self.gate.open(bounds.profile)?;
         let corpus = [gate.regressions(), &given].concat();
         let running = &self.solvers.running;
-        let mut rosters = self.solvers.rosters(matches, &task)?;
+        let gradebook = self
+            .gradebook
+            .as_ref()
+            .map(|path| Gradebook::open(path, self.column.as_deref()))
+            .transpose()?;
+        let known = gradebook.as_ref().map(Gradebook::ids).unwrap_or_default();
+        let mut rosters = self.solvers.rosters_of(matches, &task, &known)?;
         rosters.iter_mut().for_each(Roster::sort);
         let roster = Roster::joined(rosters)?;
         let options = running.build_options()?;
@@ -105,6 +117,9 @@ impl Check {
             confines_everything: options.confinement == Confinement::Everything,
         };
         running.introduce(&roster)?;
+        if let Some(gradebook) = &gradebook {
+            gradebook.ensure_fits(&roster)?;
+        }
         let mut store = self
             .out
             .as_ref()
@@ -141,25 +156,49 @@ impl Check {
             status.pause(|| self.show(result, is_many))
         });
         drop(status);
+        if self.json {
+            // The groups are numbered by size, so no line is complete until all programs are checked.
+            for result in &class.results {
+                print(json_line(result)?)?;
+            }
+        }
         for finding in class.results.iter().filter_map(CheckResult::finding) {
             gate.keep(&finding.failure.puzzle)?;
         }
         gate.write_junit("check", || junit::of_class(&class))?;
         if checked.is_ok() && is_many && !self.json {
-            print(overview(&class.results))?;
+            print(overview(&class))?;
         }
         if let Some((store, out)) = store.as_mut().zip(self.out.as_ref())
             && !class.results.is_empty()
         {
             let _writing = Cleanup::begin();
-            store.publish(&class::files(&class)?)?;
+            let grades = class.grades();
+            let filled =
+                gradebook.map(|sheet| sheet.fill(&grades, class.full_marks(), class.system));
+            let files = class::files(&class, filled.as_ref())?;
+            store.publish(&files)?;
+            for grade in &grades {
+                if let Some(doubt) = &grade.best.submission.student.doubt {
+                    remark(format!("{} gets no grade. {doubt}", grade.name));
+                }
+            }
+            filled
+                .iter()
+                .flat_map(|filled| &filled.remarks)
+                .for_each(remark);
+            let written: Vec<&str> = class::OWN_FILES
+                .into_iter()
+                .filter(|name| files.contains_key(*name))
+                .collect();
             let rest = if checked.is_ok() {
                 ""
             } else {
                 ". Not all are checked yet, and --resume goes on"
             };
             remark(format!(
-                "Wrote grades.csv, results.csv, report.html and each program's feedback to {}{rest}",
+                "Wrote {} and each program's feedback to {}{rest}",
+                written.join(", "),
                 out.display()
             ));
         }
@@ -178,7 +217,7 @@ impl Check {
         for note in message.cloned().into_iter().chain(notes(result)) {
             remark(format!("{}: {note}", result.name));
         }
-        print(json_line(result)?)
+        Ok(())
     }
 
     /// What must stay the same for `--resume`. A result is made again if its tools or its task's tests change.

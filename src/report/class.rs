@@ -1,25 +1,35 @@
 //! The folder that `check --out` writes: the results of a class, and what to hand back to each of its members.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::{Cursor, Write};
 use std::time::Duration;
 
 use anyhow::Result;
 use pipefuzz_common::escape::csv_text;
 use pipefuzz_common::units;
 use pipefuzz_runner::compile::BuildOptions;
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
 
 use super::check::{reason, smallest, verdict_name};
 use super::html::class::Row;
-use super::{file_names, html, private};
+use super::html::feedback::Beside;
+use super::{file_names, html};
 use crate::campaign::run_folder::MOST_CELLS_LISTED;
 use crate::check::{Cause, OnStrict};
-use crate::class::{Class, Grade};
+use crate::class::{Class, Filled, Grade};
 use crate::files::one_line;
 use crate::puzzles::Bounds;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const COLUMNS: &str = "solver,verdict,group,reason,fails_when,cases,profile,traits,smallest,expected,got,puzzle,folder,student,thorough,cause";
-const OWN_FILES: [&str; 3] = ["results.csv", "grades.csv", "report.html"];
+pub(crate) const OWN_FILES: [&str; 5] = [
+    "grades.csv",
+    "results.csv",
+    "report.html",
+    "gradebook.csv",
+    "feedback.zip",
+];
 
 pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duration) -> String {
     let time = units::duration(options.limits.time);
@@ -40,7 +50,7 @@ pub(crate) fn conditions(bounds: Bounds, options: &BuildOptions, search: Duratio
 }
 
 /// By their paths in the folder.
-pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
+pub(crate) fn files(class: &Class, sheet: Option<&Filled>) -> Result<BTreeMap<String, Vec<u8>>> {
     let row = |(member, folder)| {
         Some(Row {
             member,
@@ -55,26 +65,27 @@ pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
         .filter_map(row)
         .collect();
     let contents = [
-        table(&rows)?,
-        gradebook(class)?,
-        html::class::report(class, &rows).into(),
+        Some(grades(class)?),
+        Some(table(&rows)?),
+        Some(html::class::report(class, &rows, sheet).into()),
+        sheet.map(|sheet| sheet.file.clone()),
+        if sheet.is_some() {
+            feedback_archive(class)?
+        } else {
+            None
+        },
     ];
-    let mut files: BTreeMap<String, Vec<u8>> = OWN_FILES
-        .map(String::from)
-        .into_iter()
-        .zip(contents)
-        .collect();
+    let mut files = BTreeMap::new();
+    for (name, bytes) in OWN_FILES.into_iter().zip(contents) {
+        files.extend(bytes.map(|bytes| (name.to_owned(), bytes)));
+    }
     for Row {
         member,
         result,
         folder,
     } in &rows
     {
-        let page = html::feedback::page(
-            class,
-            member,
-            &private::without_paths(result, &member.submission.file),
-        );
+        let page = html::feedback::page(class, member, result, Beside::TestFiles);
         files.insert(format!("{folder}/feedback.html"), page.into());
         let Some(finding) = result.finding() else {
             continue;
@@ -103,17 +114,57 @@ pub(crate) fn files(class: &Class) -> Result<BTreeMap<String, Vec<u8>>> {
     Ok(files)
 }
 
-fn gradebook(class: &Class) -> Result<Vec<u8>> {
+/// The page of each student's counting program, under the name that their learning system takes back, if it has one.
+fn feedback_archive(class: &Class) -> Result<Option<Vec<u8>>> {
+    let mut pages = BTreeMap::new();
+    for Grade { best, .. } in class.grades() {
+        if let Some((path, result)) = best
+            .submission
+            .student
+            .feedback_path
+            .as_ref()
+            .zip(class.result(best))
+        {
+            pages.insert(
+                path,
+                html::feedback::page(class, best, result, Beside::Nothing),
+            );
+        }
+    }
+    if pages.is_empty() {
+        return Ok(None);
+    }
+    let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, page) in pages {
+        archive.start_file(path, options)?;
+        archive.write_all(page.as_bytes())?;
+    }
+    Ok(Some(archive.finish()?.into_inner()))
+}
+
+fn grades(class: &Class) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     let subtasks = class.subtasks.iter().map(|(name, _)| name.as_str());
     table.write_record(
         ["student", "id", "total"]
             .into_iter()
             .chain(subtasks)
-            .chain(["solver", "note"]),
+            .chain(["solver", "note", "late"]),
     )?;
-    for Grade { best, total, notes } in class.grades() {
-        let student = &best.submission.student;
+    for Grade {
+        name,
+        id,
+        best,
+        total,
+        notes,
+    } in class.grades()
+    {
+        let late = best
+            .submission
+            .student
+            .is_late
+            .map(|is_late| is_late.to_string());
         let cell = |points: Option<u32>| points.map(|it| it.to_string());
         let points = class
             .points(best)
@@ -123,12 +174,14 @@ fn gradebook(class: &Class) -> Result<Vec<u8>> {
             .into_iter()
             .chain(points)
             .map(|points| cell(points).unwrap_or_default());
-        let fields = [student.name.clone(), student.id.clone()]
-            .into_iter()
-            .chain(points);
+        let fields = [name.into(), id.into()].into_iter().chain(points);
         table.write_record(
             fields
-                .chain([best.submission.spec.name(), notes.join(" ")])
+                .chain([
+                    best.submission.spec.name(),
+                    notes.join(" "),
+                    late.unwrap_or_default(),
+                ])
                 .map(|field| csv_text(&field)),
         )?;
     }
