@@ -11,10 +11,9 @@ use super::style::{STRONG, indented, paint, painted, table};
 use super::{warnings, words};
 use crate::campaign::Failure;
 use crate::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, PlacedAnswer,
-    Reruns, by_group,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, Group, OnStrict, Reruns,
 };
-use crate::class::NOT_ALL_READ;
+use crate::class::{Class, Grade, NOT_ALL_READ};
 use crate::puzzles::Bounds;
 
 const SKIPPED: &str = "skipped";
@@ -129,37 +128,42 @@ pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
     result.verdict().map_or(SKIPPED, Verdict::name)
 }
 
-/// The member with the smallest puzzle, which stands for the group.
-pub(super) fn plainest<'a>(members: &[(&CheckResult, &'a Cause)]) -> &'a Cause {
-    let causes = members.iter().map(|&(_, cause)| cause);
-    causes
-        .min_by_key(|cause| {
-            (
-                PlacedAnswer::of(&cause.example).is_none(),
-                cause.example.size(),
-            )
-        })
-        .unwrap_or(members[0].1)
-}
-
-pub(super) fn group_headline(members: &[(&CheckResult, &Cause)]) -> String {
-    let count = units::counted(members.len() as u64, "program");
-    let verb = if members.len() == 1 { "fails" } else { "fail" };
-    let cause = plainest(members);
+/// It names the trigger if the group has one, and else the symptom.
+pub(super) fn group_headline(group: &Group) -> String {
+    let count = units::counted(group.members.len() as u64, "program");
+    let verb = if group.members.len() == 1 {
+        "fails"
+    } else {
+        "fail"
+    };
+    let cause = &group.cause;
     let how = match cause.mistake {
         Some(mistake) => format!("{}.", mistake.situation()),
-        None if !cause.is_sharp() => {
-            format!("like this: {}", cause.symptom_sentence())
-        }
+        None if cause.when.is_empty() => format!("like this: {}", cause.symptom_sentence()),
         None => format!("when {}.", cause.when_words),
     };
-    format!(
-        "Group {}: {count} {verb} {how}",
-        cause.group.unwrap_or_default()
-    )
+    format!("Group {}: {count} {verb} {how}", group.number)
 }
 
-pub(super) fn passed(results: &[CheckResult]) -> String {
+/// A student has passed if the program that counts has.
+pub(super) fn students_passed(class: &Class) -> String {
+    let grades = class.grades();
+    let has_passed = |grade: &&Grade| {
+        grade.total.is_some() && class.result(grade.best).is_some_and(CheckResult::is_ok)
+    };
+    let passed = format!(
+        "{} of {} passed",
+        grades.iter().filter(has_passed).count(),
+        units::counted(grades.len() as u64, "student")
+    );
+    match grades.iter().filter(|grade| grade.total.is_none()).count() {
+        0 => passed,
+        1 => format!("{passed}, and 1 has no grade"),
+        ungraded => format!("{passed}, and {ungraded} have no grade"),
+    }
+}
+
+fn passed(results: &[CheckResult]) -> String {
     let passed = results.iter().filter(|result| result.is_ok()).count();
     match results
         .iter()
@@ -243,7 +247,11 @@ fn describe(finding: &Finding, result: &CheckResult) -> Vec<String> {
     }
     lines.push(format!("\n{}", smallness(finding, result)));
     if !is_shown(finding, &finding.failure) {
-        lines.push(format!("\n{}", shown(&finding.failure)));
+        lines.push(format!(
+            "\n{}\n\n{}",
+            words::THE_SMALLEST,
+            shown(&finding.failure)
+        ));
     }
     let Reruns {
         count,
@@ -305,7 +313,8 @@ pub(crate) fn coverage(covered: &Covered, bounds: Bounds) -> String {
     )
 }
 
-pub(crate) fn overview(results: &[CheckResult]) -> String {
+pub(crate) fn overview(class: &Class) -> String {
+    let results = &class.results;
     let mut rows = vec![
         [
             "program",
@@ -342,17 +351,13 @@ pub(crate) fn overview(results: &[CheckResult]) -> String {
         }));
         rows.push(row);
     }
-    let shared = by_group(results)
-        .into_iter()
-        .filter(|members| members.len() > 1);
-    let groups: String = shared
-        .map(|members| group_headline(&members) + "\n")
-        .collect();
-    format!(
-        "{}\n\n{groups}{}.",
-        table(&rows, |column| column == 2),
-        passed(results)
-    )
+    let mut lines = vec![table(&rows, |column| column == 2), String::new()];
+    lines.extend(class.groups.iter().map(group_headline));
+    lines.push(format!("{}.", passed(results)));
+    if class.grades().len() != results.len() {
+        lines.push(format!("{}.", students_passed(class)));
+    }
+    lines.join("\n")
 }
 
 pub(super) fn smallest(finding: &Finding) -> &'static str {

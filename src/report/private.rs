@@ -13,6 +13,7 @@ pub(super) fn without_paths(result: &CheckResult, file: &str) -> CheckResult {
     };
     let mut texts: Vec<&mut String> = copy.hints.iter_mut().collect();
     texts.extend(copy.warnings.iter_mut().map(|warning| &mut warning.message));
+    texts.extend(&mut copy.build_command);
     match &mut copy.conclusion {
         Conclusion::Passes => {}
         Conclusion::DoesNotCompile(text)
@@ -46,7 +47,10 @@ pub(super) fn without_paths(result: &CheckResult, file: &str) -> CheckResult {
 
 fn shortened(text: &str) -> String {
     let shorten = |word: &'_ str| {
-        let path = word.trim_start_matches("file:");
+        let path = word
+            .trim_start_matches("file:")
+            .trim_start_matches("-I")
+            .trim_start_matches("-L");
         let is_full = path.starts_with('/')
             || path
                 .get(1..3)

@@ -14,6 +14,8 @@ pub(super) const WRONG_ON_STRICT: &str =
 
 pub(super) const ALSO_ON_STRICT: &str = "Any judge may give one of these puzzles, so the program is wrong under every reading of the task.";
 
+pub(super) const THE_SMALLEST: &str = "This is the smallest that was found:";
+
 /// What it means for a student that a program fails only outside `strict`.
 pub(super) fn passes_strict(puzzle: &Puzzle) -> &'static str {
     if puzzle.profile() == Profile::Loose {

@@ -1,14 +1,23 @@
 //! One failure, drawn.
 
 use maud::{Markup, html};
+use pipefuzz_generator::Puzzle;
 
 use crate::campaign::Failure;
 use crate::check::PlacedAnswer;
-use crate::report::window::{LARGEST_DRAWN, Window, is_drawn_whole};
+use crate::report::window::{LARGEST_DRAWN, is_drawn_whole};
 use crate::report::{svg, words};
 
-/// A cell is never drawn narrower than this many pixels. A wider board scrolls.
-const SMALLEST_CELL: usize = 18;
+/// A puzzle with its right block, its input and its answer.
+pub(super) fn board(puzzle: &Puzzle) -> Markup {
+    html! { div.failure {
+        figure { (svg::picture(puzzle, None, LARGEST_DRAWN, html! {})) }
+        div {
+            @if is_drawn_whole(puzzle) { pre.input { (puzzle.grid()) } }
+            p { "expected " code.good { (puzzle.answer()) } }
+        }
+    } }
+}
 
 pub(super) fn key() -> Markup {
     html! { p.faint {
@@ -28,27 +37,26 @@ pub(super) fn caption(failure: &Failure) -> Markup {
 pub(super) fn picture_and_answers(failure: &Failure, file: &str) -> Markup {
     let puzzle = &failure.puzzle;
     let evidence = &failure.evidence;
-    let width = (puzzle.grid().cols().min(LARGEST_DRAWN) + 1) * SMALLEST_CELL;
-    let cols = Window::around_gap(puzzle, LARGEST_DRAWN).cols;
     let plan = PlacedAnswer::of(failure).filter(|plan| {
         puzzle
             .grid()
             .cell(plan.answer.row, plan.answer.col)
             .is_some()
     });
-    let gap_is_on_the_right = 2 * puzzle.answer().col > cols.start() + cols.end();
+
     html! {
         div.failure {
             @for shown in [None].into_iter().chain(plan.as_ref().map(Some)) {
-                figure.scroll.from-right[gap_is_on_the_right] style={ "--width:" (width) "px" } {
+                figure {
                     (svg::picture(puzzle, shown, LARGEST_DRAWN, html! {}))
                     figcaption.faint { @if shown.is_some() { "got" } @else { "expected" } }
                 }
             }
             div {
-                @if is_drawn_whole(puzzle) { pre { (puzzle.grid()) } } @else { p { "Drawn in part. The input is in " (file) "." } }
+                @if is_drawn_whole(puzzle) { pre.input { (puzzle.grid()) } } @else { p { "Drawn in part. The input is in " (file) "." } }
                 p { "expected " code.good { (puzzle.answer()) } }
                 p { "got " @if evidence.got.is_empty() { span.bad { "nothing" } } @else { code.bad { (evidence.got) } } }
+                @if evidence.got.contains("\\x") { p { code { "\\x" } " and two digits stand for a byte that is no letter. It often comes from a character that was never given a value." } }
                 @if !evidence.ending.is_empty() { p { "It " (evidence.ending) "." } }
             }
         }
