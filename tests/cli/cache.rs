@@ -142,3 +142,18 @@ fn the_next_run_clears_away_a_build_that_was_killed() {
         .exits(2);
     assert_eq!(leftovers(), "");
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn several_programs_with_all_the_headers_share_them_precompiled() {
+    let workspace = Workspace::new();
+    for name in ["a", "b", "c"] {
+        workspace.write(
+            &format!("class/{name}.cpp"),
+            format!(
+                "#include <bits/stdc++.h>\nint {name};\nint main() {{ std::cout << \"1 3 -\"; }}"
+            ),
+        );
+    }
+    workspace.shell("export PIPEFUZZ_CACHE=$PWD/own; pipefuzz fuzz class --corpus cases/valid/one-row.in --out run && find own -name '*.gch' -size +1M").exits(0).says(".gch");
+}

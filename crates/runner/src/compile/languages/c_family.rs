@@ -188,7 +188,7 @@ fn build(
             let mut compile = command();
             if file.ends_with(".cpp") && standard == &standards[0] {
                 let flags = [&DEFINES[..], &[standard, "-O2"]].concat();
-                precompiled::add_to(&mut compile, dir, tool, &flags, &source.text, options)?;
+                precompiled::add_to(&mut compile, dir, tool, &flags, &source.text, options);
             }
             compile
                 .args(TELLING.map(|name| format!("-W{name}")))
@@ -339,7 +339,7 @@ fn build_sanitized(
                 let mut command = start();
                 if file.ends_with(".cpp") && standard == &standards[0] {
                     let flags = [&DEFINES[..], &[standard], &SANITIZERS].concat();
-                    precompiled::add_to(&mut command, dir, tool, &flags, &source.text, options)?;
+                    precompiled::add_to(&mut command, dir, tool, &flags, &source.text, options);
                 }
                 let object = dir.argument("main.o");
                 command

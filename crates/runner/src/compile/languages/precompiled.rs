@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use super::optional;
 use crate::compile::cache::{self, BuildDir};
 use crate::compile::toolchain::Tool;
 use crate::compile::{BuildError, BuildOptions, BuildResult};
@@ -43,7 +42,7 @@ pub(super) fn add_to(
     flags: &[&str],
     text: &str,
     options: &BuildOptions,
-) -> BuildResult<()> {
+) {
     let is_plain_gcc = tool.identity.contains("Free Software Foundation")
         && tool.flags.is_empty()
         && tool.words.len() == 1;
@@ -51,7 +50,8 @@ pub(super) fn add_to(
         && is_plain_gcc
         && cfg!(target_os = "linux")
         && options.cache_size >= SMALLEST_CACHE
-        && let Some(folder) = optional(built(header, tool, flags, options))?
+        // It only saves time, so the program is built without it whatever went wrong.
+        && let Ok(folder) = built(header, tool, flags, options)
     {
         command
             .arg("-fpch-deps")
@@ -59,7 +59,6 @@ pub(super) fn add_to(
             .arg(folder.join(FILE));
         dir.let_compiler_read(folder);
     }
-    Ok(())
 }
 
 fn built(

@@ -27,6 +27,8 @@ use super::{Attempt, End, Launch, Request, Run, Way};
 
 /// After this long, the rest of a request is left for the caller to ask for again, or to drop.
 const REQUEST_TIME: Duration = Duration::from_millis(50);
+/// A precompiled header alone can take 150 MB.
+const LARGEST_FILE_OF_A_TOOL: u64 = 256 << 20;
 
 /// Does the work of a supervisor, if this process was started as one.
 pub fn serve_if_helper() -> Option<Result<()>> {
@@ -115,10 +117,13 @@ struct Supervisor {
 
 impl Supervisor {
     fn new(launch: Launch) -> Result<Supervisor> {
-        unix::set_inherited_limits(
-            unix::hard_limits().stack_for(launch.limits),
-            scratch::LARGEST_FILE,
-        )?;
+        let is_tool = launch.tool_folder.is_some();
+        let largest_file = if is_tool {
+            LARGEST_FILE_OF_A_TOOL
+        } else {
+            scratch::LARGEST_FILE
+        };
+        unix::set_inherited_limits(unix::hard_limits().stack_for(launch.limits), largest_file)?;
         let setting = Setting {
             scratch: Scratch::new(&launch)?,
             tracker: tracker(&launch)?,
