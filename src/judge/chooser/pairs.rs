@@ -17,8 +17,8 @@ const TARGETS: [Target; 3] = [
         wanted: 2,
     },
     Target {
-        weight: 64,
-        wanted: 3,
+        weight: 40,
+        wanted: 4,
     },
 ];
 
@@ -28,9 +28,15 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub(super) fn new() -> Pairs {
-        Pairs {
-            terms: properties(),
+        let mut terms = properties();
+        // Where two of the usual situations meet, a third property often decides. So each such pair is a term too.
+        let usual: Vec<Term> = terms.iter().filter(|term| term.is_usual).cloned().collect();
+        for (at, second) in usual.iter().enumerate() {
+            for first in &usual[..at] {
+                terms.push(first.and(second));
+            }
         }
+        Pairs { terms }
     }
 
     /// One for each pair, in the order of their numbers. A term makes a pair with itself too.

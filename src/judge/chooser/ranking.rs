@@ -11,9 +11,9 @@ use super::*;
 use crate::files::one_line;
 
 const DEPTH: Depth = Depth {
-    mirrors: 5,
-    changes: 60_000,
-    rounds: 6,
+    mirrors: 3,
+    changes: 16_000,
+    rounds: 4,
 };
 /// Each start of the list that has one of these lengths is as good a set as the search can make it.
 const LENGTHS: [usize; 4] = [10, 20, 50, 64];
@@ -76,6 +76,7 @@ fn digits(search: &Search, puzzles: &[Puzzle]) -> String {
 }
 
 fn make_again(profile: Profile) {
+    crate::solvers::silence_solver_panics();
     let search = Search::new(0, Bounds::of(profile), &[], DEPTH, Effort::FULL).unwrap();
     let puzzles = ranked_puzzles(&search);
     let lines: String = puzzles

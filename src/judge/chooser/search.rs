@@ -4,9 +4,9 @@
 //! 2. Run the mutants on the shortlist. Those that few puzzles fail become goals, beside the situations and the pairs.
 //! 3. Choose greedily, and then improve each test in turn by small changes, which finds what the pool lacked.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use pipefuzz_common::interrupt;
@@ -19,8 +19,9 @@ use super::goals::{Candidate, Score, Target};
 use super::mirror::{IMAGES, mirrored};
 use super::mutants::WrongMutants;
 use super::pairs::Pairs;
-use super::{pool, variation};
+use super::pool;
 use crate::puzzles::properties::situation::{Situation, far_steps, situations};
+use crate::puzzles::variation;
 use crate::puzzles::{Bounds, Effort};
 use crate::solvers::{self, Builtin, run_solver};
 
@@ -46,8 +47,9 @@ const CHANGES_AT_ONCE: usize = 8;
 const CELLS_PER_CHANGE: usize = 100;
 /// Whether a change fails a mutant is not asked once this many other tests fail it.
 const FAILURES_ENOUGH: u32 = 2;
-/// A change that keeps less than this share of a test's worth is not run on the other mutants.
-const PERCENT_KEPT: u64 = 75;
+/// Most changes do harm, which a few of the mutants show. So a change first meets one in so many of them, and goes on
+/// only if it then seems to be worth this percentage of the test.
+const ESTIMATES: [(usize, u64); 2] = [(32, 96), (4, 99)];
 
 #[derive(Clone, Copy)]
 pub(super) struct Depth {
@@ -77,7 +79,7 @@ struct MutantGoal {
 /// A puzzle's mirror images, each made when it is first needed.
 struct Inputs<'a> {
     puzzle: &'a Puzzle,
-    images: [OnceCell<Input>; IMAGES],
+    images: [OnceLock<Input>; IMAGES],
 }
 
 impl<'a> Inputs<'a> {
@@ -272,7 +274,14 @@ impl Search {
     }
 
     fn measured(&self, puzzle: Puzzle) -> Candidate {
-        self.candidate(puzzle, &Vec::from_iter(self.mutant_goal_numbers()))
+        let inputs = Inputs::of(&puzzle);
+        let mut goals = self.plain_goals(&puzzle);
+        goals.par_extend(
+            self.mutant_goal_numbers()
+                .into_par_iter()
+                .flat_map_iter(|goal| self.goals_met(&inputs, &[goal])),
+        );
+        Candidate { puzzle, goals }
     }
 
     /// The best `count` additions to `given`, the most valuable first, or fewer if the bounds admit no more.
@@ -346,7 +355,18 @@ impl Search {
             .mutant_goal_numbers()
             .filter(|&goal| score.times(goal) < FAILURES_ENOUGH)
             .collect();
-        let mut best = self.candidate(test.puzzle.clone(), &asked);
+        let first_mutant = self.mutant_goal_numbers().start;
+        let mut best = test.clone();
+        best.goals
+            .retain(|&goal| goal < first_mutant || score.times(goal) < FAILURES_ENOUGH);
+        let some_of = |goals: &[usize], one_in: usize| -> Vec<usize> {
+            goals
+                .iter()
+                .copied()
+                .filter(|goal| goal % one_in == 0)
+                .collect()
+        };
+        let samples = ESTIMATES.map(|(one_in, _)| some_of(&asked, one_in));
         let mut spent = 0;
         while spent < changes {
             spent += CHANGES_AT_ONCE * (1 + best.puzzle.cells() / CELLS_PER_CHANGE);
@@ -363,22 +383,21 @@ impl Search {
                 .goals
                 .iter()
                 .copied()
-                .filter(|goal| self.mutant_goal_numbers().contains(goal))
+                .filter(|&goal| goal >= first_mutant)
                 .collect();
-            let unmet: Vec<usize> = asked
-                .iter()
-                .copied()
-                .filter(|goal| met.binary_search(goal).is_err())
-                .collect();
+            let gain_by_mutants = score.gain(&best.puzzle, &met);
             let rated = |puzzle: Puzzle| {
                 let inputs = Inputs::of(&puzzle);
                 let mut goals = self.plain_goals(&puzzle);
-                goals.extend(self.goals_met(&inputs, &met));
-                if 100 * score.gain(&puzzle, &goals) < PERCENT_KEPT * best_gain {
-                    return None;
+                let gain_if_alike = score.gain(&puzzle, &goals) + gain_by_mutants;
+                for (sample, (one_in, percent)) in samples.iter().zip(ESTIMATES) {
+                    let now = one_in as u64 * score.gain(&puzzle, &self.goals_met(&inputs, sample));
+                    let before = one_in as u64 * score.gain(&best.puzzle, &some_of(&met, one_in));
+                    if (gain_if_alike + now).saturating_sub(before) < best_gain / 100 * percent {
+                        return None;
+                    }
                 }
-                goals.extend(self.goals_met(&inputs, &unmet));
-                goals.sort_unstable();
+                goals.extend(self.goals_met(&inputs, &asked));
                 Some(Candidate { puzzle, goals })
             };
             let tried: Vec<Candidate> = varied.into_par_iter().filter_map(rated).collect();

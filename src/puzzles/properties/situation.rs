@@ -1,6 +1,6 @@
 //! What a set should hold although no built-in mutant asks for it: the kinds of real bugs, and the extremes.
 
-use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side};
+use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side, Trait};
 
 use super::feature::Feature;
 use super::features_of::features;
@@ -48,6 +48,20 @@ pub(crate) enum Situation {
         is_m: bool,
         side: Side,
     },
+    /// The gap is a corner, and the gas from M or from Z has passed every other block when it gets there. A wrong block
+    /// then leaves nothing over. It may even lead straight into the other city.
+    LastCorner {
+        from_m: bool,
+        has_city_ahead: bool,
+    },
+    /// No side of the gap is empty, and yet it is no `+`.
+    SurroundedCorner,
+    /// The cities touch, and one has the gap on that side and another empty cell beside it. A program that starts into
+    /// the wrong city can take either for the gap.
+    TwoEmptyCells {
+        is_m: bool,
+        side: Side,
+    },
     /// The gap is one block from M or Z, and an empty cell beside both would do as well as that block: a second block
     /// left over from a trial gets there. It lies straight on for gas from the other city, or to one side.
     OtherWayIn {
@@ -87,6 +101,19 @@ impl Situation {
             Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
             Situation::Answer(block) => (150, if block == Block::Cross { 6 } else { 3 }),
             Situation::FarEnd { .. } => (400, 1),
+            // Most published programs try each block and check too little, and these are the only puzzles that show some.
+            Situation::LastCorner {
+                from_m,
+                has_city_ahead,
+            } => (if from_m && has_city_ahead { 1500 } else { 300 }, 2),
+            Situation::SurroundedCorner => (1000, 2),
+            Situation::TwoEmptyCells { is_m, .. } => {
+                if is_m {
+                    (80, 1)
+                } else {
+                    (200, 2)
+                }
+            }
             Situation::LastLine { .. } => (150, 1),
             Situation::NeighborsPassed { count: 4, .. } | Situation::NeighborsOnEnds(4) => (100, 1),
             Situation::LastBesideCity { .. }
@@ -181,6 +208,14 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                 if is_last {
                     found.push(Situation::LastBesideCity { is_m });
                 }
+                let around = Side::ALL.map(|next| cell(beside(place, next)));
+                let empty = around
+                    .iter()
+                    .filter(|&&other| other == Some(Cell::Empty))
+                    .count();
+                if empty > 1 && puzzle.traits().contains(Trait::CitiesTouch) {
+                    found.push(Situation::TwoEmptyCells { is_m, side });
+                }
             }
             Some(Cell::Empty) => {
                 for (is_m, rest, city, from) in [
@@ -200,6 +235,26 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                 }
             }
             _ => {}
+        }
+    }
+    if answer.block > Block::Cross {
+        for (from_m, passed, rest, previous) in [
+            (true, before, after, route[first - 1]),
+            (false, after, before, route[last + 1]),
+        ] {
+            if rest
+                .iter()
+                .all(|place| passed.contains(place) || !view.is_block(*place))
+            {
+                let ahead = cell(beside(gap, side_toward(previous, gap)));
+                found.push(Situation::LastCorner {
+                    from_m,
+                    has_city_ahead: ahead == Some(if from_m { Cell::Z } else { Cell::M }),
+                });
+            }
+        }
+        if neighbors.iter().all(|&place| view.is_block(place)) {
+            found.push(Situation::SurroundedCorner);
         }
     }
     if gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols() {

@@ -18,6 +18,18 @@ pub(crate) struct Term {
     pub(crate) holds: Predicate,
 }
 
+impl Term {
+    pub(crate) fn and(&self, other: &Term) -> Term {
+        let [first, second] = [self, other].map(|term| Arc::clone(&term.holds));
+        Term {
+            id: format!("{} {}", self.id, other.id),
+            words: format!("{}, and {}", self.words, other.words),
+            is_usual: self.is_usual && other.is_usual,
+            holds: Arc::new(move |view| first(view) && second(view)),
+        }
+    }
+}
+
 const USUAL: &str = "answer-is-plus cities-touch gap-beside-city gap-beside-m gap-beside-z gap-feeds-city block-beside-city";
 
 /// A number of a puzzle, and the words for it being at least some value, with `{}` for the value.
@@ -262,7 +274,17 @@ pub(crate) fn properties() -> Vec<Term> {
             Arc::new(move |view| view.earlier_block_leads_into(city)),
         );
     }
-    let plain: [(&str, &str, Holds); 17] = [
+    let plain: [(&str, &str, Holds); 18] = [
+        (
+            "all-passed-before-gap",
+            "the gas has passed every other block when it reaches the gap",
+            |view| {
+                let (before, after) = view.route.split_at(view.arrival);
+                after
+                    .iter()
+                    .all(|place| !view.is_block(*place) || before.contains(place))
+            },
+        ),
         ("gap-on-border", "the gap IS on the border", |view| {
             Side::ALL
                 .into_iter()
