@@ -14,7 +14,12 @@ const SMALLEST_SIDE: usize = 5;
 /// The growth is read from the largest sides, so those lie closer together.
 const TOP_SIDES: [f64; 4] = [1.0, std::f64::consts::FRAC_1_SQRT_2, 0.5, 0.3536];
 const PUZZLES_PER_BOARD: usize = 3;
-const DRAWS: u64 = 12;
+/// Few routes fill their board, so many are drawn: as many as have this many cells in all, within the next two constants.
+const CELLS_DRAWN: usize = 16_000_000;
+const FEWEST_DRAWS: usize = 12;
+const MOST_DRAWS: usize = 400;
+/// This many of the longest get a late gap.
+const LONGEST_KEPT: usize = 5;
 const GAPS_TRIED: usize = 24;
 
 pub(crate) struct Plan {
@@ -82,11 +87,14 @@ impl Board {
         let options = Options::new(seed).profile(Profile::Strict).shape(shape);
         let mut generator = Generator::new(options.rows(side..=side).cols(side..=side))
             .with_context(|| format!("--max-side {side} is too small"))?;
-        let mut drawn = Vec::new();
-        for number in 0..DRAWS {
+        let mut longest: Vec<Puzzle> = Vec::new();
+        for number in 0..(CELLS_DRAWN / side.pow(2)).clamp(FEWEST_DRAWS, MOST_DRAWS) {
             interrupt::check()?;
-            drawn.push(with_late_gap(generator.case(number)));
+            longest.push(generator.case(number as u64).clone());
+            longest.sort_by_key(|puzzle| std::cmp::Reverse(puzzle.steps()));
+            longest.truncate(LONGEST_KEPT);
         }
+        let mut drawn: Vec<(Puzzle, usize)> = longest.iter().map(with_late_gap).collect();
         drawn.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
         drawn.truncate(PUZZLES_PER_BOARD);
         Ok(Board::of(

@@ -64,7 +64,7 @@ fn what_is_not_read_is_named_and_tests_are_listed_by_number() {
         .says("가.in: duplicate of 9.in")
         .says("4 tests, graded as statement")
         .out;
-    assert!(listed.find("9.in") < listed.find("10.IN"));
+    assert!(listed.find("\n9.in").unwrap() < listed.find("\n10.IN").unwrap());
 }
 
 #[test]
@@ -126,12 +126,7 @@ fn holes_are_named_and_the_tests_written_close_them() {
     output
         .says("sly.sh passes every test, and is wrong")
         .says("echo 1 3 - fails u-turn.in");
-    assert!(
-        !workspace
-            .run("audit data sly.sh")
-            .exits(0)
-            .says("0 faults, 0 survivors")
-            .out
-            .contains("Missing")
-    );
+    workspace.run("audit data sly.sh").exits(0).says("0 faults, 0 survivors");
+    let added = workspace.names("data/more");
+    assert!(added.contains(&"03.in".into()) && !added.contains(&"02.in".into()) && added.len() < 2 * 30, "{added:?}");
 }

@@ -175,7 +175,7 @@ fn jsonl_has_details_on_request_and_is_read_back() {
     let detailed = workspace
         .run("generate --seed 4 --rows 4 --cols 9 --shape tangle --format jsonl --details")
         .exits(0);
-    detailed.says(r#""answer": "1 1 1", "rows": 4, "cols": 9, "steps": 16, "shape": "tangle", "profile": "statement", "traits": ["cities-touch"]}"#);
+    detailed.says(r#""answer": "1 1 1", "rows": 4, "cols": 9, "steps": 16, "shape": "tangle", "profile": "statement", "traits": ["cities-touch"], "crossings": 1}"#);
     workspace
         .shell("pipefuzz generate --seed 1 --cases 9 --format jsonl --details | tee set.jsonl | pipefuzz validate")
         .exits(0)

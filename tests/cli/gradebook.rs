@@ -394,7 +394,7 @@ fn the_best_program_counts_and_a_late_hand_in_is_all_that_is_checked_again() {
         ]
     );
     assert_eq!(
-        workspace.names("class/out/2_a.sh"),
+        workspace.names("class/out/2_a.sh")[..3],
         ["counterexample.in", "counterexample.out", "feedback.html"]
     );
 

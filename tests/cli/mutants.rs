@@ -55,7 +55,7 @@ fn ten_random_tests_are_weak_until_the_audit_has_added_to_them() {
         .exits(1)
         .says("Built-in mutants: the tests catch")
         .says("and weak");
-    workspace.run("audit tests").exits(0).says("(100.0%)");
+    workspace.run("audit tests").exits(0).says("0 faults, 0 survivors.");
 }
 
 #[test]

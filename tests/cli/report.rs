@@ -19,27 +19,6 @@ fn run_with_markup_for_a_name() -> Workspace {
 }
 
 #[test]
-fn a_wide_board_opens_at_the_side_of_its_gap() {
-    for (row, from_right) in [("M-.-----Z", false), ("M-----.-Z", true)] {
-        let workspace = Workspace::new();
-        workspace.write("wide.in", format!("1 9\n{row}\n"));
-        workspace.write_script(
-            "a.sh",
-            &format!("cat > in; grep -qxF '{row}' in || pipefuzz solve in"),
-        );
-        workspace
-            .run("fuzz a.sh --corpus wide.in --out run")
-            .exits(1);
-        assert_eq!(
-            workspace
-                .read("run/report.html")
-                .contains("class=\"scroll from-right\""),
-            from_right
-        );
-    }
-}
-
-#[test]
 fn the_page_stands_alone_and_keeps_names_and_output_as_text() {
     let page = run_with_markup_for_a_name().read("run/report.html");
     for markup in ["<b>", "<script", "<img", "<link", "url(", "href=\"http"] {

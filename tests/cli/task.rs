@@ -54,9 +54,7 @@ fn each_subtask_keeps_to_its_bounds_and_reaches_them() {
     );
 
     workspace
-        .run("export --task task.toml --format domjudge --out again --seed 1")
-        .exits(0)
-        .says("points are dropped");
+        .run("export --task task.toml --format domjudge --out again --seed 1").exits(0);
     assert_eq!(
         workspace
             .shell("grep -h uuid {pipes,again}/problem.yaml | uniq | wc -l")

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # A digest of the puzzles that each of many `generate` commands prints.
 set -euo pipefail
-digest() { echo "$(pipefuzz generate --format jsonl "$@" 2> /dev/null | sha256sum | cut -c 1-32) generate $*"; }
+# A release may add fields after the old ones.
+without_later_fields() { sed 's/, "crossings": .*}/}/'; }
+digest() { echo "$(pipefuzz generate --format jsonl "$@" 2> /dev/null | without_later_fields | sha256sum | cut -c 1-32) generate $*"; }
 
 for profile in strict statement loose; do
     digest --profile $profile --seed 1 --cases 5000

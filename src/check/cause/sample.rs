@@ -39,7 +39,9 @@ const TIME_LIMITS_IF_SLOW: usize = 3;
 const FEW_FAILURES: usize = 60;
 const WALKS: usize = 16;
 const TRIES_PER_STEP: usize = 4;
-const DRAWS_PER_TRY: usize = 50;
+const DRAWS_PER_TRY: usize = 25;
+/// A change to a long route costs as much as one to a short route for each this many steps.
+const STEPS_PER_COST: usize = 60;
 
 /// The fixed puzzles, and which terms hold for each.
 pub(crate) struct Common {
@@ -307,7 +309,8 @@ impl<'a> Sample<'a> {
             .collect();
         let mut seen: HashSet<Puzzle> = known.into_iter().collect();
         let mut rng = CaseRng::new(0, 0);
-        for _ in 0..self.run.count() / (walks.len() * TRIES_PER_STEP) {
+        let cost: usize = walks.iter().map(|puzzle| 1 + puzzle.steps() / STEPS_PER_COST).sum();
+        for _ in 0..self.run.count() / (cost * TRIES_PER_STEP) {
             let mut owners = Vec::new();
             let mut tries = Vec::new();
             for (walk, puzzle) in walks.iter().enumerate() {

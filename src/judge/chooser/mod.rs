@@ -105,8 +105,7 @@ impl Chooser {
                     .take(count)
                     .cloned(),
             );
-            let guarded: Vec<Mutant> = self.effort.sample(self.wrong.iter().copied()).collect();
-            seeding::vary_by_seed(&mut chosen, self.seed, self.bounds, &guarded, is_new);
+            seeding::vary_by_seed(&mut chosen, self.seed, self.bounds, &self.wrong, self.effort, is_new);
         }
         if chosen.len() < count {
             let so_far = [&given[..], &chosen].concat();
@@ -203,7 +202,9 @@ fn fails(solver: &Builtin, puzzle: &Puzzle) -> bool {
 }
 
 fn passing_all(mutants: &[Mutant], puzzles: &[Puzzle]) -> Vec<Mutant> {
-    let inputs: Vec<Input> = puzzles.par_iter().map(Input::new).collect();
+    let mut cheap_first: Vec<&Puzzle> = puzzles.iter().collect();
+    cheap_first.sort_by_key(|puzzle| puzzle.cells());
+    let inputs: Vec<Input> = cheap_first.into_par_iter().map(Input::new).collect();
     mutants
         .par_iter()
         .copied()

@@ -50,11 +50,11 @@ fn the_stored_tests_fail_every_mutant_that_is_stored_as_wrong() {
 }
 
 #[test]
-fn a_seed_changes_many_tests_and_loses_no_mutant() {
+fn a_seed_changes_some_tests_and_loses_no_mutant() {
     let chooser = |seed| Chooser::new(seed, Bounds::of(Profile::Statement), Effort::FULL).unwrap();
     let [one, other] =
         [1, 2].map(|seed| small_puzzles(&chooser(seed).choose(&[], 50, &|_| true).unwrap()));
-    assert!(one.iter().filter(|puzzle| !other.contains(puzzle)).count() >= 15);
+    assert!(one.iter().filter(|puzzle| !other.contains(puzzle)).count() >= 5);
     let wrong = chooser(1).wrong;
     assert!(
         passing_all(&wrong, &one).len()

@@ -205,6 +205,9 @@ impl Program {
 
     /// The same source under sanitizers, if its language and compiler have them and it is not built so already.
     pub fn sanitized(&self) -> Result<Option<Program>> {
+        if self.runner().is_none() {
+            return Ok(None);
+        }
         let Some(origin) = self
             .origin
             .as_ref()
