@@ -126,7 +126,13 @@ fn holes_are_named_and_the_tests_written_close_them() {
     output
         .says("sly.sh passes every test, and is wrong")
         .says("echo 1 3 - fails u-turn.in");
-    workspace.run("audit data sly.sh").exits(0).says("0 faults, 0 survivors");
+    workspace
+        .run("audit data sly.sh")
+        .exits(0)
+        .says("0 faults, 0 survivors");
     let added = workspace.names("data/more");
-    assert!(added.contains(&"03.in".into()) && !added.contains(&"02.in".into()) && added.len() < 2 * 30, "{added:?}");
+    assert!(
+        added.contains(&"03.in".into()) && !added.contains(&"02.in".into()) && added.len() < 2 * 30,
+        "{added:?}"
+    );
 }

@@ -214,7 +214,8 @@ fn each_gets_feedback_that_names_nobody_else_and_keeps_text_as_text() {
         .exits(0)
         .json_lines()[0];
     assert_eq!(
-        line["corpus"][0], serde_json::json!({"name": "out/lee.sh/counterexample.in", "verdict": "ok"})
+        line["corpus"][0],
+        serde_json::json!({"name": "out/lee.sh/counterexample.in", "verdict": "ok"})
     );
     workspace.write("loose.in", "1 4\nM.-Z\n");
     workspace

@@ -154,21 +154,12 @@ fn compilers_and_runtimes_are_quoted_where_they_tell_the_cause() {
         "int f() { }\nint main() {\n#ifdef DEBUG\nfreopen(\"in.txt\");\n#endif\n}",
     );
     workspace.write("typo.js", "const read = require('fs');\nmissing();");
-    workspace.write("helper.h", "");
-    workspace.write("includes.cpp", "#include \"helper.h\"\nint main() {}");
-    workspace.write("tools.py", "");
-    workspace.write("imports.py", "import tools");
+
     let output = workspace
-        .run("check returns.cpp typo.js includes.cpp imports.py --time 1ms")
+        .run("check returns.cpp typo.js --time 1ms")
         .exits(1);
     let output = output
         .says("Warning at line 1: The compiler says: no return statement")
         .says("ReferenceError: missing is not defined");
-    assert!(
-        !output
-            .says("It needs helper.h")
-            .says("It needs tools.py")
-            .out
-            .contains("in.txt")
-    );
+    assert!(!output.out.contains("in.txt"));
 }

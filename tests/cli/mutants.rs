@@ -55,7 +55,10 @@ fn ten_random_tests_are_weak_until_the_audit_has_added_to_them() {
         .exits(1)
         .says("Built-in mutants: the tests catch")
         .says("and weak");
-    workspace.run("audit tests").exits(0).says("0 faults, 0 survivors.");
+    workspace
+        .run("audit tests")
+        .exits(0)
+        .says("0 faults, 0 survivors.");
 }
 
 #[test]
@@ -174,7 +177,7 @@ fn export_includes_the_tests_for_survivors_and_refuses_a_wrong_program() {
     workspace
         .run(&format!(
             "{} --out tests",
-            export.replace("4", "12") + "/right/neighbors.c"
+            export.replace("4", "10") + "/right/neighbors.c"
         ))
         .exits(0)
         .says("; 0 survive");

@@ -131,7 +131,9 @@ fn compiled_by(action: &str, code: i32) -> (String, usize) {
         &format!("[ \"$1\" = --version ] && exit; echo >> {log}; {action}"),
     );
     workspace.write("a.c", "");
-    let output = workspace.run("check a.c --cc ./cc --cxx ./cc --jobs 1").exits(code);
+    let output = workspace
+        .run("check a.c --cc ./cc --cxx ./cc --jobs 1")
+        .exits(code);
     (output.out, workspace.read("log").len())
 }
 

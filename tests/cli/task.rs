@@ -54,7 +54,8 @@ fn each_subtask_keeps_to_its_bounds_and_reaches_them() {
     );
 
     workspace
-        .run("export --task task.toml --format domjudge --out again --seed 1").exits(0);
+        .run("export --task task.toml --format domjudge --out again --seed 1")
+        .exits(0);
     assert_eq!(
         workspace
             .shell("grep -h uuid {pipes,again}/problem.yaml | uniq | wc -l")

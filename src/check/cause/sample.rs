@@ -309,7 +309,10 @@ impl<'a> Sample<'a> {
             .collect();
         let mut seen: HashSet<Puzzle> = known.into_iter().collect();
         let mut rng = CaseRng::new(0, 0);
-        let cost: usize = walks.iter().map(|puzzle| 1 + puzzle.steps() / STEPS_PER_COST).sum();
+        let cost: usize = walks
+            .iter()
+            .map(|puzzle| 1 + puzzle.steps() / STEPS_PER_COST)
+            .sum();
         for _ in 0..self.run.count() / (cost * TRIES_PER_STEP) {
             let mut owners = Vec::new();
             let mut tries = Vec::new();

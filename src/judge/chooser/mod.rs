@@ -105,7 +105,14 @@ impl Chooser {
                     .take(count)
                     .cloned(),
             );
-            seeding::vary_by_seed(&mut chosen, self.seed, self.bounds, &self.wrong, self.effort, is_new);
+            seeding::vary_by_seed(
+                &mut chosen,
+                self.seed,
+                self.bounds,
+                &self.wrong,
+                self.effort,
+                is_new,
+            );
         }
         if chosen.len() < count {
             let so_far = [&given[..], &chosen].concat();

@@ -42,6 +42,11 @@ const SITUATION_FACTOR: u64 = 6;
 /// Any set fails the mirror images of a mutant that one in this many puzzles fails.
 const COMMON: usize = 4;
 
+/// The pairs catch the commonest real bugs, so they weigh most in a small set. In a larger one all else counts this
+/// many times as much.
+const SMALL_SET: usize = 20;
+const LARGE_SET_FACTOR: u64 = 8;
+
 const CHANGES_AT_ONCE: usize = 8;
 /// A change to a large board costs as much as one to a small board for each this many cells.
 const CELLS_PER_CHANGE: usize = 100;
@@ -291,7 +296,13 @@ impl Search {
         count: usize,
         is_allowed: &dyn Fn(&Puzzle) -> bool,
     ) -> Result<Vec<Puzzle>> {
-        let mut score = Score::new(&self.targets);
+        let mut targets = self.targets.clone();
+        if given.len() + count > SMALL_SET {
+            for target in &mut targets[self.pairs.targets().len()..] {
+                target.weight *= LARGE_SET_FACTOR;
+            }
+        }
+        let mut score = Score::new(&targets);
         let measured: Vec<Candidate> = given
             .par_iter()
             .map(|puzzle| self.measured(puzzle.clone()))

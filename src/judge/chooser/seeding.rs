@@ -5,9 +5,9 @@ use pipefuzz_mutants::{Input, Mutant};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
-use crate::puzzles::{Bounds, Effort};
 use crate::puzzles::properties::situation::{far_steps, situations};
 use crate::puzzles::variation::vary;
+use crate::puzzles::{Bounds, Effort};
 
 /// A test gets as many tries as have this many steps in all, counting `STEPS_PER_TRY` more for each.
 const STEPS_TRIED: usize = 40_000;
@@ -22,13 +22,19 @@ pub(super) fn vary_by_seed(
     tests: &mut [Puzzle],
     seed: u64,
     bounds: Bounds,
-    wrong: &[Mutant], effort: Effort, is_allowed: impl Fn(&Puzzle) -> bool + Sync) {
+    wrong: &[Mutant],
+    effort: Effort,
+    is_allowed: impl Fn(&Puzzle) -> bool + Sync,
+) {
     let wrong: Vec<Mutant> = effort.sample(wrong.iter().copied()).collect();
     let inputs: Vec<Input> = tests.par_iter().map(Input::new).collect();
     let mut cheap_first: Vec<usize> = (0..tests.len()).collect();
     cheap_first.sort_by_key(|&at| tests[at].cells());
     let failed_by = |&mutant: &Mutant| -> Vec<usize> {
-        cheap_first.iter().copied().filter(|&at| inputs[at].fails(mutant))
+        cheap_first
+            .iter()
+            .copied()
+            .filter(|&at| inputs[at].fails(mutant))
             .take(FAILURES_ENOUGH)
             .collect()
     };
@@ -60,7 +66,8 @@ pub(super) fn vary_by_seed(
             depending[at].iter().all(|&mutant| input.fails(mutant)) && is_allowed(other)
         };
         let mut rng = CaseRng::new(seed, at as u64);
-        (0..effort.share_of(STEPS_TRIED / (test.steps() + STEPS_PER_TRY))).filter_map(|_| vary(test, &mut rng))
+        (0..effort.share_of(STEPS_TRIED / (test.steps() + STEPS_PER_TRY)))
+            .filter_map(|_| vary(test, &mut rng))
             .find(is_as_good)
     };
     let others: Vec<Option<Puzzle>> = tests.par_iter().enumerate().map(varied).collect();

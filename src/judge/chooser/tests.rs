@@ -46,6 +46,10 @@ fn the_stored_tests_fail_every_mutant_that_is_stored_as_wrong() {
         let wrong = stored::wrong_mutants(profile);
         assert!(wrong.len() > 1000);
         assert!(passing_all(&wrong, &ranked(profile)).is_empty());
+        assert!(
+            100 * passing_all(&wrong, &ranked(profile)[..50]).len() <= wrong.len(),
+            "{profile} is weak"
+        );
     }
 }
 
