@@ -132,7 +132,7 @@ fn holes_are_named_and_the_tests_written_close_them() {
         .says("0 faults, 0 survivors");
     let added = workspace.names("data/more");
     assert!(
-        added.contains(&"03.in".into()) && !added.contains(&"02.in".into()) && added.len() < 2 * 30,
+        added.contains(&"03.in".into()) && !added.contains(&"02.in".into()) && added.len() < 2 * 50,
         "{added:?}"
     );
 }

@@ -124,6 +124,11 @@ impl Input {
         }
     }
 
+    /// Whether the solver that the mutant was made from is right here.
+    pub fn passes_original_of(&self, mutant: Mutant) -> bool {
+        self.budgets[mutant.style].is_some()
+    }
+
     pub fn fails(&self, mutant: Mutant) -> bool {
         let solve = generated::STYLES[mutant.style].solve;
         self.budgets[mutant.style].is_some_and(|steps| {

@@ -64,6 +64,7 @@ impl Chooser {
             chooser.witnesses = chooser.search()?.shortlist();
             chooser.wrong = chooser.search()?.wrong_mutants();
         }
+        chooser.wrong = of_right_solvers(chooser.wrong, &chooser.witnesses);
         Ok(chooser)
     }
 
@@ -206,6 +207,13 @@ impl Chooser {
 
 fn fails(solver: &Builtin, puzzle: &Puzzle) -> bool {
     run_solver(solver, puzzle).verdict != Verdict::Ok
+}
+
+/// Most styles are wrong on `loose` as they stand, and a slip in one of those is no mutant of a right solver.
+fn of_right_solvers(mut mutants: Vec<Mutant>, puzzles: &[Puzzle]) -> Vec<Mutant> {
+    let inputs: Vec<Input> = puzzles.par_iter().map(Input::new).collect();
+    mutants.retain(|&mutant| inputs.iter().all(|input| input.passes_original_of(mutant)));
+    mutants
 }
 
 fn passing_all(mutants: &[Mutant], puzzles: &[Puzzle]) -> Vec<Mutant> {

@@ -16,7 +16,8 @@ const DEPTH: Depth = Depth {
     rounds: 4,
 };
 /// Each start of the list that has one of these lengths is as good a set as the search can make it.
-const LENGTHS: [usize; 4] = [10, 20, 50, 64];
+const LENGTHS: [usize; 4] = [10, 20, DEFAULT_LENGTH, 64];
+const DEFAULT_LENGTH: usize = 50;
 const DIGITS_IN_A_LINE: usize = 100;
 
 fn ranked_puzzles(search: &Search) -> Vec<Puzzle> {
@@ -54,6 +55,38 @@ fn ranked_puzzles(search: &Search) -> Vec<Puzzle> {
     puzzles
 }
 
+/// The default number of tests must not be weak by `audit`. If it would be, later puzzles take the place of its last.
+fn strengthened(puzzles: Vec<Puzzle>, wrong: Vec<Mutant>) -> Vec<Puzzle> {
+    let wrong = of_right_solvers(wrong, &puzzles);
+    let lets_through = |puzzles: &[Puzzle], per_mille: usize| {
+        1000 * passing_all(&wrong, &puzzles[..DEFAULT_LENGTH]).len() > per_mille * wrong.len()
+    };
+    if !lets_through(&puzzles, 10) {
+        return puzzles;
+    }
+    for kept in (0..DEFAULT_LENGTH).rev() {
+        let (first, rest) = puzzles.split_at(kept);
+        let passing = passing_all(&wrong, first);
+        let mut moved = cover(rest, |puzzle| {
+            let input = Input::new(puzzle);
+            (0..passing.len())
+                .filter(|&at| input.fails(passing[at]))
+                .collect()
+        });
+        moved.truncate(DEFAULT_LENGTH - kept);
+        let mut stronger = [first, &moved].concat();
+        stronger.extend(
+            rest.iter()
+                .filter(|puzzle| !moved.contains(puzzle))
+                .cloned(),
+        );
+        if !lets_through(&stronger, 8) {
+            return stronger;
+        }
+    }
+    panic!("no {DEFAULT_LENGTH} tests are strong enough")
+}
+
 fn digits(search: &Search, puzzles: &[Puzzle]) -> String {
     // The list may show a mutant to be wrong that the shortlist did not.
     let mut wrong: HashSet<Mutant> = search
@@ -79,13 +112,15 @@ fn make_again(profile: Profile) {
     crate::solvers::silence_solver_panics();
     let search = Search::new(0, Bounds::of(profile), &[], DEPTH, Effort::FULL).unwrap();
     let puzzles = ranked_puzzles(&search);
+    let digits = digits(&search, &puzzles);
+    let puzzles = strengthened(puzzles, stored::marked_in(&digits));
     let lines: String = puzzles
         .iter()
         .map(|puzzle| one_line(puzzle) + "\n")
         .collect();
     for (folder, text) in [
         ("src/puzzles/ranked", lines),
-        ("src/judge/chooser/wrong", digits(&search, &puzzles)),
+        ("src/judge/chooser/wrong", digits),
     ] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("{folder}/{profile}.txt"));
         if std::env::var_os("PIPEFUZZ_WRITE_STORED").is_some() {

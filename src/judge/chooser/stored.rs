@@ -13,9 +13,11 @@ pub(super) const WRONG: [&str; 3] = [
 ];
 
 pub(super) fn wrong_mutants(profile: Profile) -> Vec<Mutant> {
-    let digits = WRONG[profile as usize]
-        .chars()
-        .filter_map(|symbol| symbol.to_digit(4));
+    marked_in(WRONG[profile as usize])
+}
+
+pub(super) fn marked_in(text: &str) -> Vec<Mutant> {
+    let digits = text.chars().filter_map(|symbol| symbol.to_digit(4));
     let mut wrong = Vec::new();
     for (mutant, digit) in Mutant::all().zip(digits) {
         if digit & 1 != 0 {

@@ -46,9 +46,14 @@ fn the_stored_tests_fail_every_mutant_that_is_stored_as_wrong() {
         let wrong = stored::wrong_mutants(profile);
         assert!(wrong.len() > 1000);
         assert!(passing_all(&wrong, &ranked(profile)).is_empty());
+        let counted = Chooser::new(1, Bounds::of(profile), Effort::FULL)
+            .unwrap()
+            .wrong;
+        let passing = passing_all(&counted, &ranked(profile)[..50]).len();
         assert!(
-            100 * passing_all(&wrong, &ranked(profile)[..50]).len() <= wrong.len(),
-            "{profile} is weak"
+            counted.len() > 1000 && 100 * passing <= counted.len(),
+            "{profile}: {passing} of {}",
+            counted.len()
         );
     }
 }
