@@ -1,14 +1,13 @@
 //! The floor: what a program must pass, beside the required puzzles, before it is called `ok`. It is the same for any
 //! seed, budget and machine.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use pipefuzz_generator::{Generator, JUDGE_SIDE, Options, Puzzle, Shape};
 
-use crate::puzzles::Bounds;
+use crate::puzzles::{Bounds, PerBounds};
 
 /// Every puzzle with at most this many cells is part of it.
 pub(super) const ALL_UP_TO_CELLS: usize = 9;
@@ -22,13 +21,13 @@ const SMALL_SIDE: usize = 8;
 const ZIGZAG_SHARE: u64 = 15;
 const DRAWS_PER_PUZZLE: u64 = 50;
 
-/// Its random puzzles, with the small and the large in turns. A class shares them, so they are made once.
+/// Its random puzzles, with the small and the large in turns.
 pub(super) fn random_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
-    static MADE: LazyLock<Mutex<HashMap<Bounds, Arc<[Puzzle]>>>> = LazyLock::new(Mutex::default);
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(puzzles) = made.get(&bounds) {
-        return Ok(Arc::clone(puzzles));
-    }
+    static MADE: PerBounds<Arc<[Puzzle]>> = PerBounds::new();
+    MADE.get(bounds, draw_random_puzzles)
+}
+
+fn draw_random_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
     let small = Bounds {
         max_side: bounds.max_side.min(SMALL_SIDE),
         ..bounds
@@ -50,8 +49,7 @@ pub(super) fn random_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
             (0..DRAWS_PER_PUZZLE).map(|nth| generator.case(case + nth * RANDOM).clone());
         draws.find(|puzzle| bounds.admits(puzzle) && is_new(puzzle))
     };
-    let puzzles: Arc<[Puzzle]> = (0..RANDOM).filter_map(draw).collect();
-    Ok(Arc::clone(made.entry(bounds).or_insert(puzzles)))
+    Ok((0..RANDOM).filter_map(draw).collect())
 }
 
 /// For bounds beyond the judge's: long thin boards and other oblong ones, each both ways round, and the most turns.

@@ -102,7 +102,7 @@ impl Check {
             .map(|path| Gradebook::open(path, self.column.as_deref()))
             .transpose()?;
         let known = gradebook.as_ref().map(Gradebook::ids).unwrap_or_default();
-        let mut rosters = self.solvers.rosters_of(matches, &task, &known)?;
+        let mut rosters = self.solvers.rosters(matches, &task, &known)?;
         rosters.iter_mut().for_each(Roster::sort);
         let roster = Roster::joined(rosters)?;
         let options = running.build_options()?;

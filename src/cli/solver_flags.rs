@@ -226,12 +226,7 @@ impl BatchFlag {
 
 impl SolverFlags {
     /// Those that the command line names, in its order, or else the task's solutions.
-    pub(super) fn rosters(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Roster>> {
-        self.rosters_of(matches, task, &KnownIds::new())
-    }
-
-    /// As `rosters`, for a class whose ids are known.
-    pub(super) fn rosters_of(
+    pub(super) fn rosters(
         &self,
         matches: &ArgMatches,
         task: &Task,
@@ -268,7 +263,7 @@ impl SolverFlags {
     /// The same, built.
     pub(super) fn programs(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
         self.running
-            .programs(&Roster::joined(self.rosters(matches, task)?)?)
+            .programs(&Roster::joined(self.rosters(matches, task, &KnownIds::new())?)?)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Which puzzles a set may hold.
 
-use pipefuzz_generator::{Block, JUDGE_SIDE, Layout, Options, Profile, Puzzle, code};
+use pipefuzz_generator::{JUDGE_SIDE, Options, Profile, Puzzle};
+
+use super::filter::crossings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
@@ -45,11 +47,8 @@ impl Bounds {
 
     pub(crate) fn admits(self, puzzle: &Puzzle) -> bool {
         let grid = puzzle.grid();
-        let has_crossing = || {
-            puzzle.answer().block == Block::Cross || Layout::of(grid).cells.contains(&code::CROSS)
-        };
         puzzle.profile() <= self.profile
             && grid.rows().max(grid.cols()) <= self.max_side
-            && (self.crossings || !has_crossing())
+            && (self.crossings || crossings(puzzle) == 0)
     }
 }

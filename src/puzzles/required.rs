@@ -6,9 +6,10 @@
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
-use pipefuzz_generator::{Grid, Profile, Puzzle, validate};
+use pipefuzz_generator::{Profile, Puzzle};
 
 use super::largest;
+use crate::files::from_one_line;
 use crate::puzzles::Bounds;
 
 const STORED: [&str; 3] = [
@@ -43,11 +44,10 @@ pub(crate) fn required_within(bounds: Bounds) -> Arc<[Puzzle]> {
 /// The strongest tests that we know for the task's own bounds. Each adds most to those before it.
 pub(crate) fn ranked(profile: Profile) -> Arc<[Puzzle]> {
     static LISTS: [OnceLock<Arc<[Puzzle]>>; 3] = [const { OnceLock::new() }; 3];
-    let read = |line: &str| validate(Grid::read(line.replace('/', "\n").as_bytes()).ok()?).ok();
     let list = LISTS[profile as usize].get_or_init(|| {
         STORED[profile as usize]
             .lines()
-            .map(|line| read(line).expect("a test reads every stored puzzle"))
+            .map(|line| from_one_line(line, "").expect("a test reads every stored puzzle"))
             .collect()
     });
     Arc::clone(list)

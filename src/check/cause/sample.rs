@@ -1,9 +1,9 @@
 //! A wrong program's passes and failures, which its causes are learnt from.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::slice;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,7 +17,7 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
 use crate::check::hurry::{SHORT_LIMIT, hurried};
 use crate::files::{digest, one_line};
-use crate::puzzles::Bounds;
+use crate::puzzles::{Bounds, PerBounds};
 use crate::puzzles::required::required_within;
 use crate::puzzles::variation::vary;
 
@@ -99,14 +99,12 @@ impl Allowance {
 }
 
 impl Common {
-    /// A class shares them, so they are made once.
     pub(crate) fn of(bounds: Bounds) -> Result<Arc<Common>> {
-        static MADE: LazyLock<Mutex<HashMap<Bounds, Arc<Common>>>> = LazyLock::new(Mutex::default);
-        let bounds = bounds.small();
-        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(common) = made.get(&bounds) {
-            return Ok(Arc::clone(common));
-        }
+        static MADE: PerBounds<Arc<Common>> = PerBounds::new();
+        MADE.get(bounds.small(), Common::make)
+    }
+
+    fn make(bounds: Bounds) -> Result<Arc<Common>> {
         let mut all = Enumerator::new(bounds.options(0))?;
         let smallest = (0..).map_while(|case| {
             all.case(case)
@@ -123,12 +121,11 @@ impl Common {
             .chain(dealt)
             .cloned()
             .collect();
-        let common = Arc::new(Common {
+        Ok(Arc::new(Common {
             table: Table::of(&puzzles),
             digest: digest(puzzles.iter().map(one_line)),
             puzzles,
-        });
-        Ok(Arc::clone(made.entry(bounds).or_insert(common)))
+        }))
     }
 }
 

@@ -2,8 +2,7 @@
 //!
 //! The sample will not do for this. It favors small boards, and it has few puzzles with a rare trigger.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use pipefuzz_generator::{Generator, Puzzle};
@@ -11,7 +10,7 @@ use pipefuzz_generator::{Generator, Puzzle};
 use super::sample::Sample;
 use super::trigger::Trigger;
 use crate::campaign::Failure;
-use crate::puzzles::Bounds;
+use crate::puzzles::{Bounds, PerBounds};
 
 const SEED: u64 = 2932;
 const DRAWS: u64 = 20_000;
@@ -22,17 +21,12 @@ const MOST: usize = 1000;
 /// A share of fewer puzzles would say less than the sample's.
 const FEWEST_TO_TELL: usize = 10;
 
-/// A class shares them, so they are made once.
-fn usual_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
-    static MADE: LazyLock<Mutex<HashMap<Bounds, Arc<[Puzzle]>>>> = LazyLock::new(Mutex::default);
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(puzzles) = made.get(&bounds) {
-        return Ok(Arc::clone(puzzles));
-    }
+static USUAL_PUZZLES: PerBounds<Arc<[Puzzle]>> = PerBounds::new();
+
+fn draw_usual_puzzles(bounds: Bounds) -> Result<Arc<[Puzzle]>> {
     let mut generator = Generator::new(bounds.options(SEED))?;
     let drawn = (0..DRAWS).map(|case| generator.case(case).clone());
-    let puzzles = drawn.filter(|puzzle| bounds.admits(puzzle)).collect();
-    Ok(Arc::clone(made.entry(bounds).or_insert(puzzles)))
+    Ok(drawn.filter(|puzzle| bounds.admits(puzzle)).collect())
 }
 
 /// Of the usual puzzles that have the trigger: how many fail in a way that `counts`, and how many were run.
@@ -43,7 +37,7 @@ pub(super) fn share(
     counts: impl Fn(&Failure) -> bool,
 ) -> Result<Option<(usize, usize)>> {
     let wanted = (sample.run.count() / SAMPLE_PER_PUZZLE).clamp(FEWEST, MOST);
-    let usual = usual_puzzles(bounds.small())?;
+    let usual = USUAL_PUZZLES.get(bounds.small(), draw_usual_puzzles)?;
     let meeting = usual
         .iter()
         .filter(|puzzle| trigger.is_none_or(|trigger| trigger.holds(puzzle)));
