@@ -242,6 +242,19 @@ fn code_for_another_compiler_builds_or_gets_a_hint() {
             .says("skipped")
             .says(reason);
     }
+    // The second line looks like a nullable array, and is old C#. The third lacks its semicolon.
+    let typo = "class A { static void Main() { bool[] seen = { true };\nint n = seen[0] ? 1 : 2;\nn++\n} }";
+    workspace.write("a.cs", typo);
+    workspace.run("check a.cs").exits(1).says("compile-error");
+    workspace.write("two/Main.cs", "class A { static void Main() { B.Go(); } }");
+    workspace.write(
+        "two/B.cs",
+        "class B {\npublic static int Go() => 1 switch\n{ _ => 2 }; }",
+    );
+    workspace
+        .run("check two/Main.cs")
+        .exits(2)
+        .says("newer than Mono's");
 }
 
 #[test]

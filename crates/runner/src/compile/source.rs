@@ -77,6 +77,16 @@ impl Source {
         self.project.iter().flat_map(|project| project.code_files())
     }
 
+    /// The text of the file of its program that a message calls by this name.
+    pub(crate) fn text_of(&self, shown_name: &str) -> Option<&str> {
+        if shown_name == self.name {
+            return Some(&self.text);
+        }
+        let path = shown_name.strip_prefix(&self.shown_root())?;
+        let parts = &self.project.as_ref()?.parts;
+        parts.iter().find(|part| part.path == path).map(Part::text)
+    }
+
     /// The code of all its program's files.
     pub fn whole_text(&self) -> String {
         let mut text = self.text.clone();

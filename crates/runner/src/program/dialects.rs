@@ -72,7 +72,7 @@ pub(super) fn too_new_for_us(
     let code = split(&source.text, language.line_comment).code;
     let code = tokens(&code);
     match language.extensions[0] {
-        "cs" => for_new_dotnet(&code, message).map(Into::into),
+        "cs" => for_new_dotnet(source, &code, message).map(Into::into),
         "java" => needs_java_25(&code, message).then(|| NEEDS_JAVA_25.into()),
         _ => None,
     }
@@ -136,7 +136,7 @@ fn for_microsoft(code: &[&str], errors: &str) -> Option<String> {
     ))
 }
 
-fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
+fn for_new_dotnet(source: &Source, code: &[&str], errors: &str) -> Option<&'static str> {
     let is_unknown = |name: &str| errors.contains(&format!("`{name}'"));
     if code.contains(&"Console") && !code.windows(2).any(|pair| pair == ["Main", "("]) {
         Some(
@@ -151,21 +151,36 @@ fn for_new_dotnet(code: &[&str], errors: &str) -> Option<&'static str> {
             "It seems to rely on the implicit usings of .NET 6, which Mono lacks. Add `using` lines for System, System.IO, System.Linq and System.Collections.Generic.",
         )
     } else {
-        (errors.contains("CS1644") || has_new_csharp(code)).then_some(
+        let is_new =
+            errors.contains("CS1644") || refused_line(source, errors).is_some_and(is_new_csharp);
+        is_new.then_some(
             "It uses C# that is newer than Mono's. Build it with .NET, and give it with --command.",
         )
     }
 }
 
-/// Mono takes most of C# 8 and later for syntax errors, so only the source tells them from typing mistakes.
-fn has_new_csharp(code: &[&str]) -> bool {
-    let text = code.join(" ");
-    let has_own_namespace_line = text
-        .split("namespace ")
-        .skip(1)
-        .any(|rest| rest.find(';').unwrap_or(usize::MAX) < rest.find('{').unwrap_or(usize::MAX));
-    let without_unequal = text.replace("! =", "");
-    has_own_namespace_line || NEW_CSHARP.iter().any(|sign| without_unequal.contains(sign))
+/// The line that Mono's first error points at. It writes `Main.cs(7,12): error ...`.
+fn refused_line<'a>(source: &'a Source, errors: &str) -> Option<&'a str> {
+    let (place, _) = errors
+        .lines()
+        .find_map(|line| line.split_once("): error "))?;
+    let (file, position) = place.rsplit_once('(')?;
+    let number: usize = position.split(',').next()?.parse().ok()?;
+    source.text_of(file)?.lines().nth(number.checked_sub(1)?)
+}
+
+/// Mono takes most of C# 8 and later for syntax errors, so only the line itself tells them from typing mistakes.
+fn is_new_csharp(line: &str) -> bool {
+    let code = split(line, "//").code;
+    let text = tokens(&code).join(" ").replace("! =", "");
+    let opens_no_block = |rest: &str| {
+        rest.split('{')
+            .next()
+            .is_some_and(|name| name.contains(';'))
+    };
+    text.strip_prefix("namespace ").is_some_and(opens_no_block)
+        || text.ends_with(" switch")
+        || NEW_CSHARP.iter().any(|sign| text.contains(sign))
 }
 
 fn needs_java_25(code: &[&str], message: &str) -> bool {
