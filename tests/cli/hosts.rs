@@ -135,6 +135,39 @@ fn once_a_warm_pass_proves_false_the_earlier_ones_are_run_again() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn a_merge_counts_no_warm_pass_of_a_program_that_misled_another_shard() {
+    let workspace = Workspace::new();
+    // Shard 0 gets the last puzzle, which has the longest route and passes only warm. Shard 1 has nothing to notice.
+    for (case, width) in [20, 20, 5, 5, 5, 5, 25].into_iter().enumerate() {
+        workspace.write(
+            &format!("corpus/{case}.in"),
+            format!("1 {width}\nM-.{}Z\n", "-".repeat(width - 4)),
+        );
+    }
+    let is_warm = "'pipefuzz_host' in open('/proc/self/cmdline').read()";
+    workspace.write(
+        "a.py",
+        format!("print(1, 3 if input() != '1 25' or {is_warm} else 4, '-')"),
+    );
+    for (shard, code) in [(0, 1), (1, 0)] {
+        workspace
+            .run(&format!(
+                "fuzz a.py --corpus corpus --jobs 1 --per-case --shard {shard}/2 --out s{shard}"
+            ))
+            .exits(code);
+    }
+    workspace
+        .run("merge s0 s1 --out whole")
+        .exits(1)
+        .says("3 of its passes are not counted");
+    assert_eq!(workspace.rows("whole/summary.csv")[0]["ok"], "3");
+    let rows = workspace.rows("whole/cases.csv");
+    let cases: Vec<&str> = rows.iter().map(|row| &*row["case"]).collect();
+    assert_eq!(cases, ["0", "2", "4", "6"]);
+}
+
+#[test]
 #[ignore = "needs the toolchains of .ci/install-tools"]
 fn a_script_with_await_at_its_top_runs_where_node_takes_it() {
     let workspace = with_corpus();

@@ -1,18 +1,21 @@
 //! Joining the run folders of shards into the folder that one plain run would have made.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 use pipefuzz_common::interrupt;
+use pipefuzz_common::outcome::Verdict;
+use pipefuzz_common::units;
 use pipefuzz_runner::exec;
 
 use super::rows::{DISAGREEMENTS, Table, cases_table, is_listed};
 use super::saved_rows::SavedRows;
 use super::state::Checkpoint;
 use super::{RunFolder, Shard, State, WriteReports};
+use crate::campaign::SolverStats;
 use crate::files;
 
 const MISSING_SHARDS_NAMED: usize = 20;
@@ -21,10 +24,19 @@ struct SavedShard<'a> {
     folder: &'a Path,
     format: u64,
     progress: Checkpoint,
+    /// The name of each solver whose host this shard trusted, and how many cases it passed here.
+    trusted: HashMap<String, u64>,
 }
 
 pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports) -> Result<State> {
-    let (whole, shards) = sum(folders)?;
+    let (mut whole, shards) = sum(folders)?;
+    let mut misled = HashSet::new();
+    for stats in &mut whole.tally.solvers {
+        if stats.distrusts_hosts {
+            misled.insert(stats.name.clone());
+            drop_doubtful_passes(stats, &shards, &mut whole.not_run);
+        }
+    }
     exec::allow_many_open_files();
     files::build_folder(out, |staging| {
         let mut run = RunFolder::open(staging, whole, false)?;
@@ -34,7 +46,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
         in_case_order(
             &shards,
             |shard| (DISAGREEMENTS, shard.progress.disagreements_bytes),
-            |row| {
+            |_, row| {
                 let nth = failures
                     .entry(row[1].into())
                     .and_modify(|nth| *nth += 1)
@@ -50,12 +62,42 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, write_reports: WriteReports
             in_case_order(
                 &shards,
                 |shard| (cases_table(shard.format), shard.progress.cases_bytes),
-                |row| cases.append(row),
+                |shard, row| {
+                    let is_doubtful =
+                        misled.contains(&row[1]) && shard.trusted.contains_key(&row[1]);
+                    if is_doubtful && &row[2] == Verdict::Ok.name() {
+                        return Ok(());
+                    }
+                    cases.append(row)
+                },
             )?;
         }
         run.conclude(true, |staging, state| write_reports(staging, out, state))?;
         Ok(run.state)
     })
+}
+
+/// One unbroken run would have run every pass of a misled program again. A merge runs nothing, so it counts none from
+/// the shards that did not notice.
+fn drop_doubtful_passes(stats: &mut SolverStats, shards: &[SavedShard], not_run: &mut Vec<String>) {
+    let passes: u64 = shards
+        .iter()
+        .filter_map(|shard| shard.trusted.get(&stats.name))
+        .sum();
+    if passes == 0 {
+        return;
+    }
+    stats.verdicts[Verdict::Ok as usize] -= passes;
+    let reason = format!(
+        "{} runs differently warm, and not every shard noticed. So {} of its passes are not counted",
+        stats.name,
+        units::count(passes)
+    );
+    if stats.has_failed() {
+        stats.note(format!("{reason}."));
+    } else {
+        not_run.push(format!("{reason}; run the shards with --cold"));
+    }
 }
 
 /// The state of the whole campaign, if these are exactly its shards, and how far each shard came.
@@ -68,6 +110,12 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<SavedShard<'_>>)> {
         let shard = state.options.shard;
         let progress = state.progress.clone();
         let format = state.format;
+        let mut trusted = HashMap::new();
+        for stats in &state.tally.solvers {
+            if !stats.distrusts_hosts {
+                trusted.insert(stats.name.clone(), stats.count(Verdict::Ok));
+            }
+        }
         ensure!(
             progress.finished,
             "shard {shard} in {name} is unfinished; run its command again with --resume"
@@ -97,6 +145,7 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<SavedShard<'_>>)> {
                 folder,
                 format,
                 progress,
+                trusted,
             },
         ) {
             bail!(
@@ -132,7 +181,7 @@ fn sum(folders: &[PathBuf]) -> Result<(State, Vec<SavedShard<'_>>)> {
 fn in_case_order(
     shards: &[SavedShard],
     table_and_length: impl Fn(&SavedShard) -> (Table, u64),
-    mut take: impl FnMut(&StringRecord) -> Result<()>,
+    mut take: impl FnMut(&SavedShard, &StringRecord) -> Result<()>,
 ) -> Result<()> {
     let mut sources = Vec::new();
     let mut next = BinaryHeap::new();
@@ -145,7 +194,7 @@ fn in_case_order(
     }
     while let Some(Reverse((_, index))) = next.pop() {
         interrupt::check()?;
-        take(&sources[index].row)?;
+        take(&shards[index], &sources[index].row)?;
         next.extend(sources[index].advance()?.map(|case| Reverse((case, index))));
     }
     Ok(())
