@@ -186,11 +186,11 @@ impl Audit {
         checker: &Checker,
         progress: &dyn Progress,
     ) -> Result<()> {
-        mutants.test(
-            &self.valid_puzzles().cloned().collect::<Vec<_>>(),
-            checker,
-            progress,
-        )?;
+        let mut tests = Vec::new();
+        for puzzle in self.valid_puzzles() {
+            tests.push(Test::new(puzzle.clone(), "given", self.bounds.profile));
+        }
+        mutants.test(&tests, checker, progress)?;
         self.mutated.push(mutants);
         Ok(())
     }

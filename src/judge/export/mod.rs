@@ -85,16 +85,7 @@ pub(crate) fn choose<'a>(
         let mut is_settled = true;
         for mutants in &mut *programs.mutants {
             let mut closing = Vec::new();
-            mutants.test(
-                &problem
-                    .set
-                    .tests
-                    .iter()
-                    .map(|test| test.puzzle().into_owned())
-                    .collect::<Vec<_>>(),
-                checker,
-                progress,
-            )?;
+            mutants.test(&problem.set.tests, checker, progress)?;
             mutants.add_closing_tests(&mut closing, task.profile)?;
             for test in closing.iter() {
                 is_settled &= !choice.require(&test.puzzle(), &test.origin, None);

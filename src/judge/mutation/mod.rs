@@ -3,8 +3,6 @@
 mod changes;
 mod mutant_set;
 mod programs;
-
-pub use mutant_set::MutantSet;
 mod schema;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use changes::{Change, Grammar};
+pub use mutant_set::MutantSet;
 use pipefuzz_common::escape::visible_path;
 use pipefuzz_common::interrupt::Cleanup;
 use pipefuzz_common::outcome::Verdict;
@@ -26,7 +25,7 @@ use tempfile::TempDir;
 
 use crate::campaign::{Contestant, Failure};
 use crate::check::{CheckResult, Checker};
-use crate::judge::{Test, fewest};
+use crate::judge::{Outline, Test, fewest};
 
 /// A mutant is cut off at this many times the original's slowest start and run, and a little more for the clock's grain.
 const TIME_FACTOR: u32 = 3;
@@ -47,7 +46,7 @@ pub(crate) struct Mutant {
 pub(crate) enum Fate {
     Untested,
     /// It fails this test.
-    Caught(Puzzle),
+    Caught(Outline),
     /// It passes the tests, and this is its counterexample.
     Survived(Failure),
     /// It passes the tests and a search.
@@ -146,7 +145,7 @@ impl Mutants {
     /// Settles each mutant's fate under these tests. What an earlier call found out is not searched for again.
     pub(crate) fn test(
         &mut self,
-        tests: &[Puzzle],
+        tests: &[Test],
         checker: &Checker,
         progress: &dyn Progress,
     ) -> Result<()> {
@@ -240,16 +239,19 @@ fn slowest_run(program: &Contestant, puzzles: &[Puzzle]) -> Result<Duration> {
 }
 
 impl Mutant {
-    fn first_failed(&self, tests: &[Puzzle]) -> Result<Option<Puzzle>> {
+    fn first_failed(&self, tests: &[Test]) -> Result<Option<Outline>> {
         for test in tests {
-            if self.program.run(test)?.verdict != Verdict::Ok {
-                return Ok(Some(test.clone()));
+            if self.program.run(&test.puzzle())?.verdict != Verdict::Ok {
+                return Ok(Some(test.outline));
             }
         }
         Ok(None)
     }
-    fn test(&mut self, tests: &[Puzzle]) -> Result<()> {
-        if matches!(&self.fate, Fate::Caught(test) if tests.contains(test)) {
+
+    fn test(&mut self, tests: &[Test]) -> Result<()> {
+        if let Fate::Caught(outline) = self.fate
+            && tests.iter().any(|test| test.outline == outline)
+        {
             return Ok(());
         }
         let mut caught_by = self.first_failed(tests)?;
