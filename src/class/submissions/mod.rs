@@ -3,8 +3,11 @@
 mod layouts;
 mod parts;
 mod projects;
+mod read_budget;
+mod reading;
 mod student;
 mod students;
+mod tool_output;
 mod tree;
 
 use std::collections::HashMap;
@@ -79,7 +82,7 @@ impl ProgramSpec {
             return Ok(self.alone());
         };
         let mut roster = Roster::default();
-        let folder = tree::read(root)?;
+        let folder = reading::read(root)?;
         let wanted = visible_path(path);
         roster.add_class(&visible_path(root), folder, known);
         if root != path {

@@ -8,7 +8,8 @@ use pipefuzz_runner::compile::{Files, Finder, Form, Project};
 
 use super::ProgramSpec;
 use super::parts::has_usual_stem;
-use super::tree::{self, Content, Folder, Node};
+use super::tool_output;
+use super::tree::{Content, Folder, Node};
 
 /// A folder with one of these holds one person's work.
 const MANIFESTS: [&str; 2] = ["Cargo.toml", "go.mod"];
@@ -151,7 +152,7 @@ pub(super) fn programs(folder: &Folder) -> Vec<Found<'_>> {
     };
     let finder = Finder::new(&tree);
     let mut found = Vec::new();
-    for (node, path) in tree::own_files(folder) {
+    for (node, path) in tool_output::own_files(folder) {
         found.extend(Found::of(node, path, &finder));
     }
     let mut uses = HashSet::new();

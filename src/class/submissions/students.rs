@@ -10,6 +10,7 @@ use super::layouts::{self, Export, KnownIds, System};
 use super::parts::has_usual_stem;
 use super::projects::{self, PROJECT_SIGNS, programs};
 use super::student::Student;
+use super::tool_output;
 use super::tree::{self, Content, Folder, Node};
 use super::{ProgramSpec, Submission, parts};
 
@@ -103,7 +104,7 @@ impl Roster {
                 || (node.source().is_some() && has_usual_stem(node))
         });
         folder.retain(|name, node| {
-            if !tree::is_named_as_a_build(name, node) {
+            if !tool_output::is_named_as_a_build(name, node) {
                 return true;
             }
             let files = files_of(node);
@@ -235,7 +236,7 @@ fn is_one_students(folder: &Folder) -> bool {
 
 fn files_of(node: &Node) -> Vec<&Node> {
     node.folder().map_or(vec![node], |folder| {
-        tree::own_files(folder)
+        tool_output::own_files(folder)
             .into_iter()
             .map(|(file, _)| file)
             .collect()
