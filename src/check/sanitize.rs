@@ -12,6 +12,9 @@ use pipefuzz_runner::program::{Program, Warning, WarningKind};
 use super::cause::crash;
 use crate::campaign::{Cases, Contestant, Failure, Job};
 
+/// Writing a report takes as long as a hundred runs, so few are waited for that tell nothing.
+const MOST_VAIN_REPORTS: usize = 3;
+
 /// What the sanitizers find on the first of these puzzles that gives them anything.
 pub(super) fn sanitizer_report(
     program: &Program,
@@ -21,12 +24,14 @@ pub(super) fn sanitizer_report(
         return Ok(None);
     };
     let mut warning = None;
+    let mut reports = 0;
     let ran = Job::new(&Cases::Listed(puzzles), slice::from_ref(&sanitized)).run_until_slow(
         |_, failure| {
-            warning = failure
-                .as_ref()
-                .and_then(|failure| reported(failure, program));
-            if warning.is_some() {
+            if let Some(failure) = failure {
+                warning = reported(&failure, program);
+                reports += usize::from(failure.evidence.stderr.contains("Sanitizer"));
+            }
+            if warning.is_some() || reports == MOST_VAIN_REPORTS {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())

@@ -77,6 +77,11 @@ impl Class {
         grades
     }
 
+    /// What this one submission earns, unless what was not read or is perhaps someone else's could still change that.
+    pub(crate) fn settled_total(&self, member: &Member) -> Option<u32> {
+        self.grade(&[member])?.total
+    }
+
     fn grade<'a>(&'a self, members: &[&'a Member]) -> Option<Grade<'a>> {
         let is_program = |member: &Member| {
             self.result(member)

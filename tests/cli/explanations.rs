@@ -146,6 +146,25 @@ fn harmless_undefined_behavior_is_a_warning_with_its_line_and_a_failure_on_reque
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_variable_with_the_name_of_a_library_function_does_not_trip_the_sanitizers() {
+    let workspace = Workspace::new();
+    // The sanitizers call `pipe` when they write a report.
+    let text = "#include <cstdio>\nint pipe[4];\nint main() { int n; scanf(\"%*d %d\", &n);\nprintf(\"1 %d -\", 3 + pipe[n - 2]); }";
+    workspace.write("a.cpp", text);
+    workspace.write("within.in", "1 5\nM-.-Z\n");
+    workspace.write("beyond.in", "1 6\nM-.--Z\n");
+    workspace
+        .run("fuzz a.cpp --sanitize --corpus within.in")
+        .exits(0);
+    workspace
+        .run("fuzz a.cpp --sanitize --corpus beyond.in")
+        .exits(1)
+        .says("a.cpp:4:")
+        .says("index 4 out of bounds");
+}
+
+#[test]
 #[ignore = "needs g++, python3 and node"]
 fn compilers_and_runtimes_are_quoted_where_they_tell_the_cause() {
     let workspace = Workspace::new();

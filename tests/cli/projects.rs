@@ -294,3 +294,18 @@ fn a_program_that_rewraps_its_output_stays_warm() {
     workspace.run("fuzz a.py --cases 200 --out run").exits(0);
     assert_eq!(workspace.rows("run/timings.csv")[0]["mode"], "warm");
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn the_command_on_a_feedback_page_builds_the_whole_project() {
+    let workspace = Workspace::new();
+    write(&workspace, "bob", CPP, "|+1");
+    workspace.run("check bob --time 1ms --out out").exits(1);
+    let command = "grep -rho 'g++ -std[^<]*' out --include '*.html' | head -n 1";
+    workspace
+        .shell(&format!(
+            "{command} > build.sh; cd bob; sh ../build.sh; echo '1 5 M-.-Z' | ./a.out"
+        ))
+        .exits(0)
+        .says("1 3 -");
+}

@@ -1,6 +1,7 @@
 //! The page that a student is sent: the points, the cause, and what to do next.
 
 use maud::{Markup, html};
+use pipefuzz_common::shell;
 use pipefuzz_runner::program::Warning;
 
 use super::counterexample::{self, board};
@@ -34,9 +35,7 @@ pub(in crate::report) fn page(
     } else {
         format!("{}: {}", student.name, result.name)
     };
-    // What was not read, or is perhaps someone else's, could still change the points.
-    let is_settled = student.doubt.is_none() && (student.unread.is_empty() || result.is_ok());
-    let total = class.total(member).filter(|_| is_settled);
+    let total = class.settled_total(member);
     let heading = total.map_or("No grade yet".into(), |total| {
         format!("{total} of {} points", class.full_marks())
     });
@@ -105,7 +104,7 @@ fn next_steps(result: &CheckResult) -> Markup {
     let command = result
         .build_command
         .as_ref()
-        .map(|command| command.replace("FILE", &pipefuzz_common::shell::quoted(file)));
+        .map(|command| command.replace(" FILE ", &format!(" {} ", shell::quoted(file))));
     match &result.conclusion {
         Conclusion::Passes if result.warnings.is_empty() => html! { p { "Nothing. Well done." } },
         Conclusion::Passes => {

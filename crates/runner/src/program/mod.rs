@@ -277,7 +277,7 @@ impl Program {
             .unwrap_or_default()
     }
 
-    /// A command that builds it as we did, with `FILE` for its sources, if the flags can change what it does.
+    /// A command that builds it as we did, with `FILE` for a single source, if the flags can change what it does.
     pub fn build_command(&self) -> Option<String> {
         self.origin.as_ref()?.build_command.clone()
     }

@@ -11,7 +11,6 @@ mod jvm;
 mod kotlin;
 mod native;
 mod pascal;
-mod precompiled;
 mod python;
 mod rust;
 

@@ -22,14 +22,31 @@ fn languages() -> [&'static Language; 2] {
     ]
 }
 
-/// The folders of a build in which the compiler looks for headers.
-pub(in crate::compile) fn header_folders(project: &Project) -> Vec<String> {
+/// The folders of a project in which the compiler looks for headers.
+fn searched_folders(project: &Project) -> impl Iterator<Item = &str> {
     let own = project
         .main
         .rsplit_once('/')
         .map_or("", |(folder, _)| folder);
-    let folders = [own].into_iter().chain(USUAL_FOLDERS);
+    [own].into_iter().chain(USUAL_FOLDERS)
+}
+
+/// Those folders as they lie in a build.
+pub(in crate::compile) fn header_folders(project: &Project) -> Vec<String> {
+    let folders = searched_folders(project);
     folders.map(|folder| format!("{COPIES}/{folder}")).collect()
+}
+
+/// Those of them that have a header somewhere below.
+pub(in crate::compile) fn folders_with_headers(project: &Project) -> BTreeSet<&str> {
+    let mut folders = BTreeSet::new();
+    for part in &project.parts {
+        let path = Path::new(&part.path);
+        if is_header(path) {
+            folders.extend(searched_folders(project).filter(|folder| path.starts_with(folder)));
+        }
+    }
+    folders
 }
 
 /// What a file says outside its functions.

@@ -88,7 +88,7 @@ fn built(
             .arg(&copy)
             .arg("-o")
             .arg(dir.path(&format!("{FILE}.gch")));
-        super::c_family::compile_with_headers(dir, &mut command, &copy, header)
+        super::compiler::compile_with_headers(dir, &mut command, &copy, header)
     })
 }
 
