@@ -25,7 +25,9 @@ use crate::files::test_data;
 use crate::judge::export::{self, Problem, Programs};
 use crate::judge::task::Task;
 use crate::puzzles::Bounds;
-use crate::report::check::{for_person, json_line, notes, overview};
+use crate::report::check::{for_person, notes};
+use crate::report::check_json::json_line;
+use crate::report::overview::overview;
 use crate::report::{self, class, junit};
 
 /// Say whether each program is wrong, and why, with its smallest counterexample

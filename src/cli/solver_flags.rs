@@ -262,8 +262,11 @@ impl SolverFlags {
 
     /// The same, built.
     pub(super) fn programs(&self, matches: &ArgMatches, task: &Task) -> Result<Vec<Contestant>> {
-        self.running
-            .programs(&Roster::joined(self.rosters(matches, task, &KnownIds::new())?)?)
+        self.running.programs(&Roster::joined(self.rosters(
+            matches,
+            task,
+            &KnownIds::new(),
+        )?)?)
     }
 }
 

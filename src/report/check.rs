@@ -1,19 +1,17 @@
-//! What `check` found, for a person and as JSON.
+//! What `check` found in one program, for a person.
 
-use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_common::units;
-use pipefuzz_generator::{JUDGE_SIDE, Trait};
-use serde::Serialize;
+use pipefuzz_generator::JUDGE_SIDE;
 
 use super::failure::shown;
-use super::style::{STRONG, indented, paint, painted, table};
+use super::style::{STRONG, indented, paint, painted};
 use super::{warnings, words};
 use crate::campaign::Failure;
 use crate::check::{
-    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, Group, OnStrict, Reruns,
+    Cause, CheckResult, Conclusion, Covered, FLOOR_CPU_TIME, Finding, OnStrict, Reruns,
 };
-use crate::class::{Class, Grade, NOT_ALL_READ};
+use crate::class::NOT_ALL_READ;
 use crate::puzzles::Bounds;
 
 const SKIPPED: &str = "skipped";
@@ -128,57 +126,7 @@ pub(super) fn verdict_name(result: &CheckResult) -> &'static str {
     result.verdict().map_or(SKIPPED, Verdict::name)
 }
 
-/// It names the trigger if the group has one, and else the symptom.
-pub(super) fn group_headline(group: &Group) -> String {
-    let count = units::counted(group.members.len() as u64, "program");
-    let verb = if group.members.len() == 1 {
-        "fails"
-    } else {
-        "fail"
-    };
-    let cause = &group.cause;
-    let how = match cause.mistake {
-        Some(mistake) => format!("{}.", mistake.situation()),
-        None if cause.when.is_empty() => format!("like this: {}", cause.symptom_sentence()),
-        None => format!("when {}.", cause.when_words),
-    };
-    format!("Group {}: {count} {verb} {how}", group.number)
-}
-
-/// A student has passed if the program that counts has.
-pub(super) fn students_passed(class: &Class) -> String {
-    let grades = class.grades();
-    let has_passed = |grade: &&Grade| {
-        grade.total.is_some() && class.result(grade.best).is_some_and(CheckResult::is_ok)
-    };
-    let passed = format!(
-        "{} of {} passed",
-        grades.iter().filter(has_passed).count(),
-        units::counted(grades.len() as u64, "student")
-    );
-    match grades.iter().filter(|grade| grade.total.is_none()).count() {
-        0 => passed,
-        1 => format!("{passed}, and 1 has no grade"),
-        ungraded => format!("{passed}, and {ungraded} have no grade"),
-    }
-}
-
-fn passed(results: &[CheckResult]) -> String {
-    let passed = results.iter().filter(|result| result.is_ok()).count();
-    match results
-        .iter()
-        .filter(|result| result.verdict().is_none())
-        .count()
-    {
-        0 => format!("{passed} of {} passed", results.len()),
-        skipped => format!(
-            "{passed} of {} passed, and {skipped} could not be run",
-            results.len()
-        ),
-    }
-}
-
-fn painted_verdict(result: &CheckResult) -> String {
+pub(super) fn painted_verdict(result: &CheckResult) -> String {
     let caveat = if result.thorough() == Some(false) {
         " (not thorough)"
     } else {
@@ -313,173 +261,10 @@ pub(crate) fn coverage(covered: &Covered, bounds: Bounds) -> String {
     )
 }
 
-pub(crate) fn overview(class: &Class) -> String {
-    let results = &class.results;
-    let mut rows = vec![
-        [
-            "program",
-            "verdict",
-            "cases",
-            "board",
-            "smallest",
-            "fails strict",
-            "group",
-            "traits",
-        ]
-        .map(String::from)
-        .to_vec(),
-    ];
-    for result in results {
-        let mut row = vec![
-            result.name.clone(),
-            painted_verdict(result),
-            units::count(result.cases()),
-        ];
-        row.extend(result.finding().map_or_else(Default::default, |finding| {
-            let puzzle = &finding.failure.puzzle;
-            let strict = if finding.fails_strict() { "yes" } else { "no" };
-            [
-                words::board(puzzle),
-                smallest(finding).into(),
-                strict.into(),
-                result
-                    .group()
-                    .map(|group| group.to_string())
-                    .unwrap_or_default(),
-                puzzle.traits().to_string(),
-            ]
-        }));
-        rows.push(row);
-    }
-    let mut lines = vec![table(&rows, |column| column == 2), String::new()];
-    lines.extend(class.groups.iter().map(group_headline));
-    lines.push(format!("{}.", passed(results)));
-    if class.grades().len() != results.len() {
-        lines.push(format!("{}.", students_passed(class)));
-    }
-    lines.join("\n")
-}
-
 pub(super) fn smallest(finding: &Finding) -> &'static str {
     if finding.is_proved {
         "proved"
     } else {
         "shrunk"
     }
-}
-
-/// The fields are in their promised order, and new ones go last.
-#[derive(Serialize)]
-struct JsonResult<'a> {
-    solver: &'a str,
-    verdict: &'static str,
-    cases: u64,
-    input: Option<String>,
-    expected: Option<String>,
-    got: Option<&'a str>,
-    profile: Option<&'static str>,
-    traits: Option<Vec<&'static str>>,
-    smallest: Option<&'static str>,
-    fails_strict: Option<bool>,
-    deterministic: Option<bool>,
-    hints: Vec<String>,
-    warnings: Vec<JsonWarning<'a>>,
-    fails_when: Option<&'a str>,
-    group: Option<usize>,
-    thorough: Option<bool>,
-    causes: Vec<JsonCause<'a>>,
-    corpus: Vec<JsonTest<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonCause<'a> {
-    symptom: &'static str,
-    when: &'a [String],
-    message: String,
-    share: f64,
-    line: Option<usize>,
-    input: String,
-    expected: String,
-    got: &'a str,
-    group: Option<usize>,
-    file: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct JsonTest<'a> {
-    name: &'a str,
-    verdict: Verdict,
-}
-
-fn json_cause(cause: &Cause) -> JsonCause<'_> {
-    JsonCause {
-        symptom: cause.symptom.into(),
-        when: &cause.when,
-        message: cause.message(),
-        share: (10_000.0 * cause.share.0 as f64 / cause.share.1.max(1) as f64).round() / 10_000.0,
-        line: cause.line,
-        input: cause.example.puzzle.grid().to_string(),
-        expected: cause.example.puzzle.answer().to_string(),
-        got: &cause.example.evidence.got,
-        group: cause.group,
-        file: cause.file.as_deref(),
-    }
-}
-
-#[derive(Serialize)]
-struct JsonWarning<'a> {
-    kind: &'static str,
-    message: &'a str,
-    line: Option<usize>,
-    input: Option<String>,
-    file: Option<&'a str>,
-}
-
-pub(crate) fn json_line(result: &CheckResult) -> Result<String> {
-    let finding = result.finding();
-    let puzzle = finding.map(|finding| &finding.failure.puzzle);
-    let fields = JsonResult {
-        solver: &result.name,
-        verdict: verdict_name(result),
-        cases: result.cases(),
-        input: puzzle.map(|puzzle| puzzle.grid().to_string()),
-        expected: puzzle.map(|puzzle| puzzle.answer().to_string()),
-        got: finding.map(|finding| finding.failure.evidence.got.as_str()),
-        profile: puzzle.map(|puzzle| puzzle.profile().name()),
-        traits: puzzle.map(|puzzle| puzzle.traits().iter().map(Trait::name).collect()),
-        smallest: finding.map(smallest),
-        fails_strict: finding.map(Finding::fails_strict),
-        deterministic: finding.map(|finding| finding.reruns.are_alike()),
-        hints: if result.verdict().is_none() {
-            vec![summary(result)]
-        } else {
-            result.hints.clone()
-        },
-        warnings: result
-            .warnings
-            .iter()
-            .map(|warning| JsonWarning {
-                kind: warning.kind.into(),
-                message: &warning.message,
-                line: warning.line,
-                input: warning.input.clone(),
-                file: warning.file.as_deref(),
-            })
-            .collect(),
-        fails_when: finding.and_then(|finding| finding.fails_when.as_deref()),
-        group: result.group(),
-        thorough: result.thorough(),
-        causes: result.causes().iter().map(json_cause).collect(),
-        corpus: result
-            .corpus
-            .iter()
-            .map(|(name, verdict)| JsonTest {
-                name,
-                verdict: *verdict,
-            })
-            .collect(),
-    };
-    let mut line = Vec::new();
-    pipefuzz_common::json::json_line(&fields, &mut line)?;
-    Ok(String::from_utf8(line)?)
 }

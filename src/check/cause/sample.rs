@@ -17,9 +17,9 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
 use crate::check::hurry::{SHORT_LIMIT, hurried};
 use crate::files::{digest, one_line};
-use crate::puzzles::{Bounds, PerBounds};
 use crate::puzzles::required::required_within;
 use crate::puzzles::variation::vary;
+use crate::puzzles::{Bounds, PerBounds};
 
 /// Every program gets this many puzzles. The number is then doubled, up to its `Allowance`.
 const FEWEST: usize = 165;

@@ -6,7 +6,8 @@ use super::tables::breakable;
 use super::{counterexample, document_with_script, glossary};
 use crate::check::{CheckResult, Group};
 use crate::class::{Class, Filled, Grade, Member};
-use crate::report::check::{self, verdict_name};
+use crate::report::check::verdict_name;
+use crate::report::overview;
 
 /// A submission that has a result, with the name of its folder.
 pub(in crate::report) struct Row<'a> {
@@ -16,7 +17,7 @@ pub(in crate::report) struct Row<'a> {
 }
 
 pub(in crate::report) fn report(class: &Class, rows: &[Row], sheet: Option<&Filled>) -> String {
-    let title = check::students_passed(class);
+    let title = overview::students_passed(class);
     let left = class.members.len() - rows.len();
     let grades = class.grades();
     let others: Vec<&Row> = rows
@@ -91,7 +92,7 @@ fn group_card(class: &Class, group: &Group, rows: &[Row], grades: &[Grade]) -> M
         .iter()
         .filter_map(|&(result, _)| row_of(class.member_at(result)?, rows));
     html! { article.card id={ "group-" (group.number) } {
-        h3 { (check::group_headline(group)) }
+        h3 { (overview::group_headline(group)) }
         @if let Some(advice) = cause.advice() { p { (advice) } } @else if !cause.when.is_empty() { p { (cause.symptom_sentence()) } }
         @if count > 1 { p { (group.failing) " of the " (count) " fail this puzzle:" } }
         @if cause.example.puzzle == group.example {
