@@ -1,5 +1,6 @@
 //! The work of `check`: judging each submission once, and keeping each result as it comes.
 
+mod builds;
 mod gradebook;
 mod grades;
 mod saved;
@@ -29,8 +30,6 @@ use crate::puzzles::Bounds;
 
 /// The start of a hint which says that a file beside the program was not read.
 pub(crate) const NOT_ALL_READ: &str = "Not all was read";
-/// Programs are compiled this many times the number of threads at once, so that the first results come soon.
-const BUILDS_PER_THREAD: usize = 8;
 
 pub(crate) struct Class {
     pub(crate) members: Vec<Member>,
@@ -126,51 +125,43 @@ impl Class {
             ));
         }
 
-        let mut built = HashMap::new();
+        let mut specs = Vec::new();
+        for at in (0..count).filter(|at| !known.contains_key(at)) {
+            specs.push(&self.members[at].submission.spec);
+        }
         let mut outcome = Ok(());
-        for (at, key) in keys.iter().enumerate() {
-            if !known.contains_key(&at) && outcome.is_ok() && built.is_empty() {
-                progress.step("Compiling");
-                let next = (at..count).filter(|at| !known.contains_key(at));
-                match self.build(
-                    next.take(BUILDS_PER_THREAD * rayon::current_num_threads()),
-                    judge.options,
-                ) {
-                    Ok(programs) => built = programs,
-                    Err(error) => outcome = Err(error),
-                }
-            }
-            if outcome.is_ok()
-                && let Some(program) = built.remove(&at)
-            {
-                progress.step(&format!(
-                    "Checking {} ({} of {count})",
-                    program.name(),
-                    at + 1
-                ));
-                match judge.judge(&program) {
-                    Ok(judged) => {
-                        if let Some((store, key)) = store.zip(key.as_ref()) {
-                            outcome = store.save(key, &judged, other_inputs(&program));
+        let mut finished = Vec::new();
+        builds::in_order(&specs, judge.options, |next_program| {
+            for (at, (member, key)) in self.members.iter().zip(&keys).enumerate() {
+                if outcome.is_ok() && !known.contains_key(&at) {
+                    progress.step("Compiling");
+                    outcome = next_program().and_then(|program| {
+                        let name = program.name();
+                        progress.step(&format!("Checking {name} ({} of {count})", at + 1));
+                        let judged = known.entry(at).or_insert(judge.judge(&program)?);
+                        match store.zip(key.as_ref()) {
+                            Some((store, key)) => store.save(key, judged, other_inputs(&program)),
+                            None => Ok(()),
                         }
-                        known.insert(at, judged);
+                    });
+                }
+                let Some((mut result, verdicts)) = known.remove(&at) else {
+                    continue;
+                };
+                if !matches!(result.conclusion, Conclusion::NoProgram(_)) {
+                    for why in &member.submission.student.unread {
+                        result.hints.push(format!("{NOT_ALL_READ}: {why}."));
                     }
-                    Err(error) => outcome = Err(error),
                 }
-            }
-            let Some((mut result, verdicts)) = known.remove(&at) else {
-                continue;
-            };
-
-            let member = &mut self.members[at];
-            if !matches!(result.conclusion, Conclusion::NoProgram(_)) {
-                for why in &member.submission.student.unread {
-                    result.hints.push(format!("{NOT_ALL_READ}: {why}."));
+                if outcome.is_ok() {
+                    outcome = show(&result);
                 }
+                finished.push((at, result, verdicts));
             }
-            outcome = outcome.and_then(|()| show(&result));
-            member.result = Some(self.results.len());
-            member.verdicts = verdicts;
+        })?;
+        for (at, result, verdicts) in finished {
+            self.members[at].result = Some(self.results.len());
+            self.members[at].verdicts = verdicts;
             self.results.push(result);
         }
         if count > 1 {
@@ -212,20 +203,6 @@ impl Class {
             results.insert(at, judged);
         }
         Ok(results)
-    }
-
-    fn build(
-        &self,
-        members: impl Iterator<Item = usize>,
-        options: &BuildOptions,
-    ) -> Result<HashMap<usize, Contestant>> {
-        let (places, specs): (Vec<usize>, Vec<_>) = members
-            .map(|at| (at, &self.members[at].submission.spec))
-            .unzip();
-        Ok(places
-            .into_iter()
-            .zip(submissions::prepare_for_check(&specs, options)?)
-            .collect())
     }
 }
 

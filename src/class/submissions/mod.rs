@@ -184,7 +184,7 @@ impl ProgramSpec {
         })
     }
 
-    fn build(&self, options: &BuildOptions) -> Result<Contestant> {
+    pub(super) fn build(&self, options: &BuildOptions) -> Result<Contestant> {
         Ok(Contestant::from_program(match self {
             ProgramSpec::Solver(solver) => return Ok(Contestant::from_solver(*solver)),
             ProgramSpec::Path(path) => Program::from_file(path, options)?,
@@ -256,34 +256,6 @@ impl Roster {
                 .then_with(|| order(&one.file, &other.file))
         });
     }
-}
-
-/// As [`prepare`]. It also leaves in the cache the builds with sanitizers, which a check would make on one core.
-pub(crate) fn prepare_for_check(
-    specs: &[&ProgramSpec],
-    options: &BuildOptions,
-) -> Result<Vec<Contestant>> {
-    let has_idle_threads = specs.len() < rayon::current_num_threads();
-    let sanitizing = BuildOptions {
-        sanitize: true,
-        ..options.clone()
-    };
-    let build = |spec: &&ProgramSpec| {
-        let has_sanitizers =
-            Language::of(Path::new(&spec.name())).is_some_and(|language| language.has_sanitizers);
-        if has_sanitizers && has_idle_threads && !options.sanitize {
-            return rayon::join(|| spec.build(options), || spec.build(&sanitizing)).0;
-        }
-        let contestant = spec.build(options)?;
-        if let Some(program) = contestant
-            .program()
-            .filter(|program| program.compile_error().is_none())
-        {
-            program.sanitized()?;
-        }
-        Ok(contestant)
-    };
-    specs.par_iter().with_max_len(1).map(build).collect()
 }
 
 /// Builds single programs in parallel, keeping the order. A program that does not compile is returned too.

@@ -49,6 +49,12 @@ impl Meter {
         }
     }
 
+    /// How long to wait for the next sample. Under a very short limit, whole ticks would be most of what a loop costs.
+    #[cfg(unix)]
+    pub(super) fn interval(&self) -> Duration {
+        (self.limits.time / 2).clamp(TICK / 3, TICK)
+    }
+
     /// The limit that is broken by now, if one is.
     pub(super) fn tick(&mut self, sample: Reading, is_flooded: bool) -> Option<End> {
         // A longer wait means that we were not running either.

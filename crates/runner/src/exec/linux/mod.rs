@@ -89,7 +89,8 @@ impl Tracker for Linux {
 
     fn sampler(&self, _: u32, spared: &[u32]) -> Sampler {
         let mut tree = ProcessTree::excluding(spared.iter().copied());
-        Box::new(move || Ok(tree.sample()))
+        let memory_limit = self.launch.limits.memory;
+        Box::new(move || Ok(tree.sample(memory_limit)))
     }
 
     /// It ends even those that left their process group or session.

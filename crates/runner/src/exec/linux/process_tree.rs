@@ -32,7 +32,8 @@ impl ProcessTree {
         self.members().iter().map(|stat| stat.pid).collect()
     }
 
-    pub(super) fn sample(&mut self) -> Reading {
+    /// The memory is exact only where that decides whether it is over `memory_limit`.
+    pub(super) fn sample(&mut self, memory_limit: u64) -> Reading {
         let members = self.members();
         let has_busy_thread = |process: &Stat| {
             let tasks = format!("/proc/{}/task", process.pid);
@@ -43,7 +44,7 @@ impl ProcessTree {
         let ticks: u64 = members.iter().map(|stat| stat.ticks).sum();
         Reading {
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-            memory: memory(&members),
+            memory: memory(&members, memory_limit),
             is_busy: members
                 .iter()
                 .any(|process| process.is_busy || has_busy_thread(process)),
@@ -74,7 +75,7 @@ impl ProcessTree {
 }
 
 /// Forked processes share pages, so several are summed by their proportional sizes, which take longer to read.
-fn memory(members: &[Stat]) -> u64 {
+fn memory(members: &[Stat], limit: u64) -> u64 {
     let proportional = |process: &Stat| {
         let sizes = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.pid)).ok()?;
         sizes
@@ -85,13 +86,13 @@ fn memory(members: &[Stat]) -> u64 {
             .parse::<u64>()
             .ok()
     };
-    let largest = members.iter().map(|stat| stat.pages).max().unwrap_or(0)
-        * rustix::param::page_size() as u64;
-    if members.len() < 2 {
-        largest
-    } else {
-        largest.max(1024 * members.iter().filter_map(proportional).sum::<u64>())
+    let resident = |process: &Stat| process.pages * rustix::param::page_size() as u64;
+    let sum = members.iter().map(resident).sum();
+    if members.len() < 2 || sum <= limit {
+        return sum;
     }
+    let largest = members.iter().map(resident).max().unwrap_or(0);
+    largest.max(1024 * members.iter().filter_map(proportional).sum::<u64>())
 }
 
 fn numbered(folder: &str) -> impl Iterator<Item = u32> + use<> {

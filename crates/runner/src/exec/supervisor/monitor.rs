@@ -7,7 +7,7 @@ use pipefuzz_common::interrupt::Interrupted;
 
 use super::protocol::Reply;
 use crate::exec::End;
-use crate::exec::meter::{Meter, TICK};
+use crate::exec::meter::Meter;
 use crate::exec::scratch::Scratch;
 use crate::exec::unix::{self, Event, Sampler};
 
@@ -19,7 +19,7 @@ pub(super) fn wait(
     scratch: &Scratch,
 ) -> Result<Option<End>> {
     loop {
-        match unix::wait_for(done, TICK)? {
+        match unix::wait_for(done, meter.interval())? {
             Event::Ready => return Ok(None),
             Event::InputClosed => bail!(Interrupted),
             Event::Tick => super::send(&Reply::Working)?,

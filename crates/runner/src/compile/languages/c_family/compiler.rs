@@ -28,7 +28,7 @@ impl Compiler<'_> {
     /// Also writes our headers. `bits/stdc++.h` is found only if the compiler has none of that name.
     pub(super) fn write_source(&self, dir: &BuildDir, text: &str) -> BuildResult<PathBuf> {
         if self.source.whole_text().contains("bits/stdc++.h") {
-            dir.write("bits/stdc++.h", ALL_HEADERS)?;
+            dir.write("stand-ins/bits/stdc++.h", ALL_HEADERS)?;
         }
         dir.write("old_c.h", OLD_C)?;
         Ok(dir.argument(&dir.write_source(self.source, self.file, text)?))
@@ -47,7 +47,7 @@ impl Compiler<'_> {
         command
             .args(DEFINES)
             .arg("-idirafter")
-            .arg(dir.argument("."));
+            .arg(dir.argument("stand-ins"));
         if self.file.ends_with(".c") && self.file != JUDGES_C {
             command.arg("-include").arg(dir.argument("old_c.h"));
         }
