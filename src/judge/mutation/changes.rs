@@ -1,12 +1,14 @@
 //! The small changes that can be made to a source, found in its syntax tree.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
 use pipefuzz_common::escape::visible;
-use pipefuzz_runner::compile::Language;
 use tree_sitter::{Node, Parser, Tree};
+
+use super::names::Names;
+use super::syntax::{Grammar, field, parent_kind};
 
 const SYMBOLS: &str = ".MZ|-+1234";
 /// Two names that differ only by one of these pairs are taken for a row and a column.
@@ -21,39 +23,6 @@ const AXES: [(&str, &str); 9] = [
     ("n", "m"),
     ("h", "w"),
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Grammar {
-    C,
-    Cpp,
-    Python,
-    Java,
-}
-
-impl Grammar {
-    pub(super) fn parser(self) -> Result<Parser> {
-        let mut parser = Parser::new();
-        parser.set_language(&match self {
-            Grammar::C => tree_sitter_c::LANGUAGE.into(),
-            Grammar::Cpp => tree_sitter_cpp::LANGUAGE.into(),
-            Grammar::Python => tree_sitter_python::LANGUAGE.into(),
-            Grammar::Java => tree_sitter_java::LANGUAGE.into(),
-        })?;
-        Ok(parser)
-    }
-
-    pub(super) fn of(language: &Language) -> Option<Grammar> {
-        let all = [
-            ("c", Grammar::C),
-            ("cpp", Grammar::Cpp),
-            ("py", Grammar::Python),
-            ("java", Grammar::Java),
-        ];
-        all.into_iter()
-            .find(|(extension, _)| language.extensions[0] == *extension)
-            .map(|(_, grammar)| grammar)
-    }
-}
 
 /// What holds a change, and so how one build can switch it on at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,19 +160,6 @@ fn is_left_alone(node: Node) -> bool {
         .contains(&node.kind())
 }
 
-fn parent_kind(node: Node) -> &'static str {
-    node.parent().map_or("", |parent| parent.kind())
-}
-
-/// The name that its parent has for it.
-fn field(node: Node) -> Option<&'static str> {
-    let parent = node.parent()?;
-    let index = parent
-        .children(&mut parent.walk())
-        .position(|child| child == node)?;
-    parent.field_name_for_child(index as u32)
-}
-
 fn other_operators(operator: &str) -> &'static [&'static str] {
     match operator {
         "<" => &["<=", ">"],
@@ -235,28 +191,9 @@ fn other_operators(operator: &str) -> &'static [&'static str] {
 struct Finder<'a> {
     text: &'a str,
     grammar: Grammar,
-    names: HashSet<&'a str>,
-    /// The types that each name is declared with, anywhere in the source.
-    types: HashMap<&'a str, HashSet<String>>,
+    names: Names<'a>,
     /// The macros that take arguments.
     macros: HashSet<&'a str>,
-}
-
-/// The type that a name gets here, if it is being declared.
-fn declared_type(name: Node, text: &str) -> Option<String> {
-    let mut inner = name;
-    let mut shape = String::new();
-    while matches!(field(inner), Some("declarator" | "name")) {
-        inner = inner.parent()?;
-        if let Some(base) = inner.child_by_field_name("type") {
-            return Some(shape + &text[base.byte_range()]);
-        }
-        shape += ["array", "pointer", "function"]
-            .into_iter()
-            .find(|kind| inner.kind().starts_with(kind))
-            .unwrap_or("");
-    }
-    None
 }
 
 impl<'a> Finder<'a> {
@@ -264,19 +201,11 @@ impl<'a> Finder<'a> {
         let mut finder = Finder {
             text,
             grammar,
-            names: HashSet::new(),
-            types: HashMap::new(),
+            names: Names::new(text, nodes),
             macros: HashSet::new(),
         };
         for &node in nodes {
-            if node.kind() == "identifier" {
-                finder.names.insert(&text[node.byte_range()]);
-                finder
-                    .types
-                    .entry(&text[node.byte_range()])
-                    .or_default()
-                    .extend(declared_type(node, text));
-            } else if node.kind() == "preproc_function_def" {
+            if node.kind() == "preproc_function_def" {
                 finder.macros.extend(
                     node.child_by_field_name("name")
                         .map(|name| &text[name.byte_range()]),
@@ -291,8 +220,7 @@ impl<'a> Finder<'a> {
     fn differs_in_a_schema(&self, node: Node, after: &str) -> bool {
         let types = [self.text(node), after]
             .into_iter()
-            .filter_map(|name| self.types.get(name))
-            .flatten();
+            .flat_map(|name| self.names.types_of(name));
         let calls_macro = |outer: Node| {
             outer
                 .child_by_field_name("function")
@@ -416,7 +344,7 @@ impl<'a> Finder<'a> {
             "char_literal" | "character_literal" | "string_literal" | "string" => {
                 other_symbols(text)
             }
-            "identifier" if is_read(node) => self.other_axes(text),
+            "identifier" if is_read(node) => self.other_axes(node),
             _ => Vec::new(),
         }
     }
@@ -459,7 +387,9 @@ impl<'a> Finder<'a> {
             .collect()
     }
 
-    fn other_axes(&self, name: &str) -> Vec<String> {
+    /// GCC reports an unknown name only once in a function, so it could not sort many of them out of a schema.
+    fn other_axes(&self, node: Node) -> Vec<String> {
+        let name = self.text(node);
         let pairs = AXES
             .into_iter()
             .flat_map(|(one, other)| [(one, other), (other, one)]);
@@ -468,7 +398,7 @@ impl<'a> Finder<'a> {
                 .map(move |(at, _)| [&name[..at], other, &name[at + one.len()..]].concat())
         });
         swapped
-            .filter(|other| self.names.contains(other.as_str()))
+            .filter(|other| self.names.is_known_at(other, node.start_byte()))
             .take(1)
             .collect()
     }
@@ -582,6 +512,16 @@ mod tests {
             found
                 .iter()
                 .all(|mutant| mutant.contains("# 1 < 2") && !mutant.contains("a <="))
+        );
+    }
+
+    #[test]
+    fn a_name_is_swapped_only_for_one_that_is_known_there() {
+        let text = "void f() { for (int i;;) { g(i); for (int j;;) h(i); k(i); } }";
+        let found = mutants(text, Grammar::Cpp).concat();
+        assert_eq!(
+            ["g(j)", "h(j)", "k(j)"].map(|call| found.contains(call)),
+            [false, true, false]
         );
     }
 

@@ -2,15 +2,17 @@
 
 mod changes;
 mod mutant_set;
+mod names;
 mod programs;
 mod schema;
+mod syntax;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use changes::{Change, Grammar};
+use changes::Change;
 pub use mutant_set::MutantSet;
 use pipefuzz_common::escape::visible_path;
 use pipefuzz_common::interrupt::Cleanup;
@@ -21,6 +23,7 @@ use pipefuzz_runner::compile::{BuildOptions, Language, Source};
 use pipefuzz_runner::program::Program;
 use programs::Builder;
 use rayon::prelude::*;
+use syntax::Grammar;
 use tempfile::TempDir;
 
 use crate::campaign::{Contestant, Failure};

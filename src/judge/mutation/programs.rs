@@ -7,8 +7,9 @@ use pipefuzz_runner::compile::{BuildOptions, Language, Source};
 use pipefuzz_runner::program::Program;
 use rayon::prelude::*;
 
-use super::changes::{Change, Grammar, Site};
+use super::changes::{Change, Site};
 use super::schema::{Schema, VARIABLE};
+use super::syntax::Grammar;
 
 /// A compiler may hide some errors behind others, so a schema gets this many tries.
 const SCHEMA_TRIES: usize = 5;

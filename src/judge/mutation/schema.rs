@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::changes::{Change, Grammar, Site};
+use super::changes::{Change, Site};
+use super::syntax::Grammar;
 
 pub(super) const VARIABLE: &str = "PIPEFUZZ_MUTANT";
 
