@@ -152,14 +152,8 @@ impl Chooser {
         let given = small_puzzles(given);
         let most_passing = self.wrong.len() * (100 - percent as usize) / 100;
         let mut passing = passing_all(&self.wrong, &given);
-        let failed_mutants = |puzzle: &Puzzle| {
-            let input = Input::new(puzzle);
-            (0..passing.len())
-                .filter(|&at| input.fails(passing[at]))
-                .collect()
-        };
         let mut added = Vec::new();
-        for puzzle in cover(&self.witnesses, failed_mutants) {
+        for puzzle in cover(&self.witnesses, |puzzle| failed_mutants(&passing, puzzle)) {
             if passing.len() <= most_passing {
                 break;
             }
@@ -214,6 +208,14 @@ fn of_right_solvers(mut mutants: Vec<Mutant>, puzzles: &[Puzzle]) -> Vec<Mutant>
     let inputs: Vec<Input> = puzzles.par_iter().map(Input::new).collect();
     mutants.retain(|&mutant| inputs.iter().all(|input| input.passes_original_of(mutant)));
     mutants
+}
+
+/// The positions of the mutants that fail it.
+fn failed_mutants(mutants: &[Mutant], puzzle: &Puzzle) -> Vec<usize> {
+    let input = Input::new(puzzle);
+    (0..mutants.len())
+        .filter(|&at| input.fails(mutants[at]))
+        .collect()
 }
 
 fn passing_all(mutants: &[Mutant], puzzles: &[Puzzle]) -> Vec<Mutant> {

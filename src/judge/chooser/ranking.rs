@@ -40,16 +40,13 @@ fn ranked_puzzles(search: &Search) -> Vec<Puzzle> {
     };
     let missing = Vec::from_iter(&features_of(&shortlist) - &features_of(&puzzles));
     puzzles.extend(cover(&shortlist, |puzzle| {
-        let input = Input::new(puzzle);
         let mut goals: Vec<usize> = features(&View::new(puzzle))
             .iter()
             .filter_map(|feature| missing.binary_search(feature).ok())
             .collect();
-        goals.extend(
-            (0..passing.len())
-                .filter(|&at| input.fails(passing[at]))
-                .map(|at| missing.len() + at),
-        );
+        for at in failed_mutants(&passing, puzzle) {
+            goals.push(missing.len() + at);
+        }
         goals
     }));
     puzzles
@@ -67,12 +64,7 @@ fn strengthened(puzzles: Vec<Puzzle>, wrong: Vec<Mutant>) -> Vec<Puzzle> {
     for kept in (0..DEFAULT_LENGTH).rev() {
         let (first, rest) = puzzles.split_at(kept);
         let passing = passing_all(&wrong, first);
-        let mut moved = cover(rest, |puzzle| {
-            let input = Input::new(puzzle);
-            (0..passing.len())
-                .filter(|&at| input.fails(passing[at]))
-                .collect()
-        });
+        let mut moved = cover(rest, |puzzle| failed_mutants(&passing, puzzle));
         moved.truncate(DEFAULT_LENGTH - kept);
         let mut stronger = [first, &moved].concat();
         stronger.extend(

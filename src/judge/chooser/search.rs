@@ -10,7 +10,6 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use pipefuzz_common::interrupt;
-use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{CaseRng, Puzzle};
 use pipefuzz_mutants::{Input, Mutant};
 use rayon::prelude::*;
@@ -19,11 +18,11 @@ use super::goals::{Candidate, Score, Target};
 use super::mirror::{IMAGES, mirrored};
 use super::mutants::WrongMutants;
 use super::pairs::Pairs;
-use super::pool;
+use super::{fails, pool};
 use crate::puzzles::properties::situation::{Situation, far_steps, situations};
 use crate::puzzles::variation;
 use crate::puzzles::{Bounds, Effort};
-use crate::solvers::{self, Builtin, run_solver};
+use crate::solvers::{self, Builtin};
 
 /// The situations of the whole pool at once would take more memory than all else.
 const PUZZLES_AT_ONCE: usize = 1024;
@@ -255,7 +254,7 @@ impl Search {
             goals.extend(self.situations.get(&situation));
         }
         for (solver, goal) in &self.faulty {
-            if run_solver(solver, puzzle).verdict != Verdict::Ok {
+            if fails(solver, puzzle) {
                 goals.push(*goal);
             }
         }

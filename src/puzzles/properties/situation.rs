@@ -20,8 +20,25 @@ pub(crate) enum Situation {
     Passes(Side, Side),
     /// The block at both pipe ends that meet at the gap.
     BothEnds(Block),
-    /// The block on that side of the gap opens onto it, and whether the answer is `+`.
-    End(Side, Block, bool),
+    /// The block on that side of a `+` gap.
+    EndAtCrossing(Side, Block),
+    /// The block on that side of any other gap ends the pipe from M, or the one from Z.
+    End {
+        from_m: bool,
+        side: Side,
+        block: Block,
+    },
+    /// The same, with the answer.
+    EndAndAnswer {
+        from_m: bool,
+        side: Side,
+        block: Block,
+        answer: Block,
+    },
+    /// The block on that side of the gap does not open onto it.
+    ClosedBlock(Side, Block),
+    /// The gap is on that edge, and the gas from M comes to it with that heading.
+    AtEdge(Side, Side),
     /// How many neighbors of a `+` gap the gas has passed when it gets there, from M or from Z.
     NeighborsPassed {
         from_m: bool,
@@ -98,6 +115,7 @@ impl Situation {
             }
             // Each needs a board of the largest size to itself, and the last lines stand for them.
             Situation::Feature(Feature::OnLargest(..)) => (1, 1),
+            Situation::Feature(Feature::CityPipe(..)) => (30, 1),
             Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
             Situation::Answer(block) => (150, if block == Block::Cross { 6 } else { 3 }),
             Situation::FarEnd { .. } => (400, 1),
@@ -129,12 +147,13 @@ impl Situation {
             | Situation::NeighborsOnEnds(_) => (15, 1),
             Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
             // Nearly every program has a table or a ladder with one entry for each of these.
-            Situation::End(_, _, false) => (120, 1),
-            Situation::AroundAnswer(..) => (15, 1),
+            Situation::End { .. } | Situation::ClosedBlock(..) => (120, 1),
+            Situation::AtEdge(..) => (30, 1),
+            Situation::EndAndAnswer { .. } | Situation::AroundAnswer(..) => (15, 1),
             Situation::Lopsided => (8, 40),
-            Situation::End(..) | Situation::ClosedNeighbor(..) | Situation::BesideCity { .. } => {
-                (8, 1)
-            }
+            Situation::EndAtCrossing(..)
+            | Situation::ClosedNeighbor(..)
+            | Situation::BesideCity { .. } => (8, 1),
         }
     }
 }
@@ -182,12 +201,28 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     for (side, place) in Side::ALL.into_iter().zip(neighbors) {
         found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
         match cell(place) {
+            Some(Cell::Block(block)) if is_plus => {
+                found.push(Situation::EndAtCrossing(side, block))
+            }
             Some(Cell::Block(block)) if answer.block.opens(side) => {
-                found.push(Situation::End(side, block, is_plus))
+                let from_m = place == route[first - 1];
+                found.push(Situation::End {
+                    from_m,
+                    side,
+                    block,
+                });
+                found.push(Situation::EndAndAnswer {
+                    from_m,
+                    side,
+                    block,
+                    answer: answer.block,
+                });
             }
-            Some(Cell::Block(_)) => {
-                found.push(Situation::ClosedNeighbor(side, before.contains(&place)))
+            Some(Cell::Block(block)) => {
+                found.push(Situation::ClosedBlock(side, block));
+                found.push(Situation::ClosedNeighbor(side, before.contains(&place)));
             }
+            None => found.push(Situation::AtEdge(side, view.heading())),
             Some(city @ (Cell::M | Cell::Z)) if !answer.block.opens(side) => {
                 let is_m = city == Cell::M;
                 let (passed, rest) = if is_m {
