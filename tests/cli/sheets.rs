@@ -163,6 +163,19 @@ fn a_sheet_that_a_spreadsheet_saved_keeps_every_other_byte() {
 }
 
 #[test]
+fn a_sheet_whose_columns_were_moved_is_read_by_its_headers() {
+    let sheet = "Pipes [Total Pts: 20 Score] |2,Username,First Name,Last Name\n,s_1,Ann,Lee\n7,s_3,Cy,Park\n";
+    let workspace = hand_in(&["Pipes_s_1_attempt_2026-03-02-14-05-11_a.sh"]);
+    fill(&workspace, sheet, "")
+        .exits(0)
+        .says("handed in nothing: Cy Park (s_3).");
+    assert_eq!(
+        workspace.read("out/gradebook.csv"),
+        sheet.replace(",s_1", "20,s_1")
+    );
+}
+
+#[test]
 fn a_sheet_that_does_not_fit_is_refused_before_any_program_runs() {
     let workspace = hand_in(&["leeann_7_88340_a.sh"]);
     for (sheet, flags, words) in [
@@ -174,6 +187,11 @@ fn a_sheet_that_does_not_fit_is_refused_before_any_program_runs() {
             &CANVAS.replace("12.50", "0"),
             "--column 77",
             "how many points Pipes has",
+        ),
+        (
+            &CANVAS.replace("12.50", "#REF!"),
+            "--column 77",
+            "Pipes has: `#REF!`",
         ),
         (CANVAS, "--column 77", "none of those who handed in"),
         (MOODLE, "", "the submissions are from Canvas"),

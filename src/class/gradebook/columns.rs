@@ -12,6 +12,8 @@ pub(super) struct Columns {
     pub(super) system: System,
     pub(super) header: usize,
     pub(super) id: usize,
+    /// The parts of a student's name, in the order in which they are read.
+    pub(super) name: Vec<usize>,
     pub(super) assignments: Vec<Assignment>,
 }
 
@@ -80,9 +82,12 @@ fn canvas(table: &Table, header: usize) -> Option<Columns> {
         };
         if !own_id.is_empty() && last_digits(own_id) == own_id && column != id {
             let rows = (header + 1..table.rows.len()).filter(|&row| table.text(row, id).is_empty());
-            let points = rows
-                .map(|row| table.text(row, column))
-                .find(|text| text.starts_with(|symbol: char| symbol.is_ascii_digit()));
+            let mut cells = rows.map(|row| table.text(row, column));
+            // If no cell is a number, the error shows the last that has any text.
+            let unclear = cells.clone().rfind(|text| !text.is_empty());
+            let points = cells
+                .find(|text| text.starts_with(|symbol: char| symbol.is_ascii_digit()))
+                .or(unclear);
             assignments.push(Assignment {
                 column,
                 title: title.trim().into(),
@@ -94,6 +99,7 @@ fn canvas(table: &Table, header: usize) -> Option<Columns> {
         system: System::Canvas,
         header,
         id,
+        name: vec![headed(table, header, "Student").unwrap_or(0)],
         assignments,
     })
 }
@@ -124,7 +130,7 @@ fn blackboard(table: &Table, header: usize) -> Option<Columns> {
             points: points.into(),
         })
     };
-    let assignments: Vec<Assignment> = (1..table.rows[header].len())
+    let assignments: Vec<Assignment> = (0..table.rows[header].len())
         .filter_map(assignment)
         .collect();
     let id = headed(table, header, "Username").unwrap_or(2);
@@ -132,6 +138,10 @@ fn blackboard(table: &Table, header: usize) -> Option<Columns> {
         system: System::Blackboard,
         header,
         id,
+        name: vec![
+            headed(table, header, "FirstName").unwrap_or(1),
+            headed(table, header, "LastName").unwrap_or(0),
+        ],
         assignments,
     })
 }
@@ -176,6 +186,7 @@ fn moodle(table: &Table, header: usize) -> Option<Columns> {
         system: System::Moodle,
         header,
         id,
+        name: vec![headed(table, header, "FullName").unwrap_or(id + 1)],
         assignments: vec![assignment],
     })
 }

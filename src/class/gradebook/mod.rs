@@ -213,12 +213,12 @@ impl Gradebook {
             let named = having(name);
             let team: Vec<usize> = named
                 .iter()
-                .filter(|(_, column)| *column > self.columns.id + 1)
+                .filter(|(_, column)| *column > self.columns.name[0])
                 .map(|&(row, _)| row)
                 .collect();
             let is_student = named
                 .iter()
-                .any(|(row, column)| by_id.contains(row) && *column == self.columns.id + 1);
+                .any(|(row, column)| by_id.contains(row) && *column == self.columns.name[0]);
             return if team.is_empty() || is_student {
                 by_id
             } else {
@@ -240,13 +240,9 @@ impl Gradebook {
 
     fn student_in(&self, row: usize) -> String {
         let id = self.table.text(row, self.columns.id);
-        let name = match self.columns.system {
-            System::Moodle => self.table.text(row, self.columns.id + 1).into(),
-            System::Blackboard => {
-                format!("{} {}", self.table.text(row, 1), self.table.text(row, 0))
-            }
-            _ => self.table.text(row, 0).into(),
-        };
+        let parts = self.columns.name.iter();
+        let parts: Vec<&str> = parts.map(|&column| self.table.text(row, column)).collect();
+        let name = parts.join(" ");
         shown(&format!("{name} ({id})"))
     }
 
