@@ -26,10 +26,7 @@ impl Estimate {
     pub(super) fn median(values: &[f64]) -> f64 {
         let mut sorted = values.to_vec();
         sorted.sort_by(f64::total_cmp);
-        match sorted.len() {
-            0 => 0.0,
-            count => sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
-        }
+        middle(&sorted)
     }
 
     /// The bounds are values of the sample, so they assume nothing about the noise. There must be some value.
@@ -41,7 +38,7 @@ impl Estimate {
         // Taking off the start can leave less than nothing.
         Estimate {
             low: sorted[outside].max(0.0),
-            median: Estimate::median(&sorted).max(0.0),
+            median: middle(&sorted).max(0.0),
             high: sorted[sorted.len() - 1 - outside].max(0.0),
         }
     }
@@ -57,6 +54,13 @@ impl Estimate {
             median: self.median / other.median,
             high: self.high / other.low,
         }
+    }
+}
+
+fn middle(sorted: &[f64]) -> f64 {
+    match sorted.len() {
+        0 => 0.0,
+        count => sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
     }
 }
 

@@ -139,6 +139,10 @@ pub(crate) fn run(
     let mut entrants = Vec::new();
     for contestant in contestants {
         progress.step(&format!("Checking the answers of {}", contestant.name()));
+        if let Some(program) = contestant.program().filter(|program| program.is_native()) {
+            // An executable pays for each page that it touches first. In place, the same code would not.
+            program.stop_running_in_place();
+        }
         let mut entrant = Entrant::new(contestant, plan);
         entrant.attempt(Entrant::run_required)?;
         entrants.push(entrant);

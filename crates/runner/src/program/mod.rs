@@ -263,6 +263,14 @@ impl Program {
         }
     }
 
+    /// From now on its host gives each case a new start, such as a fork.
+    pub fn stop_running_in_place(&self) {
+        if let Some(runner) = self.runner() {
+            let mut state = runner.warm_state();
+            state.way = state.way.max(exec::Way::Fresh);
+        }
+    }
+
     /// Whether some cases passed warm alone, in a way that has since been found to differ from a spawn.
     pub fn passes_are_in_doubt(&self) -> bool {
         self.runner()
