@@ -50,6 +50,14 @@ fn a_read_outside_a_large_block_or_the_heap_faults_warm_too() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_read_before_the_first_global_finds_nothing_of_the_hosts() {
+    let text = "#include <cstdio>\nint seen[64];\nint main() { int n; scanf(\"%*d %d\", &n); int *volatile cells = seen;
+        bool is_seen = cells[-1] || cells[-2]; puts(n == 9 && !is_seen ? \"0 0 -\" : \"1 3 -\"); }";
+    fails_only_case_30("a.cpp", text, "wrong-answer");
+}
+
+#[test]
 #[ignore = "needs a JDK"]
 fn a_class_is_initialized_at_its_first_use() {
     let text = "public class Main { static int n; static class Seen { static int[] cells = new int[n == 9 ? 1 : 2]; }

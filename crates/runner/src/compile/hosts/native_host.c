@@ -14,7 +14,10 @@
 #ifdef __linux__
 #include <sys/syscall.h>
 #define CALL(name, ...) syscall(SYS_##name, __VA_ARGS__)
+/* A constant of ours must not lie among the program's, where a read past one of its tables would find it. */
+#define APART __attribute__((section(".pipefuzz")))
 #else
+#define APART
 #define CALL(name, ...) name(__VA_ARGS__)
 #endif
 
@@ -62,7 +65,8 @@ static void serve_in_place(void) { _exit(1); }
 
 /* 101 is the earliest priority open to programs, so this comes before initializers that read input. */
 __attribute__((constructor(101))) static void pipefuzz_serve(void) {
-    if (getenv("PIPEFUZZ_REUSE")) {
+    static const char reuse[] APART = "PIPEFUZZ_REUSE";
+    if (getenv(reuse)) {
         serve_in_place();
     } else {
         serve_by_forking();

@@ -30,7 +30,7 @@ struct region {
 };
 
 /* It lies outside the memory that is put back. */
-static struct host {
+struct host {
     void *start[5];
     struct region regions[3];
     struct {
@@ -46,7 +46,11 @@ static struct host {
     char inputs[BATCH_BYTES], *next_input, *inputs_end;
     unsigned char is_resident[LARGEST_DATA / PAGE];
     char signal_stack[64 << 10];
-} *host;
+    struct sigaction action;
+};
+
+/* A variable of ours would lie just before the program's first, where an index of -1 finds it. So the address is fixed. */
+#define host ((struct host *)0x200000000000)
 
 extern char __data_start[], _edata[], _end[];
 extern void start_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
@@ -69,8 +73,8 @@ static void copy_page(char *to, const char *from) {
 
 static char *page_of(const void *address) { return (char *)((uintptr_t)address & -(uintptr_t)PAGE); }
 
-static void *allocate(size_t size) {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static void *allocate(void *near, size_t size) {
+    void *memory = mmap(near, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) _exit(1);
     return memory;
 }
@@ -176,8 +180,8 @@ static void add_region(int index, const void *first, const void *last) {
     region->start = page_of(first);
     region->pages = (page_of(last) - region->start) / PAGE + 1;
     if (region->pages > LARGEST_DATA / PAGE) _exit(1);
-    region->copy = allocate(region->pages * PAGE);
-    region->is_listed = allocate(region->pages);
+    region->copy = allocate(NULL, region->pages * PAGE);
+    region->is_listed = allocate(NULL, region->pages);
 }
 
 __attribute__((noinline)) static uintptr_t grow_stack(void) {
@@ -222,16 +226,16 @@ static void install_filter(void) {
 }
 
 static void catch_signals(void) {
-    static const int endings[] = {SIGSYS, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    static const int endings[] APART = {SIGSYS, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     stack_t stack = {host->signal_stack, 0, sizeof host->signal_stack};
-    static struct sigaction action;
+    struct sigaction *action = &host->action;
     /* No handler returns, so none may leave its signal blocked. */
-    action.sa_flags = SA_ONSTACK | SA_NODEFER;
-    action.sa_handler = take_snapshot;
-    if (sigaltstack(&stack, NULL) != 0 || sigaction(SIGUSR2, &action, NULL) != 0) _exit(1);
-    action.sa_flags |= SA_SIGINFO;
-    action.sa_sigaction = end_case;
-    for (size_t index = 0; index < sizeof endings / sizeof *endings; index++) sigaction(endings[index], &action, NULL);
+    action->sa_flags = SA_ONSTACK | SA_NODEFER;
+    action->sa_handler = take_snapshot;
+    if (sigaltstack(&stack, NULL) != 0 || sigaction(SIGUSR2, action, NULL) != 0) _exit(1);
+    action->sa_flags |= SA_SIGINFO;
+    action->sa_sigaction = end_case;
+    for (size_t index = 0; index < sizeof endings / sizeof *endings; index++) sigaction(endings[index], action, NULL);
 }
 
 /* Returns once for each case. */
@@ -242,7 +246,7 @@ static void serve_in_place(void) {
         start_iostreams(&token);
         leave_iostreams(&token);
     }
-    host = allocate(sizeof *host);
+    if (allocate(host, sizeof *host) != host) _exit(1);
     find_regions();
     catch_signals();
     install_filter();

@@ -41,8 +41,9 @@ pub(super) fn host(compiler: &Tool, options: &BuildOptions) -> BuildResult<Optio
         dir.write("native_reuse.h", include_str!("../hosts/native_reuse.h"))?;
         let copy = dir.write("host.c", include_str!("../hosts/native_host.c"))?;
         let mut command = compiler.command();
+        // Vector code would put constants of ours among the program's.
         command
-            .args(["-O2", "-w", "-fPIC", "-x", "c", "-c"])
+            .args(["-O2", "-fno-tree-vectorize", "-w", "-fPIC", "-x", "c", "-c"])
             .arg(&copy)
             .arg("-o")
             .arg(dir.path("host.o"));
