@@ -227,6 +227,15 @@ impl Explainer<'_> {
             }
             parts.extend(triggered);
         }
+        // The rare symptoms may share a trigger, though none of them has enough failures for one of its own.
+        let earlier = || parts.iter().flat_map(|part| &part.trigger);
+        let mut rest = left_by(earlier(), failed);
+        for part in &parts {
+            rest = rest.without(&part.failed);
+        }
+        if 100 * rest.count() > failed.count() {
+            parts.extend(self.by_trigger(&rest, &left_by(earlier(), &self.sample.run)));
+        }
         parts
     }
 

@@ -10,7 +10,7 @@ use super::*;
 use crate::campaign::Contestant;
 use crate::puzzles::Bounds;
 use crate::puzzles::properties::View;
-use crate::puzzles::properties::terms::{MEASURES, holds, properties};
+use crate::puzzles::properties::terms::{MEASURES, holds, trigger_terms};
 use crate::solvers::{run_solver, wrong_on};
 use pipefuzz_common::outcome::Verdict;
 
@@ -264,6 +264,41 @@ fn two_bugs_are_two_causes_each_with_its_own_puzzle() {
 }
 
 #[test]
+fn a_rare_third_bug_gets_a_trigger_too() {
+    let explanation = answering(|puzzle| {
+        let view = View::new(puzzle);
+        let answer = puzzle.answer().to_string();
+        if holds("gap-on-up-edge", &view) {
+            String::new()
+        } else if holds("pipe-left-of-m", &view) {
+            "0 0 -".into()
+        } else if holds("z-left-of-gap", &view) {
+            answer.replace('|', "+")
+        } else {
+            answer
+        }
+    });
+    let third = &explanation.causes[2];
+    assert!(third.symptom == Symptom::NeedlessPlus);
+    assert_eq!(third.when, ["gap-beside-z", "answer-is-vertical"]);
+}
+
+#[test]
+fn a_bug_in_one_kind_of_block_has_that_block_as_its_trigger() {
+    let explanation = answering(|puzzle| {
+        if holds("has-2", &View::new(puzzle)) {
+            String::new()
+        } else {
+            puzzle.answer().to_string()
+        }
+    });
+    assert_eq!(
+        explanation.causes[0].trigger_sentence(),
+        "It fails only when the input has a 2, on every such puzzle."
+    );
+}
+
+#[test]
 fn failures_that_share_nothing_get_their_share_and_no_trigger() {
     let all = answering(|_| String::new());
     assert_eq!(
@@ -320,7 +355,7 @@ fn the_docs_list_every_symptom_and_every_term() {
             .collect::<Vec<_>>()
             .join("-")
     };
-    let terms = properties().into_iter().map(|term| general(term.id));
+    let terms = trigger_terms().into_iter().map(|term| general(term.id));
     let measures = MEASURES
         .iter()
         .map(|measure| format!("{}-at-least-N", measure.id));

@@ -5,7 +5,7 @@
 use pipefuzz_generator::Puzzle;
 
 use crate::puzzles::properties::View;
-use crate::puzzles::properties::terms::{MEASURES, Term, properties};
+use crate::puzzles::properties::terms::{MEASURES, Term, trigger_terms};
 
 /// Together, the triggers must hold for this share of the failures that they were not learnt from.
 const PERCENT_COVERED: usize = 99;
@@ -134,7 +134,7 @@ impl Table {
         };
         Table {
             length: puzzles.len(),
-            properties: properties().into_iter().map(with_bits).collect(),
+            properties: trigger_terms().into_iter().map(with_bits).collect(),
             measures: MEASURES
                 .iter()
                 .map(|measure| views.iter().map(measure.of).collect())

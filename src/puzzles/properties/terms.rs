@@ -30,6 +30,7 @@ impl Term {
     }
 }
 
+const BLOCK_NAMES: [&str; 7] = ["vertical", "horizontal", "plus", "1", "2", "3", "4"];
 const USUAL: &str = "answer-is-plus cities-touch gap-beside-city gap-beside-m gap-beside-z gap-feeds-city block-beside-city";
 
 /// A number of a puzzle, and the words for it being at least some value, with `{}` for the value.
@@ -182,7 +183,7 @@ impl View<'_> {
 
 /// Whether the term with this id holds. One that this release does not know never does.
 pub(crate) fn holds(id: &str, view: &View) -> bool {
-    static ALL: LazyLock<Vec<Term>> = LazyLock::new(properties);
+    static ALL: LazyLock<Vec<Term>> = LazyLock::new(trigger_terms);
     if let Some((name, least)) = id.rsplit_once("-at-least-") {
         let measure = MEASURES.iter().find(|measure| measure.id == name);
         return measure
@@ -190,6 +191,22 @@ pub(crate) fn holds(id: &str, view: &View) -> bool {
             .is_some_and(|(measure, least)| (measure.of)(view) >= least);
     }
     ALL.iter().any(|term| term.id == id && (term.holds)(view))
+}
+
+/// The properties, and which blocks the input has. Nearly every large board has them all, so those choose no tests.
+pub(crate) fn trigger_terms() -> Vec<Term> {
+    let mut all = properties();
+    for (block, name) in Block::ALL.into_iter().zip(BLOCK_NAMES) {
+        if block != Block::Cross {
+            all.push(Term {
+                id: format!("has-{name}"),
+                words: format!("the input has a {block}"),
+                is_usual: false,
+                holds: Arc::new(move |view| view.passes(block, &view.route)),
+            });
+        }
+    }
+    all
 }
 
 /// The simpler ones come first, since the first that fits best is taken.
@@ -214,9 +231,7 @@ pub(crate) fn properties() -> Vec<Term> {
             });
         }
     };
-    let blocks = Block::ALL
-        .into_iter()
-        .zip(["vertical", "horizontal", "plus", "1", "2", "3", "4"]);
+    let blocks = Block::ALL.into_iter().zip(BLOCK_NAMES);
     let cities = [(Cell::M, 'm', 'M'), (Cell::Z, 'z', 'Z')];
     for (block, name) in blocks.clone() {
         add(
