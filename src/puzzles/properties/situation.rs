@@ -8,12 +8,16 @@ use super::view::{View, beside, side_toward};
 use crate::puzzles::Bounds;
 use crate::puzzles::longest::longest;
 
+const SMALL_CROSSING_CELLS: usize = 25;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Situation {
     Feature(Feature),
     Answer(Block),
     /// The answer, and what is on one side of the gap. `None` is the edge.
     AroundAnswer(Block, Side, Option<Cell>),
+    /// The answer is `+`, on a board that a person takes in at a glance.
+    SmallCrossing,
     /// The board is not square and the gap is well off its diagonal, so a row taken for a column is seldom harmless.
     Lopsided,
     /// The headings of the two passes through a `+` gap.
@@ -34,6 +38,19 @@ pub(crate) enum Situation {
         side: Side,
         block: Block,
         answer: Block,
+    },
+    /// As `End`, where the two pipes touch nowhere. A search that spreads over all blocks then meets only this end.
+    LoneEnd {
+        from_m: bool,
+        side: Side,
+        block: Block,
+    },
+    /// The block on that side of M or Z is its pipe, and a scan by rows meets it after the gap, or before.
+    CityPipeInScan {
+        is_m: bool,
+        side: Side,
+        block: Block,
+        is_later: bool,
     },
     /// The block on that side of the gap does not open onto it.
     ClosedBlock(Side, Block),
@@ -104,6 +121,11 @@ pub(crate) enum Situation {
     LastLine {
         is_row: bool,
     },
+    /// The same, with the heading of the gas. That decides which wrong blocks lead past the end of an array.
+    AlongLastLine {
+        is_row: bool,
+        heading: Side,
+    },
 }
 
 impl Situation {
@@ -118,7 +140,10 @@ impl Situation {
             Situation::Feature(Feature::CityPipe(..)) => (30, 1),
             Situation::Feature(feature) => (feature.weight().div_ceil(4), 1),
             Situation::Answer(block) => (150, if block == Block::Cross { 6 } else { 3 }),
-            Situation::FarEnd { .. } => (400, 1),
+            Situation::SmallCrossing | Situation::FarEnd { .. } => (400, 1),
+            Situation::LoneEnd { from_m, .. } => (if from_m { 120 } else { 30 }, 1),
+            Situation::CityPipeInScan { is_m, .. } => (if is_m { 40 } else { 20 }, 1),
+            Situation::AlongLastLine { .. } => (80, 1),
             // Most published programs try each block and check too little, and these are the only puzzles that show some.
             Situation::LastCorner {
                 from_m,
@@ -166,6 +191,20 @@ pub(crate) fn far_steps(bounds: Bounds) -> usize {
         .map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2)
 }
 
+/// Whether a cell of one stretch shares a side with a cell of the other.
+fn touch(one: &[Place], other: &[Place]) -> bool {
+    let mut other = other.to_vec();
+    other.sort_unstable();
+    for &place in one {
+        for side in Side::ALL {
+            if other.binary_search(&beside(place, side)).is_ok() {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 /// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
 pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
     let grid = puzzle.grid();
@@ -198,6 +237,23 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
     ) {
         found.push(Situation::BothEnds(block));
     }
+    if is_plus && puzzle.cells() <= SMALL_CROSSING_CELLS {
+        found.push(Situation::SmallCrossing);
+    }
+    for (is_m, city, pipe) in [
+        (true, route[0], route[1]),
+        (false, route[route.len() - 1], route[route.len() - 2]),
+    ] {
+        if let Some(Cell::Block(block)) = cell(pipe) {
+            found.push(Situation::CityPipeInScan {
+                is_m,
+                side: side_toward(city, pipe),
+                block,
+                is_later: pipe > gap,
+            });
+        }
+    }
+    let are_apart = !is_plus && !touch(before, after);
     for (side, place) in Side::ALL.into_iter().zip(neighbors) {
         found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
         match cell(place) {
@@ -211,6 +267,13 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                     side,
                     block,
                 });
+                if are_apart {
+                    found.push(Situation::LoneEnd {
+                        from_m,
+                        side,
+                        block,
+                    });
+                }
                 found.push(Situation::EndAndAnswer {
                     from_m,
                     side,
@@ -345,12 +408,15 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
             .filter(|(_, part)| part.len() > far_steps)
             .map(|(from_m, _)| Situation::FarEnd { from_m }),
     );
-    found.extend(
-        [(true, answer.row), (false, answer.col)]
-            .into_iter()
-            .filter(|&(_, line)| line == max_side)
-            .map(|(is_row, _)| Situation::LastLine { is_row }),
-    );
+    for (is_row, line) in [(true, answer.row), (false, answer.col)] {
+        if line == max_side {
+            found.push(Situation::LastLine { is_row });
+            found.push(Situation::AlongLastLine {
+                is_row,
+                heading: view.heading(),
+            });
+        }
+    }
     found.sort();
     found.dedup();
     found
