@@ -159,7 +159,7 @@ fn a_request_that_nothing_can_meet_says_why_and_prints_nothing() {
 fn a_split_has_its_shares_the_same_mix_and_no_plan_in_two_parts() {
     let workspace = Workspace::new();
     workspace
-        .run("generate --cases 20000 --split 8:1:1 --out set")
+        .run("generate --seed 1 --cases 20000 --split 8:1:1 --out set")
         .exits(0);
     let parts = ["train", "validation", "test"];
     let lines = parts.map(|part| {
