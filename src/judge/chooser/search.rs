@@ -300,6 +300,12 @@ impl Search {
             for target in &mut targets[self.pairs.targets().len()..] {
                 target.weight *= LARGE_SET_FACTOR;
             }
+        } else {
+            for (situation, &goal) in &self.situations {
+                if situation.needs_large_set() {
+                    targets[goal].weight = 0;
+                }
+            }
         }
         let mut score = Score::new(&targets);
         let measured: Vec<Candidate> = given

@@ -22,6 +22,14 @@ pub(crate) enum Situation {
     Lopsided,
     /// The headings of the two passes through a `+` gap.
     Passes(Side, Side),
+    /// The gas comes to the gap with this heading, and nothing but the two ends of the pipe lies beside it.
+    BareGap(Side, Block),
+    /// The answer, where the gap's row is past the number of columns, or the other way round. A row that is held to the
+    /// bound of the columns is then off the board.
+    PastOtherSide {
+        answer: Block,
+        is_row: bool,
+    },
     /// The block at both pipe ends that meet at the gap.
     BothEnds(Block),
     /// The block on that side of a `+` gap.
@@ -129,6 +137,21 @@ pub(crate) enum Situation {
 }
 
 impl Situation {
+    /// Whether it stands for one branch of a ladder. A few tests cannot reach all of those, and lose more by trying.
+    pub(crate) fn needs_large_set(self) -> bool {
+        matches!(
+            self,
+            Situation::Passes(..)
+                | Situation::BareGap(..)
+                | Situation::PastOtherSide { .. }
+                | Situation::LoneEnd { .. }
+                | Situation::CityPipeInScan { .. }
+                | Situation::AlongLastLine { .. }
+                | Situation::AroundAnswer(_, _, None)
+                | Situation::SmallCrossing
+        )
+    }
+
     /// What it is worth, where one mutant is worth 12, and in how many tests.
     pub(crate) fn worth(self) -> (u64, u32) {
         match self {
@@ -167,12 +190,14 @@ impl Situation {
                 ..
             } => (60, 1),
             Situation::CitySide { .. } | Situation::OtherWayIn { .. } => (30, 1),
-            Situation::Passes(..)
-            | Situation::NeighborsPassed { .. }
-            | Situation::NeighborsOnEnds(_) => (15, 1),
+            // A ladder on the headings has a branch for each of these.
+            Situation::Passes(..) => (300, 1),
+            Situation::BareGap(..) | Situation::PastOtherSide { .. } => (150, 1),
+            Situation::NeighborsPassed { .. } | Situation::NeighborsOnEnds(_) => (15, 1),
             Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
             // Nearly every program has a table or a ladder with one entry for each of these.
             Situation::End { .. } | Situation::ClosedBlock(..) => (120, 1),
+            Situation::AroundAnswer(_, _, None) => (100, 1),
             Situation::AtEdge(..) => (30, 1),
             Situation::EndAndAnswer { .. } | Situation::AroundAnswer(..) => (15, 1),
             Situation::Lopsided => (8, 40),
@@ -250,6 +275,18 @@ pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> 
                 side: side_toward(city, pipe),
                 block,
                 is_later: pipe > gap,
+            });
+        }
+    }
+    let is_taken = |&&place: &&Place| cell(place).is_some_and(|cell| cell != Cell::Empty);
+    if neighbors.iter().filter(is_taken).count() == 2 {
+        found.push(Situation::BareGap(view.heading(), answer.block));
+    }
+    for (is_row, line, bound) in [(true, gap.0, grid.cols()), (false, gap.1, grid.rows())] {
+        if line > bound + 1 {
+            found.push(Situation::PastOtherSide {
+                answer: answer.block,
+                is_row,
             });
         }
     }
