@@ -33,7 +33,7 @@ pub(in crate::report) fn report(class: &Class, rows: &[Row], sheet: Option<&Fill
             @if !class.groups.is_empty() { " Below are " a href="#groups" { "the commonest mistakes" } "." }
         }
         div.scroll { table #students .sortable {
-            thead { tr { @for heading in ["student", "points", "verdict", "mistakes", "note"] { th .text[heading == "note"] { button { (heading) } } } } }
+            thead { tr { @for heading in ["student", "points", "verdict", "group", "note"] { th .text[heading == "note"] { button { (heading) } } } } }
             tbody { @for grade in &grades { (student(class, grade, rows)) } }
         } }
         @if !class.groups.is_empty() {
@@ -79,7 +79,7 @@ fn student(class: &Class, grade: &Grade, rows: &[Row]) -> Markup {
         th scope="row" { @if let Some(row) = row { (link(row, grade.name)) } @else { (breakable(grade.name)) } }
         td data-label="points" { @if let Some(total) = grade.total { (total) } @else { "none" } }
         td .good[is_ok] .bad[!is_ok] data-label="verdict" { (result.map_or("", verdict_name)) }
-        td data-label="mistakes" { @for group in groups { a.tap href={ "#group-" (group) } { (group) } " " } }
+        td data-label="group" { @for group in groups { a.tap href={ "#group-" (group) } { (group) } " " } }
         td.text.why data-label="note" { @if grade.best.submission.student.is_late == Some(true) { "Late. " } (grade.notes.join(" ")) }
     } }
 }
