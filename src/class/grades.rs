@@ -160,7 +160,7 @@ impl Class {
                 format!("{} {}{only_some_judges}", cause.symptom_sentence(), cause.trigger_sentence())
             }
             _ if total > 0 && has_odd_layout => "Its answer is not on one line, which DMOJ would reject.".into(),
-            _ if result.thorough() == Some(false) => "It was too slow to be checked thoroughly.".into(),
+            _ if result.thorough() == Some(false) => "It is slow, so the check was not thorough.".into(),
             _ => return None,
         })
     }

@@ -366,11 +366,11 @@ fn release_a_zip_of_thirty_gives_thirty_rows_and_the_groups_that_were_planted() 
             .push(row["solver"].split(['/', ' ']).nth(1).unwrap());
     }
     let expected = [
-        ("above", 3),
-        ("corners", 4),
         ("plus", 7),
-        ("swap", 2),
+        ("corners", 4),
+        ("above", 3),
         ("zero", 3),
+        ("swap", 2),
         ("typo", 1),
         ("right", 7),
         ("none", 3),
