@@ -19,7 +19,7 @@ use super::mirror::{IMAGES, mirrored};
 use super::mutants::WrongMutants;
 use super::pairs::Pairs;
 use super::{fails, pool};
-use crate::puzzles::properties::situation::{Situation, far_steps, situations};
+use crate::puzzles::properties::{Situation, far_steps, situations};
 use crate::puzzles::variation;
 use crate::puzzles::{Bounds, Effort};
 use crate::solvers::{self, Builtin};

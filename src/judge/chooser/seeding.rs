@@ -5,7 +5,7 @@ use pipefuzz_mutants::{Input, Mutant};
 use rayon::prelude::*;
 
 use super::pairs::Pairs;
-use crate::puzzles::properties::situation::{far_steps, situations};
+use crate::puzzles::properties::{far_steps, situations};
 use crate::puzzles::variation::vary;
 use crate::puzzles::{Bounds, Effort};
 

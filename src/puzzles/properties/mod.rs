@@ -5,10 +5,13 @@
 
 mod feature;
 mod features_of;
-pub(crate) mod situation;
+mod situation;
+mod situations_of;
 pub(crate) mod terms;
 mod view;
 
 pub(crate) use feature::Feature;
 pub(crate) use features_of::features;
+pub(crate) use situation::Situation;
+pub(crate) use situations_of::{far_steps, situations};
 pub(crate) use view::{View, beside, side_toward};
