@@ -356,6 +356,7 @@ impl VisitMut for Mutator {
                     count_steps(body);
                 }
             }
+            Expr::Closure(_) => self.scoped(|this| visit_mut::visit_expr_mut(this, expr)),
             _ => visit_mut::visit_expr_mut(self, expr),
         }
         if let Some(mutated) = self.mutated(expr) {

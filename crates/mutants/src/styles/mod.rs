@@ -16,10 +16,13 @@ mod local_fit;
 mod marked_traces;
 mod mask_board;
 mod padded_masks;
+mod previous_cell;
 mod restart;
 mod scan_blocks;
 mod spreading_search;
+mod trial_ladder;
 mod two_traces;
+mod unrolled_search;
 mod visiting_search;
 mod whole_check;
 
@@ -36,10 +39,13 @@ pub(super) const ALL: &[super::runtime::Solve] = &[
     marked_traces::solve,
     mask_board::solve,
     padded_masks::solve,
+    previous_cell::solve,
     restart::solve,
     scan_blocks::solve,
     spreading_search::solve,
+    trial_ladder::solve,
     two_traces::solve,
+    unrolled_search::solve,
     visiting_search::solve,
     whole_check::solve,
 ];
