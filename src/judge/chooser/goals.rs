@@ -11,6 +11,50 @@ const SCALE: u64 = 1 << 16;
 const REPEAT_DIVISOR: u64 = 3;
 /// A test loses this many parts in 1024 of its worth for each cell along its side, since a person reads a failed test.
 const SIZE_COST: u64 = 4;
+/// The gain for a weight of 1, before the cost of size.
+pub(super) const UNIT: u64 = SCALE * 1024;
+const MOST_IN_A_SMALL_SET: usize = 20;
+
+/// The pairs of terms catch the commonest real bugs, so they weigh most in a small set. A large one has room for more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SetSize {
+    Small,
+    Large,
+}
+
+/// What the other goals weigh beside the pairs.
+pub(super) struct Weights {
+    /// A factor for a situation's own worth.
+    pub(super) situation: u64,
+    /// A factor for the weight of a class of mutants.
+    pub(super) mutant: u64,
+    pub(super) faulty_solver: u64,
+}
+
+impl SetSize {
+    pub(super) fn of(tests: usize) -> SetSize {
+        if tests <= MOST_IN_A_SMALL_SET {
+            SetSize::Small
+        } else {
+            SetSize::Large
+        }
+    }
+
+    pub(super) fn weights(self) -> Weights {
+        match self {
+            SetSize::Small => Weights {
+                situation: 9,
+                mutant: 2,
+                faulty_solver: 1600,
+            },
+            SetSize::Large => Weights {
+                situation: 12,
+                mutant: 32,
+                faulty_solver: 12_800,
+            },
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Target {
@@ -43,18 +87,14 @@ impl<'a> Score<'a> {
         }
     }
 
-    pub(super) fn times(&self, goal: usize) -> u32 {
-        self.times[goal]
-    }
-
-    pub(super) fn add(&mut self, test: &Candidate) {
-        for &goal in &test.goals {
+    pub(super) fn add(&mut self, goals: &[usize]) {
+        for &goal in goals {
             self.set_times(goal, self.times[goal] + 1);
         }
     }
 
-    pub(super) fn remove(&mut self, test: &Candidate) {
-        for &goal in &test.goals {
+    pub(super) fn remove(&mut self, goals: &[usize]) {
+        for &goal in goals {
             self.set_times(goal, self.times[goal] - 1);
         }
     }
@@ -72,21 +112,21 @@ impl<'a> Score<'a> {
         worth * 1024_u64.saturating_sub(SIZE_COST * side).max(1)
     }
 
-    /// The candidates in the order in which they add most to this score.
-    pub(super) fn best_first(
-        self,
-        pool: &'a [&'a Candidate],
-    ) -> impl Iterator<Item = &'a Candidate> {
+    /// Up to `count` of the candidates, in the order in which they add most to this score.
+    pub(super) fn best_first(self, pool: &'a [Candidate], count: usize) -> Vec<Puzzle> {
         let sizes = pool
             .iter()
             .map(|test| (test.puzzle.cells(), test.puzzle.steps()));
-        best_first(sizes, PoolGains { score: self, pool }).map(|index| pool[index])
+        best_first(sizes, PoolGains { score: self, pool })
+            .take(count)
+            .map(|index| pool[index].puzzle.clone())
+            .collect()
     }
 }
 
 struct PoolGains<'a> {
     score: Score<'a>,
-    pool: &'a [&'a Candidate],
+    pool: &'a [Candidate],
 }
 
 impl Gains for PoolGains<'_> {
@@ -96,6 +136,6 @@ impl Gains for PoolGains<'_> {
     }
 
     fn add(&mut self, candidate: usize) {
-        self.score.add(self.pool[candidate]);
+        self.score.add(&self.pool[candidate].goals);
     }
 }

@@ -3,6 +3,8 @@
 //! For the task's own bounds the search is the same for every user, so its results are stored. Other bounds, and more
 //! tests than are stored, take a shorter search of their own.
 
+mod anneal;
+mod coverage;
 mod goals;
 mod mirror;
 mod mutants;
@@ -78,13 +80,7 @@ impl Chooser {
         }
         let mut known = ranked(self.bounds.profile).to_vec();
         known.retain(|puzzle| self.bounds.admits(puzzle));
-        let search = Search::new(
-            self.seed,
-            self.bounds,
-            &known,
-            Depth::WHILE_WAITING,
-            self.effort,
-        )?;
+        let search = Search::new(self.seed, self.bounds, &known, self.effort)?;
         Ok(self.search.get_or_init(|| search))
     }
 
@@ -117,10 +113,12 @@ impl Chooser {
         }
         if chosen.len() < count {
             let so_far = [&given[..], &chosen].concat();
-            chosen.extend(
-                self.search()?
-                    .choose(&so_far, count - chosen.len(), is_allowed)?,
-            );
+            chosen.extend(self.search()?.choose(
+                &so_far,
+                count - chosen.len(),
+                Depth::WHILE_WAITING,
+                is_allowed,
+            )?);
         }
         Ok(self.tests(chosen))
     }

@@ -24,17 +24,13 @@ pub(super) struct MutantClass {
 }
 
 impl MutantClass {
-    /// A class is worth more by the root of its size, and one mutant is worth 12.
     pub(super) fn weight(&self) -> u64 {
-        // Each place has many wrong entries, and a person makes at most one of them.
-        let squared = |mutant: &Mutant| {
-            if mutant.kind() == SlipKind::WrongEntry {
-                16
-            } else {
-                144
-            }
+        // Each place has about three wrong entries, and a person makes at most one of them.
+        let weight = |mutant: &Mutant| match mutant.kind() {
+            SlipKind::WrongEntry => 1,
+            _ => 3,
         };
-        self.members.iter().map(squared).sum::<u64>().isqrt()
+        self.members.iter().map(weight).sum()
     }
 }
 

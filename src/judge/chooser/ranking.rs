@@ -10,22 +10,32 @@ use pipefuzz_generator::Profile;
 use super::*;
 use crate::files::one_line;
 
-const DEPTH: Depth = Depth {
-    mirrors: 3,
-    changes: 16_000,
-    rounds: 4,
+/// Each start of the list that has one of these lengths is as good a set as a search of that depth can make it.
+const STAGES: [(usize, Depth); 4] = [
+    (10, SHORT),
+    (20, SHORT),
+    (DEFAULT_LENGTH, LONG),
+    (64, SHORT),
+];
+const SHORT: Depth = Depth {
+    mirrors: 0,
+    changes: 12_000,
+    rounds: 8,
 };
-/// Each start of the list that has one of these lengths is as good a set as the search can make it.
-const LENGTHS: [usize; 4] = [10, 20, DEFAULT_LENGTH, 64];
+const LONG: Depth = Depth {
+    mirrors: mirror::IMAGES - 1,
+    changes: 220_000,
+    rounds: 16,
+};
 const DEFAULT_LENGTH: usize = 50;
 const DIGITS_IN_A_LINE: usize = 100;
 
 fn ranked_puzzles(search: &Search) -> Vec<Puzzle> {
     let mut puzzles = Vec::new();
-    for length in LENGTHS {
+    for (length, depth) in STAGES {
         puzzles.extend(
             search
-                .choose(&puzzles, length - puzzles.len(), &|_| true)
+                .choose(&puzzles, length - puzzles.len(), depth, &|_| true)
                 .unwrap(),
         );
     }
@@ -102,7 +112,7 @@ fn digits(search: &Search, puzzles: &[Puzzle]) -> String {
 
 fn make_again(profile: Profile) {
     crate::solvers::silence_solver_panics();
-    let search = Search::new(0, Bounds::of(profile), &[], DEPTH, Effort::FULL).unwrap();
+    let search = Search::new(0, Bounds::of(profile), &[], Effort::FULL).unwrap();
     let puzzles = ranked_puzzles(&search);
     let digits = digits(&search, &puzzles);
     let puzzles = strengthened(puzzles, stored::marked_in(&digits));

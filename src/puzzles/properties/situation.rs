@@ -16,14 +16,6 @@ pub(crate) enum Situation {
     Lopsided,
     /// The headings of the two passes through a `+` gap.
     Passes(Side, Side),
-    /// The gas comes to the gap with this heading, and nothing but the two ends of the pipe lies beside it.
-    BareGap(Side, Block),
-    /// The answer, where the gap's row is past the number of columns, or the other way round. A row that is held to the
-    /// bound of the columns is then off the board.
-    PastOtherSide {
-        answer: Block,
-        is_row: bool,
-    },
     /// The block at both pipe ends that meet at the gap.
     BothEnds(Block),
     /// The block on that side of a `+` gap.
@@ -119,6 +111,9 @@ pub(crate) enum Situation {
     FarEnd {
         from_m: bool,
     },
+    /// A search that spreads from M over all blocks meets that edge long before the gap. If it lacks a check of that
+    /// bound, it has the time to run far off its array.
+    LongSpread(Side),
     /// A board that has the most rows, or the most columns, and the gap in the last of them.
     LastLine {
         is_row: bool,
@@ -136,8 +131,7 @@ impl Situation {
         matches!(
             self,
             Situation::Passes(..)
-                | Situation::BareGap(..)
-                | Situation::PastOtherSide { .. }
+                | Situation::LongSpread(_)
                 | Situation::LoneEnd { .. }
                 | Situation::CityPipeInScan { .. }
                 | Situation::AlongLastLine { .. }
@@ -146,7 +140,7 @@ impl Situation {
         )
     }
 
-    /// What it is worth, where one mutant is worth 12, and in how many tests.
+    /// What it is worth beside the other situations, and in how many tests.
     pub(crate) fn worth(self) -> (u64, u32) {
         match self {
             Situation::Feature(feature @ (Feature::Extreme(_) | Feature::Traits(_))) => {
@@ -175,7 +169,9 @@ impl Situation {
                 }
             }
             Situation::LastLine { .. } => (150, 1),
-            Situation::NeighborsPassed { count: 4, .. } | Situation::NeighborsOnEnds(4) => (100, 1),
+            // In these a wrong block leaves no cell unvisited, which is all that many programs check.
+            Situation::NeighborsOnEnds(4) | Situation::LastBesideCity { is_m: true } => (600, 1),
+            Situation::NeighborsPassed { count: 4, .. } => (100, 1),
             Situation::LastBesideCity { .. }
             | Situation::BothEnds(_)
             | Situation::CrossingNearBorder(_) => (60, 1),
@@ -183,10 +179,12 @@ impl Situation {
                 is_straight_on: true,
                 ..
             } => (60, 1),
-            Situation::CitySide { .. } | Situation::OtherWayIn { .. } => (30, 1),
+            // Once the gap is filled, a program that leaves a city by the first block beside it goes wrong on some sides.
+            Situation::CitySide { is_m, .. } => (if is_m { 200 } else { 60 }, 1),
+            Situation::OtherWayIn { .. } => (30, 1),
             // A ladder on the headings has a branch for each of these.
             Situation::Passes(..) => (300, 1),
-            Situation::BareGap(..) | Situation::PastOtherSide { .. } => (150, 1),
+            Situation::LongSpread(_) => (200, 1),
             Situation::NeighborsPassed { .. } | Situation::NeighborsOnEnds(_) => (15, 1),
             Situation::Thin(..) | Situation::ThinCity { .. } | Situation::Diagonal(..) => (8, 1),
             // Nearly every program has a table or a ladder with one entry for each of these.

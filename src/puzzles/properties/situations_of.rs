@@ -1,5 +1,7 @@
 //! Finding the situations of a puzzle.
 
+use std::collections::VecDeque;
+
 use pipefuzz_generator::{Block, Cell, Place, Puzzle, Side, Trait};
 
 use super::features_of::features;
@@ -9,6 +11,8 @@ use crate::puzzles::Bounds;
 use crate::puzzles::longest::longest;
 
 const SMALL_CROSSING_CELLS: usize = 25;
+/// A spread is long if it goes on for this many steps after it has met an edge.
+const LONG_SPREAD: usize = 50;
 
 /// A route within a hundredth of the longest that we can build counts as one of the longest.
 pub(crate) fn far_steps(bounds: Bounds) -> usize {
@@ -16,6 +20,42 @@ pub(crate) fn far_steps(bounds: Bounds) -> usize {
     built
         .first()
         .map_or(usize::MAX, |puzzle| puzzle.steps() * 99 / 100 - 2)
+}
+
+/// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
+pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
+    let view = View::new(puzzle);
+    let route = &view.route;
+    let departure = route
+        .iter()
+        .rposition(|&place| place == view.gap)
+        .unwrap_or(1);
+    let mut finder = Finder {
+        view: &view,
+        answer: puzzle.answer().block,
+        departure,
+        from_m: &route[..view.arrival],
+        from_z: route[departure + 1..].iter().rev().copied().collect(),
+        found: features(&view)
+            .into_iter()
+            .map(Situation::Feature)
+            .collect(),
+    };
+    finder.pipe_ends();
+    finder.city_pipes();
+    finder.sides_of_gap();
+    match finder.answer {
+        Block::Cross => finder.crossing(),
+        block if block > Block::Cross => finder.corner(),
+        _ => {}
+    }
+    finder.thin_board();
+    finder.place_on_board(max_side, far_steps);
+    finder.long_spread();
+    let mut found = finder.found;
+    found.sort();
+    found.dedup();
+    found
 }
 
 /// Whether a cell of one stretch shares a side with a cell of the other.
@@ -32,231 +72,274 @@ fn touch(one: &[Place], other: &[Place]) -> bool {
     false
 }
 
-/// The situations of a puzzle, each once. A far end is over `far_steps` from its city.
-pub(crate) fn situations(puzzle: &Puzzle, max_side: usize, far_steps: usize) -> Vec<Situation> {
-    let grid = puzzle.grid();
-    let answer = puzzle.answer();
-    let view = View::new(puzzle);
-    let View {
-        ref route,
-        gap,
-        arrival: first,
-        ..
-    } = view;
-    let is_plus = answer.block == Block::Cross;
-    let cell = |place: Place| view.cell(place);
-    let last = route.iter().rposition(|&place| place == gap).unwrap_or(1);
-    let before = &route[..first];
-    let after = &route[last + 1..];
-    let neighbors = Side::ALL.map(|side| beside(gap, side));
+struct Finder<'a> {
+    view: &'a View<'a>,
+    answer: Block,
+    /// The step at which the gas is in the gap for the last time.
+    departure: usize,
+    /// The stretch from each city up to the gap, without the gap.
+    from_m: &'a [Place],
+    from_z: Vec<Place>,
+    found: Vec<Situation>,
+}
 
-    let mut found: Vec<Situation> = features(&view)
-        .into_iter()
-        .map(Situation::Feature)
-        .collect();
-    found.extend([
-        Situation::Answer(answer.block),
-        Situation::Diagonal(answer.block, answer.row.cmp(&answer.col)),
-    ]);
-    if let (Some(Cell::Block(block)), true) = (
-        cell(route[first - 1]),
-        cell(route[first - 1]) == cell(route[last + 1]),
-    ) {
-        found.push(Situation::BothEnds(block));
+impl Finder<'_> {
+    /// The stretch from one city, and then the one from the other.
+    fn stretches(&self, is_m: bool) -> (&[Place], &[Place]) {
+        if is_m {
+            (self.from_m, &self.from_z)
+        } else {
+            (&self.from_z, self.from_m)
+        }
     }
-    if is_plus && puzzle.cells() <= SMALL_CROSSING_CELLS {
-        found.push(Situation::SmallCrossing);
+
+    /// The cell from which the gas of that city comes to the gap.
+    fn end_of(&self, is_m: bool) -> Place {
+        let (own, _) = self.stretches(is_m);
+        own[own.len() - 1]
     }
-    for (is_m, city, pipe) in [
-        (true, route[0], route[1]),
-        (false, route[route.len() - 1], route[route.len() - 2]),
-    ] {
-        if let Some(Cell::Block(block)) = cell(pipe) {
-            found.push(Situation::CityPipeInScan {
-                is_m,
-                side: side_toward(city, pipe),
+
+    /// Whether the gas of that city has passed every block of the other stretch when it comes to the gap.
+    fn leaves_nothing(&self, is_m: bool) -> bool {
+        let (own, other) = self.stretches(is_m);
+        other[1..].iter().all(|place| own.contains(place))
+    }
+
+    fn pipe_ends(&mut self) {
+        let view = self.view;
+        let answer = self.answer;
+        if let Some(Cell::Block(block)) = view.cell(self.end_of(true))
+            && view.cell(self.end_of(false)) == Some(Cell::Block(block))
+        {
+            self.found.push(Situation::BothEnds(block));
+        }
+        if answer == Block::Cross {
+            return;
+        }
+        let are_apart = !touch(self.from_m, &self.from_z);
+        for from_m in [true, false] {
+            let side = side_toward(view.gap, self.end_of(from_m));
+            let Some(Cell::Block(block)) = view.beside_gap(side) else {
+                continue;
+            };
+            self.found.push(Situation::End {
+                from_m,
+                side,
                 block,
-                is_later: pipe > gap,
             });
-        }
-    }
-    let is_taken = |&&place: &&Place| cell(place).is_some_and(|cell| cell != Cell::Empty);
-    if neighbors.iter().filter(is_taken).count() == 2 {
-        found.push(Situation::BareGap(view.heading(), answer.block));
-    }
-    for (is_row, line, bound) in [(true, gap.0, grid.cols()), (false, gap.1, grid.rows())] {
-        if line > bound + 1 {
-            found.push(Situation::PastOtherSide {
-                answer: answer.block,
-                is_row,
+            self.found.push(Situation::EndAndAnswer {
+                from_m,
+                side,
+                block,
+                answer,
             });
-        }
-    }
-    let are_apart = !is_plus && !touch(before, after);
-    for (side, place) in Side::ALL.into_iter().zip(neighbors) {
-        found.push(Situation::AroundAnswer(answer.block, side, cell(place)));
-        match cell(place) {
-            Some(Cell::Block(block)) if is_plus => {
-                found.push(Situation::EndAtCrossing(side, block))
-            }
-            Some(Cell::Block(block)) if answer.block.opens(side) => {
-                let from_m = place == route[first - 1];
-                found.push(Situation::End {
+            if are_apart {
+                self.found.push(Situation::LoneEnd {
                     from_m,
                     side,
                     block,
                 });
-                if are_apart {
-                    found.push(Situation::LoneEnd {
-                        from_m,
-                        side,
-                        block,
-                    });
-                }
-                found.push(Situation::EndAndAnswer {
-                    from_m,
-                    side,
+            }
+        }
+    }
+
+    fn city_pipes(&mut self) {
+        for is_m in [true, false] {
+            if let [city, pipe, ..] = *self.stretches(is_m).0
+                && let Some(Cell::Block(block)) = self.view.cell(pipe)
+            {
+                self.found.push(Situation::CityPipeInScan {
+                    is_m,
+                    side: side_toward(city, pipe),
                     block,
-                    answer: answer.block,
+                    is_later: pipe > self.view.gap,
                 });
             }
-            Some(Cell::Block(block)) => {
-                found.push(Situation::ClosedBlock(side, block));
-                found.push(Situation::ClosedNeighbor(side, before.contains(&place)));
+        }
+    }
+
+    fn sides_of_gap(&mut self) {
+        self.found.push(Situation::Answer(self.answer));
+        for side in Side::ALL {
+            let cell = self.view.beside_gap(side);
+            self.found
+                .push(Situation::AroundAnswer(self.answer, side, cell));
+            if self.answer.opens(side) {
+                continue;
             }
-            None => found.push(Situation::AtEdge(side, view.heading())),
-            Some(city @ (Cell::M | Cell::Z)) if !answer.block.opens(side) => {
-                let is_m = city == Cell::M;
-                let (passed, rest) = if is_m {
-                    (before, &after[..after.len() - 1])
-                } else {
-                    (after, &before[1..])
-                };
-                let is_last = rest.iter().all(|place| passed.contains(place));
-                found.extend([
-                    Situation::BesideCity {
-                        is_m,
-                        side,
-                        answer: answer.block,
-                        is_last,
-                    },
-                    Situation::CitySide { is_m, side },
-                ]);
-                if is_last {
-                    found.push(Situation::LastBesideCity { is_m });
+            match cell {
+                None => self
+                    .found
+                    .push(Situation::AtEdge(side, self.view.heading())),
+                Some(Cell::Block(block)) => {
+                    let is_passed = self.from_m.contains(&beside(self.view.gap, side));
+                    self.found.push(Situation::ClosedBlock(side, block));
+                    self.found.push(Situation::ClosedNeighbor(side, is_passed));
                 }
-                let around = Side::ALL.map(|next| cell(beside(place, next)));
-                let empty = around
-                    .iter()
-                    .filter(|&&other| other == Some(Cell::Empty))
-                    .count();
-                if empty > 1 && puzzle.traits().contains(Trait::CitiesTouch) {
-                    found.push(Situation::TwoEmptyCells { is_m, side });
+                Some(Cell::Empty) => self.empty_beside_gap(side),
+                Some(city) => self.city_beside_gap(side, city == Cell::M),
+            }
+        }
+    }
+
+    fn city_beside_gap(&mut self, side: Side, is_m: bool) {
+        let view = self.view;
+        let is_last = self.leaves_nothing(is_m);
+        self.found.push(Situation::CitySide { is_m, side });
+        self.found.push(Situation::BesideCity {
+            is_m,
+            side,
+            answer: self.answer,
+            is_last,
+        });
+        if is_last {
+            self.found.push(Situation::LastBesideCity { is_m });
+        }
+        let city = beside(view.gap, side);
+        let is_empty = |&next: &Side| view.cell(beside(city, next)) == Some(Cell::Empty);
+        if Side::ALL.into_iter().filter(is_empty).count() > 1
+            && view.puzzle.traits().contains(Trait::CitiesTouch)
+        {
+            self.found.push(Situation::TwoEmptyCells { is_m, side });
+        }
+    }
+
+    fn empty_beside_gap(&mut self, side: Side) {
+        let gap = self.view.gap;
+        let around = Side::ALL.map(|next| beside(beside(gap, side), next));
+        for is_m in [true, false] {
+            if let [city, _] = self.stretches(is_m).0
+                && around.contains(city)
+            {
+                self.found.push(Situation::OtherWayIn {
+                    is_m,
+                    is_straight_on: beside(self.end_of(!is_m), side) == gap,
+                });
+            }
+        }
+    }
+
+    fn corner(&mut self) {
+        let view = self.view;
+        for (from_m, other_city) in [(true, Cell::Z), (false, Cell::M)] {
+            if self.leaves_nothing(from_m) {
+                let ahead = view.beside_gap(side_toward(self.end_of(from_m), view.gap));
+                self.found.push(Situation::LastCorner {
+                    from_m,
+                    has_city_ahead: ahead == Some(other_city),
+                });
+            }
+        }
+        let has_block = |side: Side| view.is_block(beside(view.gap, side));
+        if Side::ALL.into_iter().all(has_block) {
+            self.found.push(Situation::SurroundedCorner);
+        }
+    }
+
+    fn crossing(&mut self) {
+        let view = self.view;
+        let gap = view.gap;
+        let neighbors = Side::ALL.map(|side| beside(gap, side));
+        let on_m = neighbors.map(|place| self.from_m.contains(&place));
+        let on_z = neighbors.map(|place| self.from_z.contains(&place));
+        for (from_m, on) in [(true, on_m), (false, on_z)] {
+            let count = on.into_iter().filter(|&is_on| is_on).count();
+            self.found
+                .push(Situation::NeighborsPassed { from_m, count });
+        }
+        let on_either = (0..4).filter(|&at| on_m[at] || on_z[at]).count();
+        self.found.push(Situation::NeighborsOnEnds(on_either));
+        let second_heading = side_toward(gap, view.route[self.departure + 1]);
+        self.found
+            .push(Situation::Passes(view.heading(), second_heading));
+        if view.puzzle.cells() <= SMALL_CROSSING_CELLS {
+            self.found.push(Situation::SmallCrossing);
+        }
+        let (rows, cols) = view.size();
+        for (side, place) in Side::ALL.into_iter().zip(neighbors) {
+            if let Some(Cell::Block(block)) = view.cell(place) {
+                self.found.push(Situation::EndAtCrossing(side, block));
+            }
+            if rows.min(cols) >= 10 && view.cell(beside(place, side)).is_none() {
+                self.found.push(Situation::CrossingNearBorder(side));
+            }
+        }
+    }
+
+    fn thin_board(&mut self) {
+        let view = self.view;
+        let (rows, cols) = view.size();
+        for side in Side::ALL {
+            if [rows, cols][side as usize % 2] != 2 {
+                continue;
+            }
+            if let Some(across) = view.beside_gap(side.opposite()) {
+                self.found.push(Situation::Thin(side, across));
+            }
+            for (is_m, city) in [(true, Cell::M), (false, Cell::Z)] {
+                if view.is_block(beside(view.city(city), side.opposite())) {
+                    self.found.push(Situation::ThinCity { is_m, side });
                 }
             }
-            Some(Cell::Empty) => {
-                for (is_m, rest, city, from) in [
-                    (true, before, route[0], route[last + 1]),
-                    (false, after, route[route.len() - 1], route[first - 1]),
-                ] {
-                    let is_other_way = rest.len() == 2
-                        && Side::ALL
-                            .into_iter()
-                            .any(|next| beside(place, next) == city);
-                    if is_other_way {
-                        found.push(Situation::OtherWayIn {
-                            is_m,
-                            is_straight_on: beside(from, side) == gap,
-                        });
+        }
+    }
+
+    fn place_on_board(&mut self, max_side: usize, far_steps: usize) {
+        let (row, col) = self.view.gap;
+        let (rows, cols) = self.view.size();
+        self.found
+            .push(Situation::Diagonal(self.answer, row.cmp(&col)));
+        if row.abs_diff(col) > 1 && rows != cols {
+            self.found.push(Situation::Lopsided);
+        }
+        for from_m in [true, false] {
+            if self.stretches(from_m).0.len() > far_steps {
+                self.found.push(Situation::FarEnd { from_m });
+            }
+        }
+        for (is_row, line) in [(true, row), (false, col)] {
+            if line == max_side {
+                self.found.push(Situation::LastLine { is_row });
+                self.found.push(Situation::AlongLastLine {
+                    is_row,
+                    heading: self.view.heading(),
+                });
+            }
+        }
+    }
+
+    fn long_spread(&mut self) {
+        let view = self.view;
+        if self.from_m.len() <= LONG_SPREAD {
+            return;
+        }
+        let mut steps_to_edges = [None; 4];
+        let width = view.size().1 + 1;
+        let mut is_seen = vec![false; (view.size().0 + 1) * width];
+        let mut waiting = VecDeque::from([(self.from_m[0], 0)]);
+        while let Some((place, steps)) = waiting.pop_front() {
+            if place == view.gap {
+                for (side, to_edge) in Side::ALL.into_iter().zip(steps_to_edges) {
+                    if to_edge.is_some_and(|to_edge| steps > to_edge + LONG_SPREAD) {
+                        self.found.push(Situation::LongSpread(side));
+                    }
+                }
+                return;
+            }
+            for side in Side::ALL {
+                let next = beside(place, side);
+                match view.cell(next) {
+                    None => {
+                        steps_to_edges[side as usize].get_or_insert(steps);
+                    }
+                    Some(Cell::Empty) if next != view.gap => {}
+                    Some(_) if is_seen[next.0 * width + next.1] => {}
+                    Some(_) => {
+                        is_seen[next.0 * width + next.1] = true;
+                        waiting.push_back((next, steps + 1));
                     }
                 }
             }
-            _ => {}
         }
     }
-    if answer.block > Block::Cross {
-        for (from_m, passed, rest, previous) in [
-            (true, before, after, route[first - 1]),
-            (false, after, before, route[last + 1]),
-        ] {
-            if rest
-                .iter()
-                .all(|place| passed.contains(place) || !view.is_block(*place))
-            {
-                let ahead = cell(beside(gap, side_toward(previous, gap)));
-                found.push(Situation::LastCorner {
-                    from_m,
-                    has_city_ahead: ahead == Some(if from_m { Cell::Z } else { Cell::M }),
-                });
-            }
-        }
-        if neighbors.iter().all(|&place| view.is_block(place)) {
-            found.push(Situation::SurroundedCorner);
-        }
-    }
-    if gap.0.abs_diff(gap.1) > 1 && grid.rows() != grid.cols() {
-        found.push(Situation::Lopsided);
-    }
-    if is_plus {
-        let heading = |at: usize| side_toward(gap, route[at + 1]);
-        let on = |parts: &[&[Place]]| {
-            neighbors
-                .iter()
-                .filter(|place| parts.iter().any(|part| part.contains(place)))
-                .count()
-        };
-        found.extend([
-            Situation::Passes(heading(first), heading(last)),
-            Situation::NeighborsPassed {
-                from_m: true,
-                count: on(&[before]),
-            },
-            Situation::NeighborsPassed {
-                from_m: false,
-                count: on(&[after]),
-            },
-            Situation::NeighborsOnEnds(on(&[before, after])),
-        ]);
-        let is_near = |&side: &Side| {
-            grid.rows().min(grid.cols()) >= 10 && cell(beside(beside(gap, side), side)).is_none()
-        };
-        found.extend(
-            Side::ALL
-                .into_iter()
-                .filter(is_near)
-                .map(Situation::CrossingNearBorder),
-        );
-    }
-    for side in Side::ALL
-        .into_iter()
-        .filter(|&side| [grid.rows(), grid.cols()][side as usize % 2] == 2)
-    {
-        found
-            .extend(cell(beside(gap, side.opposite())).map(|across| Situation::Thin(side, across)));
-        for (is_m, city) in [(true, route[0]), (false, route[route.len() - 1])] {
-            let has_block = matches!(cell(beside(city, side.opposite())), Some(Cell::Block(_)));
-            if has_block {
-                found.push(Situation::ThinCity { is_m, side });
-            }
-        }
-    }
-
-    found.extend(
-        [(true, before), (false, after)]
-            .into_iter()
-            .filter(|(_, part)| part.len() > far_steps)
-            .map(|(from_m, _)| Situation::FarEnd { from_m }),
-    );
-    for (is_row, line) in [(true, answer.row), (false, answer.col)] {
-        if line == max_side {
-            found.push(Situation::LastLine { is_row });
-            found.push(Situation::AlongLastLine {
-                is_row,
-                heading: view.heading(),
-            });
-        }
-    }
-    found.sort();
-    found.dedup();
-    found
 }
