@@ -24,6 +24,8 @@ pub struct Launch {
     /// It answers puzzle after puzzle, and so is its own host.
     pub is_batch: bool,
     pub limits: Limits,
+    /// A host that can do so takes a case for an endless loop after this much CPU time, and stops it at little cost.
+    pub loop_time: Option<Duration>,
     /// Variables to set for it.
     pub env: Vec<(String, String)>,
     /// It is the user's own command, so outside the sandbox it also gets their variables.
@@ -68,6 +70,7 @@ impl Launch {
             warm: None,
             is_batch: false,
             limits,
+            loop_time: None,
             env: Vec::new(),
             inherits_env: false,
             keeps_home: false,

@@ -184,16 +184,35 @@ impl Program {
         env: &[(&str, String)],
         time: Duration,
     ) -> Result<Option<Program>> {
-        if let Built::Unrunnable(reason) = &self.state {
-            bail!(SetupFault(reason.clone()));
-        }
-        Ok(self.runner().map(|runner| {
-            let mut launch = runner.launch.clone();
+        self.launched_with(name, |launch| {
             launch.env.extend(
                 env.iter()
                     .map(|(name, value)| (name.to_string(), value.clone())),
             );
             launch.limits.time = launch.limits.time.min(time);
+        })
+    }
+
+    /// As `variant`, with a host that stops a case after `loop_time` if it can. Nothing is spawned to confirm a time
+    /// limit, so such a failure may explain, and must never accuse.
+    pub fn stopping_loops(&self, loop_time: Duration, time: Duration) -> Result<Option<Program>> {
+        self.launched_with(self.name.clone(), |launch| {
+            launch.loop_time = Some(loop_time);
+            launch.limits.time = launch.limits.time.min(time);
+        })
+    }
+
+    fn launched_with(
+        &self,
+        name: String,
+        change: impl FnOnce(&mut exec::Launch),
+    ) -> Result<Option<Program>> {
+        if let Built::Unrunnable(reason) = &self.state {
+            bail!(SetupFault(reason.clone()));
+        }
+        Ok(self.runner().map(|runner| {
+            let mut launch = runner.launch.clone();
+            change(&mut launch);
             Program::new(
                 name.clone(),
                 Vec::new(),

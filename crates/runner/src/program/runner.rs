@@ -30,6 +30,8 @@ pub enum RunMode {
     Confirmed,
     /// In a process of its own, as on a judge.
     Spawned,
+    /// As `Spawned`, but one time limit counts. The caller sees to it that the limit is met twice.
+    SpawnedOnce,
     /// As `Spawned`, with a new hash seed each time.
     Repeated,
     /// Warm where it can be, with nothing spawned to confirm it. Such a failure may explain, and must never accuse.
@@ -164,8 +166,10 @@ impl Session<'_> {
                 let repeat = self.runner.repeats.fetch_add(1, Ordering::Relaxed);
                 self.seed = self.runner.seed.load(Ordering::Relaxed) ^ ((repeat + 1) << 32);
             }
-            let is_cold = matches!(mode, RunMode::Spawned | RunMode::Repeated)
-                || self.runner.launch.warm.is_none();
+            let is_cold = matches!(
+                mode,
+                RunMode::Spawned | RunMode::SpawnedOnce | RunMode::Repeated
+            ) || self.runner.launch.warm.is_none();
             let way = if is_cold {
                 Way::Spawned
             } else {
@@ -173,7 +177,7 @@ impl Session<'_> {
             };
             let flow = match way {
                 Way::Spawned => {
-                    let outcome = self.spawn(first, false)?;
+                    let outcome = self.spawn(first, mode == RunMode::SpawnedOnce)?;
                     if outcome.verdict == Verdict::Ok {
                         self.runner.warm_state().spawn_passed(first.work);
                     }
@@ -257,6 +261,9 @@ impl Session<'_> {
         let runner = self.runner;
         let limits = self.runner.launch.limits;
         let warm = self.outcome(case, run);
+        if runner.launch.loop_time.is_some() && warm.verdict == Verdict::TimeLimit {
+            return Ok(Some(warm));
+        }
         // A warm run leaves out the start-up, which could tip a case that is near a limit over it.
         let needs_spawn = warm.verdict != Verdict::Ok
             || 2 * run.cpu > limits.time

@@ -22,6 +22,13 @@ import java.util.stream.Stream;
  */
 public final class PipefuzzHost {
     private static final boolean IS_IN_PLACE = System.getenv("PIPEFUZZ_REUSE") != null;
+    /** Time tells little here, since the first cases are interpreted. So the turns of loops are counted in its place. */
+    private static final boolean STOPS_LOOPS = System.getenv("PIPEFUZZ_LOOP_MICROSECONDS") != null;
+    /** A case may take this many turns, and so many for the square of its bytes, which is enough to try every block everywhere. */
+    private static final long LEAST_TURNS = 500_000, TURNS_PER_SQUARE = 30;
+    /** It may also take this many times the turns of any case that has ended. */
+    private static final long USUAL_TIMES = 8;
+    private static final int SIGPROF = 27;
     /** Every initializer runs for every case, so a jar with a large library is better served by lazy loading. */
     private static final int MOST_INITIALIZED = 100;
     private static final InputStream STDIN = new FileInputStream(FileDescriptor.in) {
@@ -40,6 +47,7 @@ public final class PipefuzzHost {
     private static BufferedReader lines;
     private static volatile int status;
     private static volatile boolean hasExited;
+    private static long turns, turnsAllowed = LEAST_TURNS, mostTurns;
 
     public static void main(String[] args) throws Exception {
         List<String> initialized = readClasses(Paths.get(args[0]), args[1]);
@@ -54,12 +62,24 @@ public final class PipefuzzHost {
         while (commands.readLong() == 0) {
             long started = threads.getTotalStartedThreadCount(), wall = System.nanoTime();
             long cpu = threads.getCurrentThreadCpuTime();
+            if (STOPS_LOOPS) allowTurns(STDIN.available());
             run(args[1]);
             // The CPU time of a thread that has ended cannot be read, so then the wall time stands in.
             boolean wasAlone = started == threads.getTotalStartedThreadCount();
             boolean hasLeftovers = !wasAlone && waitForThreads();
             reports.write(report(wasAlone ? threads.getCurrentThreadCpuTime() - cpu : System.nanoTime() - wall, hasLeftovers));
         }
+    }
+
+    private static void allowTurns(long inputBytes) {
+        if (turns <= turnsAllowed) mostTurns = Math.max(mostTurns, turns);
+        turnsAllowed = Math.max(LEAST_TURNS + TURNS_PER_SQUARE * inputBytes * inputBytes, USUAL_TIMES * mostTurns);
+        turns = 0;
+    }
+
+    /** LoopGuard puts a call of this into each loop. */
+    public static void turn() {
+        if (++turns > turnsAllowed) exit(0);
     }
 
     /** Returns the names of the classes whose static state must be set back. */
@@ -217,7 +237,8 @@ public final class PipefuzzHost {
 
     private static byte[] report(long nanoseconds, boolean isSpent) {
         ByteBuffer report = ByteBuffer.allocate(40).order(ByteOrder.nativeOrder());
-        return report.putLong((status & 255) << 8).putLong(nanoseconds).putLong(0).putLong(isSpent ? 1 : 0).array();
+        int waitStatus = turns > turnsAllowed ? SIGPROF : (status & 255) << 8;
+        return report.putLong(waitStatus).putLong(nanoseconds).putLong(0).putLong(isSpent ? 1 : 0).array();
     }
 
     /** Buffered as System.out is. It leaves the descriptor open, and is silent once the program has exited. */
@@ -279,7 +300,7 @@ public final class PipefuzzHost {
 
         private final byte[] original;
         private final ByteBuffer in;
-        /** The constants by their numbers. Three of ours follow the last. */
+        /** The constants by their numbers. Seven of ours follow the last. */
         private final String[] texts;
         private int poolEnd = 10;
 
@@ -367,7 +388,7 @@ public final class PipefuzzHost {
         }
 
         byte[] bytes() throws IOException {
-            in.putChar(8, (char) (texts.length + 3));
+            in.putChar(8, (char) (texts.length + 7));
             ByteArrayOutputStream patched = new ByteArrayOutputStream();
             DataOutputStream out = new DataOutputStream(patched);
             out.write(original, 0, poolEnd);
@@ -377,7 +398,18 @@ public final class PipefuzzHost {
             out.writeChar(texts.length);
             out.writeByte(1);
             out.writeUTF(INITIALIZER);
-            out.write(original, poolEnd, original.length - poolEnd);
+            out.writeByte(1);
+            out.writeUTF("turn");
+            out.writeByte(1);
+            out.writeUTF("()V");
+            out.writeByte(12);
+            out.writeChar(texts.length + 3);
+            out.writeChar(texts.length + 4);
+            out.writeByte(10);
+            out.writeChar(texts.length + 1);
+            out.writeChar(texts.length + 5);
+            byte[] body = Arrays.copyOfRange(original, poolEnd, original.length);
+            out.write(STOPS_LOOPS ? LoopGuard.guarded(body, texts, texts.length + 6) : body);
             return patched.toByteArray();
         }
     }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,8 +34,18 @@ static int64_t cpu_time(const struct rusage *usage) {
     return seconds * 1000000000 + (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * INT64_C(1000);
 }
 
+/* SIGPROF ends this process after that much CPU time. */
+static void set_timer(const char *microseconds) {
+    struct itimerval timer = {{0, 0}, {0, 0}};
+    long total = 0;
+    for (; *microseconds; microseconds++) total = 10 * total + (*microseconds - '0');
+    timer.it_value.tv_sec = total / 1000000;
+    timer.it_value.tv_usec = total % 1000000;
+    CALL(setitimer, ITIMER_PROF, &timer, NULL);
+}
+
 /* Returns in each child, and never in the host. */
-static void serve_by_forking(void) {
+static void serve_by_forking(const char *loop_time) {
     struct report report = {0, 0, 0, WAITING, 0};
     int64_t command;
     CALL(write, REPORTS, &report, sizeof report);
@@ -45,6 +56,7 @@ static void serve_by_forking(void) {
         if (child == 0) {
             CALL(close, COMMANDS);
             CALL(close, REPORTS);
+            if (loop_time) set_timer(loop_time);
             return;
         }
         if (child < 0 || CALL(wait4, child, &status, 0, &usage) != child) break;
@@ -66,9 +78,12 @@ static void serve_in_place(void) { _exit(1); }
 /* 101 is the earliest priority open to programs, so this comes before initializers that read input. */
 __attribute__((constructor(101))) static void pipefuzz_serve(void) {
     static const char reuse[] APART = "PIPEFUZZ_REUSE";
-    if (getenv(reuse)) {
+    static const char stops_loops[] APART = "PIPEFUZZ_LOOP_MICROSECONDS";
+    const char *loop_time = getenv(stops_loops);
+    /* Only a fork can be stopped anywhere with no harm to the host. */
+    if (getenv(reuse) && !loop_time) {
         serve_in_place();
     } else {
-        serve_by_forking();
+        serve_by_forking(loop_time);
     }
 }

@@ -27,6 +27,7 @@ COMMANDS = 198
 REPORTS = 199
 WAITING, SPENT, UNSUITED, GOING_ON = range(4)
 BATCH_NANOSECONDS = 20_000_000
+LOOP_SECONDS = int(os.environ.pop("PIPEFUZZ_LOOP_MICROSECONDS", "0")) / 1e6
 
 # These keep nothing from one case to the next, and importing them takes longer than solving a puzzle.
 STATELESS = {
@@ -181,13 +182,28 @@ def exit_status(code: object) -> int:
     return code & 255 if -(2**63) <= code < 2**63 else 255
 
 
+def set_timer(seconds: float) -> None:
+    """After that much CPU time SIGPROF ends a child, or calls `stop_loop` in place."""
+    if LOOP_SECONDS:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def stop_loop(number: int, frame: object) -> None:
+    stops.append(number)
+    raise SystemExit(1)
+
+
 def run(is_forked: bool) -> int:
     """Runs the program, and then the steps of the interpreter's shutdown that can produce output."""
     program = sys.modules["__main__"] = type(sys)("__main__")
     vars(program).update(__file__=sys.argv[0], __builtins__=builtins, __annotations__={})
     status = 0
     try:
-        exec(code, vars(program))
+        try:
+            set_timer(LOOP_SECONDS)
+            exec(code, vars(program))
+        finally:
+            set_timer(0)
     except SystemExit as request:
         status = exit_status(request.code)
     except BaseException as error:
@@ -243,6 +259,8 @@ def serve_in_place() -> None:
     from struct import Struct
 
     pack, system, limit = Struct("5q").pack, vars(sys), sys.getrecursionlimit()
+    if LOOP_SECONDS:
+        signal.signal(signal.SIGPROF, stop_loop)
     copies = [os.dup(descriptor) for descriptor in range(3)]
     # A program that opens files may leave some, and only the supervisor can clear them away.
     reports = [report(not opens_files, 0, 0, WAITING, 0)]
@@ -263,9 +281,10 @@ def serve_in_place() -> None:
             if opens_files:
                 for descriptor, copy in enumerate(copies):
                     os.dup2(copy, descriptor)
-            state = GOING_ON if inputs and status == 0 and spent < BATCH_NANOSECONDS else WAITING
+            wait_status = stops.pop() if stops else status << 8
+            state = GOING_ON if inputs and wait_status == 0 and spent < BATCH_NANOSECONDS else WAITING
             peak = getrusage(RUSAGE_SELF).ru_maxrss
-            reports.append(pack(status << 8, took, peak, state, os.lseek(1, 0, os.SEEK_END)))
+            reports.append(pack(wait_status, took, peak, state, os.lseek(1, 0, os.SEEK_END)))
             if state == WAITING:
                 break
             os.ftruncate(0, os.pwrite(0, inputs.pop(), 0))
@@ -278,7 +297,7 @@ code = compiled(sys.argv[0])
 own_modules = {module_name(path): compiled(path) for path in module_files}
 # A package needs no file of its own.
 own_names = {name.rsplit(".", count)[0] for name in own_modules for count in range(name.count(".") + 1)}
-if own_names & (set(sys.modules) | STATELESS | {"dis", "resource", "struct", "threading"}):
+if own_names & (set(sys.modules) | STATELESS | {"dis", "resource", "signal", "struct", "threading"}):
     sys.exit("one of its modules has the name of one of Python's")
 bodies = [code, *own_modules.values()]
 for body in bodies:
@@ -290,6 +309,9 @@ if is_in_place and not can_run_in_place():
 opens_files = bool(names & {"open", "FileIO", "open_code"})
 for name in names & (STATELESS | {"threading"}):
     __import__(name)
+if LOOP_SECONDS:
+    import signal
+stops: "list[int]" = []
 hide_frames()
 if own_modules:
     sys.path[0] = os.path.dirname(sys.argv[0])

@@ -33,7 +33,10 @@ pub(super) static RUNTIME: ToolSpec = ToolSpec {
     home: Home::BehindShim(&["-XshowSettings:properties", "-version"], "java.home = "),
 };
 
-const HOST: &str = include_str!("../hosts/PipefuzzHost.java");
+const HOST: &str = concat!(
+    include_str!("../hosts/PipefuzzHost.java"),
+    include_str!("../hosts/LoopGuard.java")
+);
 /// Moving its shared classes to a random address takes the JVM a third of its start. Older ones lack the option.
 const QUICK_START: [&str; 3] = [
     "-XX:+IgnoreUnrecognizedVMOptions",

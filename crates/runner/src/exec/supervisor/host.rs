@@ -7,6 +7,8 @@
 //! It reads commands from descriptor 198: a length, as such an integer, and that many bytes of inputs that each end in
 //! NUL. It runs the case that is in standard input, and may go on to these, putting each there itself. It stops after a
 //! case that does not exit with 0, and writes the reports of all its cases together.
+//!
+//! With `PIPEFUZZ_LOOP_MICROSECONDS` set it may stop a case that seems to loop, and report it as killed by `SIGPROF`.
 
 use std::io::{BufReader, PipeReader, PipeWriter, Read, Write, pipe};
 use std::os::fd::AsFd;
@@ -21,6 +23,7 @@ use crate::exec::{End, Limits, Way, unix};
 const COMMAND_DESCRIPTOR: i32 = 198;
 const REPORT_DESCRIPTOR: i32 = 199;
 const REUSE: &str = "PIPEFUZZ_REUSE";
+const LOOP_TIME: &str = "PIPEFUZZ_LOOP_MICROSECONDS";
 const USUAL_MEMORY: u64 = 48 << 20;
 const START_TIME: Duration = Duration::from_secs(5);
 
@@ -98,6 +101,10 @@ impl Host {
         command
             .env_remove(REUSE)
             .envs((way == Way::InPlace).then_some((REUSE, "1")));
+        command.env_remove(LOOP_TIME);
+        if let Some(time) = setting.launch.loop_time {
+            command.env(LOOP_TIME, time.as_micros().to_string());
+        }
         let began = Instant::now();
         let pipes = [
             (their_commands.into(), COMMAND_DESCRIPTOR),
@@ -208,6 +215,8 @@ impl Host {
             printed,
         }) = breach.is_none().then(|| self.report()).flatten()
         {
+            let is_stopped =
+                setting.launch.loop_time.is_some() && usage.end == End::Signal(libc::SIGPROF);
             match state {
                 HostState::GoingOn if length > 0 && earlier.len() < following.len() => {
                     earlier.push((usage, printed));
@@ -221,7 +230,7 @@ impl Host {
             } else {
                 Served::Ran {
                     earlier,
-                    breach,
+                    breach: is_stopped.then_some(End::CpuTime),
                     last: usage,
                 }
             });
