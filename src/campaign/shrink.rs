@@ -57,7 +57,13 @@ pub(crate) fn shrink_keeping(
     if warm.puzzle == failure.puzzle {
         return Ok(failure.clone());
     }
-    match Failure::new(&warm.puzzle, &contestant.spawn(&warm.puzzle)?) {
+    // A time limit is met twice either way, and a program that is only being searched for loops needs no spawn.
+    let again = if warm.verdict == Verdict::TimeLimit {
+        contestant.run(&warm.puzzle)?
+    } else {
+        contestant.spawn(&warm.puzzle)?
+    };
+    match Failure::new(&warm.puzzle, &again) {
         Some(confirmed) if is_alike(&confirmed) => Ok(confirmed),
         _ => shrink_in(
             RunMode::Confirmed,

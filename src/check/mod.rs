@@ -4,23 +4,21 @@ mod cause;
 mod floor;
 mod groups;
 mod hurry;
+mod investigation;
 mod rerun;
 mod result;
 mod sanitize;
 mod search;
+mod strict;
 
-use std::panic::resume_unwind;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use cause::Findings;
 pub(crate) use cause::{Cause, FailedPuzzles, Mistake, PlacedAnswer, Symptom, at_line};
 pub(crate) use floor::FLOOR_CPU_TIME;
 pub(crate) use groups::{Group, form_groups};
-use hurry::{SHORT_LIMIT, at_full_limit, hurried};
 use pipefuzz_common::outcome::{SetupFault, Verdict};
-use pipefuzz_generator::{Generator, Profile, Puzzle};
+use pipefuzz_generator::Puzzle;
 pub(crate) use rerun::Reruns;
 pub(crate) use result::{CheckResult, Conclusion, Finding, OnStrict};
 pub(crate) use search::Covered;
@@ -31,10 +29,6 @@ use crate::puzzles::{Bounds, Effort, required};
 
 /// The share of the budget for finding a failure. The rest is kept for shrinking one that is found late.
 const SEARCH_SHARE: f64 = 0.9;
-/// The most of the budget that goes to asking whether it also fails on a strict puzzle.
-const STRICT_SHARE: f64 = 0.2;
-/// A program that is known to be wrong gets this much CPU time for the floor of strict puzzles.
-const STRICT_FLOOR_TIME: Duration = Duration::from_secs(2);
 /// A check that takes this much longer than its budget says so.
 const OVERRUN_WORTH_SAYING: Duration = Duration::from_millis(250);
 /// A mutant's failure counts once it has shown this many more times.
@@ -204,178 +198,33 @@ impl Checker {
             search: began + self.budget.mul_f64(SEARCH_SHARE),
             end,
         };
-        let first = match known {
-            Some(known) if self.bounds.admits(&known.puzzle) => Some(known),
-            outside => search.first_failure(deadlines.search)?.or(outside),
-        };
-        let found = first
-            .map(|first| self.shrink_and_explain(contestant, &mut search, first, deadlines))
-            .transpose()?;
-        result.covered = search.covered();
-        let mut conclusion = Conclusion::Passes;
-        if let Some((
-            mut failure,
-            mut is_proved,
-            cause::Explanation {
-                causes,
-                fails_when,
-                failed_puzzles,
-            },
-        )) = found
-        {
-            // One puzzle then serves as both the counterexample and the picture of a cause.
-            let smallest = causes
-                .iter()
-                .map(|cause| &cause.example)
-                .min_by_key(|example| example.size());
-            if let Some(example) = smallest.filter(|example| example.size() <= failure.size()) {
-                is_proved &= example.puzzle.cells() == failure.puzzle.cells();
-                failure = example.clone();
-            }
-            let reruns = Reruns::of(contestant, &failure)?;
-            let strict = causes
-                .iter()
-                .map(|cause| &cause.example)
-                .find(|example| example.puzzle.profile() == Profile::Strict);
-            let on_strict = self.on_strict(
-                contestant,
-                &failure,
-                strict.cloned().or(search.strict_failure.take()),
-                end,
-            )?;
-            result.hints.extend(causes.iter().filter_map(Cause::hint));
-            result.hints.dedup();
-            // A program that passes by chance may have passed the smaller puzzles by chance too.
-            let is_proved = is_proved && reruns.passes == 0;
-            result
-                .covered
-                .all_up_to_cells
-                .take_if(|&mut cells| reruns.passes > 0 || cells >= failure.puzzle.cells());
-            conclusion = Conclusion::Fails(
-                Finding {
-                    failure,
-                    is_proved,
-                    reruns,
-                    on_strict,
-                    causes,
-                    fails_when,
-                    failed_puzzles,
-                }
-                .into(),
-            );
+        let mut finding = None;
+        if known.is_none() {
+            finding = self.early_loop(contestant, deadlines)?;
         }
+        if finding.is_none() {
+            let first = match known {
+                Some(known) if self.bounds.admits(&known.puzzle) => Some(known),
+                outside => search.first_failure(deadlines.search)?.or(outside),
+            };
+            if let Some(first) = first {
+                finding = Some(self.investigate(contestant, &mut search, first, deadlines)?);
+            }
+        }
+        result.covered = search.covered();
         result.overrun = Some((self.budget, began.elapsed()))
             .filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
-        Ok(conclusion)
-    }
-
-    /// Also says whether the failure is proved smallest.
-    fn shrink_and_explain(
-        &self,
-        contestant: &Contestant,
-        search: &mut Search,
-        first: Failure,
-        deadlines: Deadlines,
-    ) -> Result<(Failure, bool, cause::Explanation)> {
-        let (smallest, findings) = if first.verdict == Verdict::TimeLimit {
-            // Shrinking a time limit keeps one core waiting for seconds, so the others look for causes meanwhile.
-            thread::scope(|scope| {
-                let shrinking =
-                    scope.spawn(|| self.smallest_time_limit(contestant, search, &first, deadlines));
-                let findings = Findings::of(contestant, self.bounds, &first);
-                (
-                    shrinking
-                        .join()
-                        .unwrap_or_else(|panic| resume_unwind(panic)),
-                    findings,
-                )
-            })
-        } else {
-            let smallest = search.smallest_failure(first, deadlines)?;
-            let findings = Findings::of(contestant, self.bounds, &smallest.0);
-            (Ok(smallest), findings)
+        let Some(finding) = finding else {
+            return Ok(Conclusion::Passes);
         };
-        let (failure, is_proved) = smallest?;
-        let explanation = findings?.explain(failure.clone())?;
-        Ok((failure, is_proved, explanation))
-    }
-
-    /// It shrinks under a short limit, unless the program turns out to be slow and not in a loop.
-    fn smallest_time_limit(
-        &self,
-        contestant: &Contestant,
-        search: &mut Search,
-        first: &Failure,
-        deadlines: Deadlines,
-    ) -> Result<(Failure, bool)> {
-        if let Some(quick) = hurried(contestant, SHORT_LIMIT)? {
-            let (small, is_proved) = Search::new(&quick, self.seed, self.bounds)?
-                .smallest_failure(first.clone(), deadlines)?;
-            if small.puzzle == first.puzzle {
-                return Ok((first.clone(), is_proved));
-            }
-            if let Some(confirmed) = at_full_limit(contestant, &small)? {
-                return Ok((confirmed, is_proved));
-            }
-        }
-        search.smallest_failure(first.clone(), deadlines)
-    }
-
-    /// A deadline that leaves this share of the budget, or less if the end is near, but always a quarter of that share.
-    fn share_from_now(&self, share: f64, end: Instant) -> Instant {
-        let now = Instant::now();
-        let most = self.budget.mul_f64(share);
-        now + end.saturating_duration_since(now).clamp(most / 4, most)
-    }
-
-    fn on_strict(
-        &self,
-        contestant: &Contestant,
-        failure: &Failure,
-        known: Option<Failure>,
-        end: Instant,
-    ) -> Result<OnStrict> {
-        if failure.puzzle.profile() == Profile::Strict {
-            return Ok(OnStrict::Same);
-        }
-        if failure.verdict == Verdict::TimeLimit
-            && let Some(quick) = hurried(contestant, SHORT_LIMIT)?
-        {
-            let found = match self.search_strict(&quick, known.clone(), end)? {
-                OnStrict::Fails(found) => found,
-                passes => return Ok(passes),
-            };
-            if let Some(confirmed) = at_full_limit(contestant, &found)? {
-                return Ok(OnStrict::Fails(confirmed.into()));
-            }
-        }
-        self.search_strict(contestant, known, end)
-    }
-
-    fn search_strict(
-        &self,
-        contestant: &Contestant,
-        known: Option<Failure>,
-        end: Instant,
-    ) -> Result<OnStrict> {
-        let strict = Bounds {
-            profile: Profile::Strict,
-            ..self.bounds
-        };
-        if Generator::new(strict.options(0)).is_err() {
-            return Ok(OnStrict::Passes(Covered::default()));
-        }
-        let mut search = Search::new(contestant, self.seed, strict)?
-            .with_floor(STRICT_FLOOR_TIME, self.effort)?;
-        let end = self.share_from_now(STRICT_SHARE, end);
-        Ok(
-            match known.map_or_else(|| search.first_failure(end), |known| Ok(Some(known)))? {
-                Some(found) => OnStrict::Fails(
-                    shrink(&found, contestant, |puzzle| strict.admits(puzzle), end)?.into(),
-                ),
-                None => OnStrict::Passes(search.covered()),
-            },
-        )
+        result
+            .hints
+            .extend(finding.causes.iter().filter_map(Cause::hint));
+        result.hints.dedup();
+        result.covered.all_up_to_cells.take_if(|&mut cells| {
+            finding.reruns.passes > 0 || cells >= finding.failure.puzzle.cells()
+        });
+        Ok(Conclusion::Fails(finding.into()))
     }
 
     /// Some puzzles that take a program longest.

@@ -1,4 +1,4 @@
-use pipefuzz_generator::{Block, Grid, validate};
+use pipefuzz_generator::{Block, Grid, Profile, validate};
 use pipefuzz_runner::exec::Way;
 use pipefuzz_runner::exec::fake::printing;
 use pipefuzz_runner::program::Program;

@@ -8,7 +8,7 @@ use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{Layout, Puzzle};
 
 use super::sample::{FailedPuzzles, Sample};
-use super::share::share;
+use super::share::usual_outcomes;
 use super::symptom::MISPRINTS;
 use super::trigger::{Bits, Table, Trigger, left_by};
 use super::{Cause, Mistake, Symptom, crash, nearest};
@@ -18,11 +18,14 @@ use crate::check::hurry::at_full_limit;
 use crate::check::sanitize::sanitizer_report;
 use crate::puzzles::Bounds;
 
-const MOST_CAUSES: usize = 3;
+const MOST_CAUSES: usize = 5;
 /// A misprint is named if it explains this share of the failures.
 const PERCENT_MISPRINTED: usize = 90;
 /// With no trigger for them all, a symptom is a cause of its own if it has this share of the failures.
 const PERCENT_FOR_A_CAUSE: usize = 10;
+/// The failures that no cause has are looked into if there are this many, and at least one in the next so many.
+const FEWEST_LEFT_OVER: usize = 2;
+const LEFT_OVER_SHARE: usize = 400;
 /// The triggers make a condition if this share of the puzzles that have one fail.
 const PERCENT_FOR_A_CONDITION: usize = 97;
 /// If a failure of the sample does not show in a process of its own, this many are tried.
@@ -63,39 +66,27 @@ pub(in crate::check) struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    /// `first` is a failure that the search met. It matters only if the fixed puzzles show none.
+    /// `first` is a failure that the search met. It matters if the fixed puzzles show none, and it saves a wait if it
+    /// is a time limit.
     pub(in crate::check) fn of(
         contestant: &'a Contestant,
         bounds: Bounds,
         first: &Failure,
     ) -> Result<Findings<'a>> {
         let mut sample = Sample::draw(contestant, bounds)?;
-        sample.add_nearby_failures(first)?;
-        let failures = || sample.failures.iter().flatten();
-        let misprint = MISPRINTS.into_iter().find(|misprint| {
-            100 * failures().filter(|failure| misprint.fits(failure)).count()
-                > PERCENT_MISPRINTED * failures().count()
-        });
-        let mut explainer = Explainer {
-            contestant,
-            bounds,
-            table: sample.table(),
-            sample,
-            misprint,
-            kinds: Vec::new(),
-        };
-        explainer.kinds = explainer
-            .sample
-            .failures
-            .iter()
-            .map(|failure| Some(explainer.kind(failure.as_ref()?)))
-            .collect();
-        let parts = explainer.parts();
+        let mut known: Vec<Puzzle> = sample.failed().cloned().collect();
+        if known.is_empty() {
+            known.push(first.puzzle.clone());
+        }
+        sample.add_nearby_failures(known, |_| true)?;
+        let mut explainer = Explainer::new(contestant, bounds, sample);
+        let mut parts = explainer.parts();
+        explainer.add_parts_for_the_rest(&mut parts)?;
         let mut causes = Vec::new();
         for (index, part) in parts.iter().enumerate().take(MOST_CAUSES) {
             let others = parts[..index].iter().chain(&parts[index + 1..]);
             let others: Vec<&Trigger> = others.flat_map(|other| &other.trigger).collect();
-            if let Some(example) = explainer.example(part, &others)? {
+            if let Some(example) = explainer.example(part, &others, first)? {
                 causes.push(explainer.cause(example, Some(part))?);
             }
         }
@@ -109,12 +100,18 @@ impl<'a> Findings<'a> {
     /// `found` is the smallest failure that the search met. It stands in as the cause if there is no other.
     pub(in crate::check) fn explain(self, found: Failure) -> Result<Explanation> {
         let Findings {
-            explainer,
+            mut explainer,
             parts,
             mut causes,
         } = self;
+        for cause in &mut causes {
+            // The example may be this very failure, as it was before the real time limit confirmed it.
+            if cause.example.puzzle == found.puzzle && found.verdict == Verdict::TimeLimit {
+                cause.example = found.clone();
+            }
+        }
         let failed = explainer.failing(|_| true);
-        let run = &explainer.sample.run;
+        let run = &explainer.sample.run.clone();
         let triggers: Option<Vec<&Trigger>> =
             parts.iter().map(|part| part.trigger.as_ref()).collect();
         // Nothing that is said may contradict the counterexample.
@@ -153,14 +150,41 @@ impl<'a> Findings<'a> {
     }
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    fn new(contestant: &'a Contestant, bounds: Bounds, sample: Sample<'a>) -> Explainer<'a> {
+        let failures = || sample.failures.iter().flatten();
+        let misprint = MISPRINTS.into_iter().find(|misprint| {
+            100 * failures().filter(|failure| misprint.fits(failure)).count()
+                > PERCENT_MISPRINTED * failures().count()
+        });
+        let mut explainer = Explainer {
+            contestant,
+            bounds,
+            table: sample.table(),
+            sample,
+            misprint,
+            kinds: Vec::new(),
+        };
+        explainer.find_kinds();
+        explainer
+    }
+
+    fn find_kinds(&mut self) {
+        self.kinds = self
+            .sample
+            .failures
+            .iter()
+            .map(|failure| Some(self.kind(failure.as_ref()?)))
+            .collect();
+    }
+
     fn kind(&self, failure: &Failure) -> FailureKind {
         match Symptom::of(failure, self.misprint) {
             Symptom::Crash => (
                 Symptom::Crash,
                 crash::exception(&failure.evidence).map(String::from),
             ),
-            Symptom::TooSlow if self.sample.loops => (Symptom::Loops, None),
+            Symptom::TooSlow if self.sample.loops() => (Symptom::Loops, None),
             symptom => (symptom, None),
         }
     }
@@ -227,16 +251,42 @@ impl Explainer<'_> {
             }
             parts.extend(triggered);
         }
-        // The rare symptoms may share a trigger, though none of them has enough failures for one of its own.
-        let earlier = || parts.iter().flat_map(|part| &part.trigger);
-        let mut rest = left_by(earlier(), failed);
-        for part in &parts {
-            rest = rest.without(&part.failed);
-        }
-        if 100 * rest.count() > failed.count() {
-            parts.extend(self.by_trigger(&rest, &left_by(earlier(), &self.sample.run)));
-        }
         parts
+    }
+
+    /// The failures that the parts leave may be a rarer bug, or rare symptoms that share a trigger.
+    fn add_parts_for_the_rest(&mut self, parts: &mut Vec<Part>) -> Result<()> {
+        let triggers: Vec<Trigger> = parts.iter().flat_map(|part| part.trigger.clone()).collect();
+        let rest_of = |failed: &Bits| {
+            let mut rest = left_by(&triggers, failed);
+            for part in parts.iter() {
+                rest = rest.without(&part.failed);
+            }
+            rest
+        };
+        let failed = self.failing(|_| true);
+        let rest = rest_of(&failed);
+        if rest.count() < FEWEST_LEFT_OVER.max(failed.count() / LEFT_OVER_SHARE) {
+            return Ok(());
+        }
+        let mut known = Vec::new();
+        for (index, failure) in self.sample.failures.iter().enumerate() {
+            if let Some(failure) = failure
+                && rest.has(index)
+            {
+                known.push(failure.puzzle.clone());
+            }
+        }
+        let has_no_trigger =
+            |puzzle: &Puzzle| !triggers.iter().any(|trigger| trigger.holds(puzzle));
+        self.sample.add_nearby_failures(known, has_no_trigger)?;
+        self.table = self.sample.table();
+        self.find_kinds();
+        let rest = rest_of(&self.failing(|_| true));
+        let mut more = self.by_trigger(&rest, &left_by(&triggers, &self.sample.run));
+        more.sort_by_key(|part| Reverse(part.failed.count()));
+        parts.extend(more);
+        Ok(())
     }
 
     /// A failure that has several triggers goes with the one that most often makes a puzzle fail.
@@ -262,7 +312,12 @@ impl Explainer<'_> {
 
     /// The smallest puzzle with the part's trigger and its commonest symptom, confirmed by a spawn. Where it can, it
     /// has none of the `others`, so that mending this one bug makes the program pass it.
-    fn example(&self, part: &Part, others: &[&Trigger]) -> Result<Option<Failure>> {
+    fn example(
+        &self,
+        part: &Part,
+        others: &[&Trigger],
+        first: &Failure,
+    ) -> Result<Option<Failure>> {
         let mut failed = left_by(others.iter().copied(), &part.failed);
         if failed.count() == 0 {
             failed = part.failed.clone();
@@ -287,11 +342,19 @@ impl Explainer<'_> {
         let is_alike = |failure: &Failure| self.kind(failure).0 == usual.0;
         for warm in alike.into_iter().take(EXAMPLES_TRIED) {
             if warm.verdict == Verdict::TimeLimit {
-                let spawned =
-                    Failure::new(&warm.puzzle, &self.sample.hurried().spawn(&warm.puzzle)?);
-                if spawned.is_some_and(|spawned| is_alike(&spawned))
-                    && let Some(confirmed) = at_full_limit(self.contestant, warm)?
+                let fits = |puzzle: &Puzzle| {
+                    part.trigger.iter().all(|trigger| trigger.holds(puzzle))
+                        && others
+                            .iter()
+                            .all(|other| other.holds(&warm.puzzle) || !other.holds(puzzle))
+                };
+                if is_alike(first)
+                    && first.puzzle.cells() <= warm.puzzle.cells()
+                    && fits(&first.puzzle)
                 {
+                    return Ok(Some(first.clone()));
+                }
+                if let Some(confirmed) = at_full_limit(self.contestant, warm)? {
                     return Ok(Some(confirmed));
                 }
                 continue;
@@ -320,7 +383,7 @@ impl Explainer<'_> {
     }
 
     /// Of the puzzles with the part's trigger, those that fail. With no trigger, of all puzzles, those that fail like `example`.
-    fn share(&self, part: &Part, example: &Failure) -> Result<(usize, usize)> {
+    fn share(&mut self, part: &Part, example: &Failure) -> Result<(usize, usize)> {
         let kind = self.kind(example);
         let counts = |other: &FailureKind| part.trigger.is_some() || *other == kind;
         let run = &self.sample.run;
@@ -332,13 +395,12 @@ impl Explainer<'_> {
             suspects.and(&self.failing(counts)).count(),
             suspects.count(),
         );
-        let usual = share(
-            &self.sample,
-            self.bounds,
-            part.trigger.as_ref(),
-            |failure| counts(&self.kind(failure)),
-        )?;
-        let (failed, all) = usual.unwrap_or(in_sample);
+        let usual = usual_outcomes(&mut self.sample, self.bounds, part.trigger.as_ref())?;
+        let (failed, all) = usual.map_or(in_sample, |outcomes| {
+            let failures = outcomes.iter().flatten();
+            let counted = failures.filter(|failure| counts(&self.kind(failure)));
+            (counted.count(), outcomes.len())
+        });
         // It must not say "every" if the sample has an exception.
         Ok((
             failed,
@@ -357,7 +419,7 @@ impl Explainer<'_> {
         )
     }
 
-    fn cause(&self, example: Failure, part: Option<&Part>) -> Result<Cause> {
+    fn cause(&mut self, example: Failure, part: Option<&Part>) -> Result<Cause> {
         let kind = self.kind(&example);
         let symptom = kind.0;
         let trigger = part.and_then(|part| part.trigger.as_ref());

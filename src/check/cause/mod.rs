@@ -7,6 +7,7 @@ mod nearest;
 mod sample;
 mod share;
 mod symptom;
+mod trials;
 mod trigger;
 
 pub(super) use explain::{Explanation, Findings};
@@ -16,6 +17,7 @@ use pipefuzz_common::units;
 use pipefuzz_generator::Puzzle;
 pub(super) use sample::Common;
 pub(crate) use sample::FailedPuzzles;
+pub(super) use symptom::CELLS_OF_A_LOOP;
 pub(crate) use symptom::{PlacedAnswer, Symptom};
 
 use crate::campaign::Failure;

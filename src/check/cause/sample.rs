@@ -1,21 +1,19 @@
 //! A wrong program's passes and failures, which its causes are learnt from.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
-use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::{CaseRng, Enumerator, Puzzle};
-use pipefuzz_runner::program::RunMode;
 
 use super::symptom::CELLS_OF_A_LOOP;
+use super::trials::{Spent, TIME_LIMITS_IF_SLOW, Trials, is_time_limit};
 use super::trigger::{Bits, Table};
-use crate::campaign::{Cases, Contestant, Failure, Job};
+use crate::campaign::{Contestant, Failure};
 use crate::check::floor::{ALL_UP_TO_CELLS, random_puzzles};
-use crate::check::hurry::{SHORT_LIMIT, hurried};
+use crate::check::hurry::SHORT_LIMIT;
 use crate::files::{digest, one_line};
 use crate::puzzles::required::required_within;
 use crate::puzzles::variation::vary;
@@ -25,15 +23,6 @@ use crate::puzzles::{Bounds, PerBounds};
 const FEWEST: usize = 165;
 /// The puzzles are dealt out with this stride, so that each start of the list has some of every kind.
 const STRIDE: usize = 15;
-
-/// After a time limit, the limit becomes this many times the program's slowest pass, but no less than the next constant.
-const USUAL_TIMES: u32 = 4;
-const SHORTEST_LIMIT: Duration = Duration::from_millis(20);
-/// How many time limits are waited for. Each costs a start of the program's runtime too, if it has one.
-const NATIVE_TIME_LIMITS: usize = 64;
-const OTHER_TIME_LIMITS: usize = 24;
-/// On large boards a short limit says little, so few are waited for.
-const TIME_LIMITS_IF_SLOW: usize = 3;
 
 /// With fewer failures than this, more are sought near the known ones.
 const FEW_FAILURES: usize = 60;
@@ -60,18 +49,15 @@ pub(crate) struct FailedPuzzles {
 }
 
 pub(super) struct Sample<'a> {
-    contestant: &'a Contestant,
     bounds: Bounds,
     pub(super) common: Arc<Common>,
     /// For each fixed puzzle, how the program failed it, if it did. The failures that were found near those follow.
     pub(super) failures: Vec<Option<Failure>>,
     /// The fixed puzzles that it was given.
     pub(super) run: Bits,
-    /// It ran out of time on a small board.
-    pub(super) loops: bool,
-    time_limits_left: usize,
-    /// The program under a short time limit.
-    hurried: Option<Contestant>,
+    hurried: Trials<'a>,
+    /// It has these if it ran out of time on a small board.
+    looping: Option<Trials<'a>>,
 }
 
 /// How a program is run sets the size of its sample, and not the clock, so that its causes are the same under any load.
@@ -129,172 +115,118 @@ impl Common {
     }
 }
 
-fn is_time_limit(failure: &Option<Failure>) -> bool {
-    failure
-        .as_ref()
-        .is_some_and(|failure| failure.verdict == Verdict::TimeLimit)
-}
-
 impl<'a> Sample<'a> {
     pub(super) fn draw(contestant: &'a Contestant, bounds: Bounds) -> Result<Sample<'a>> {
         let common = Common::of(bounds)?;
         let allowance = Allowance::of(contestant);
         let count = allowance.puzzles.min(common.puzzles.len());
-        let mut sample = Sample {
-            contestant,
-            bounds: bounds.small(),
-            common: Arc::clone(&common),
-            failures: Vec::new(),
-            run: Bits::default(),
-            loops: false,
-            time_limits_left: TIME_LIMITS_IF_SLOW,
-            hurried: hurried(contestant, SHORT_LIMIT)?,
-        };
+        let hurried = Trials::under_short_limit(contestant)?;
 
         let mut failures = Vec::new();
         let mut cpu_time = Duration::ZERO;
-        let mut slowest_pass = Duration::ZERO;
+        let mut slowest = None;
+        let mut time_limits = 0;
         let mut settled = FEWEST;
-        sample.run_each(&common.puzzles[..count], |failure, took| {
+        hurried.run_each(&common.puzzles[..count], |failure, took| {
             match failure.as_ref().map(|failure| failure.verdict) {
-                None => slowest_pass = slowest_pass.max(took),
+                Some(Verdict::TimeLimit) => time_limits += 1,
                 // A run that is stopped for its memory is never timed.
                 Some(Verdict::MemoryLimit) => cpu_time += SHORT_LIMIT,
-                Some(_) => {}
+                _ => slowest = slowest.max(Some(took)),
             }
             cpu_time += took;
-            let has_timed_out = is_time_limit(&failure);
             failures.push(failure);
             if failures.len() == 2 * settled {
                 settled *= 2;
             }
-            !has_timed_out && (failures.len() != settled || cpu_time < allowance.cpu_time)
+            // Until one run has ended, its usual time is not known.
+            let most_time_limits = slowest.map_or(TIME_LIMITS_IF_SLOW, |_| 1);
+            time_limits < most_time_limits
+                && (failures.len() != settled || cpu_time < allowance.cpu_time)
         })?;
         let mut run = vec![true; failures.len()];
-        let has_timed_out = failures.last().is_some_and(is_time_limit);
+        let untried = failures.len()..count;
+        run.resize(common.puzzles.len(), false);
         failures.resize(common.puzzles.len(), None);
 
-        if has_timed_out {
-            // With no pass yet, its usual time is not known.
-            if !slowest_pass.is_zero() {
-                sample.hurried =
-                    hurried(contestant, SHORTEST_LIMIT.max(USUAL_TIMES * slowest_pass))?;
+        let mut looping = None;
+        if time_limits > 0 {
+            let mut trials = Trials::stopping_loops(contestant, slowest)?;
+            let mut spent = Spent::default();
+            let is_small = |puzzle: &Puzzle| puzzle.cells() <= CELLS_OF_A_LOOP;
+            let (small, large): (Vec<usize>, Vec<usize>) =
+                untried.partition(|&at| is_small(&common.puzzles[at]));
+            let mut loops = false;
+            // A program that never times out on a small board may only be slow, and gets no more large ones.
+            for positions in [small, large] {
+                let puzzles =
+                    Vec::from_iter(positions.iter().map(|&at| common.puzzles[at].clone()));
+                for (at, failure) in positions
+                    .into_iter()
+                    .zip(trials.outcomes(&puzzles, &mut spent)?)
+                {
+                    run[at] = true;
+                    failures[at] = failure;
+                }
+                let mut all = common.puzzles.iter().zip(&failures);
+                loops = all.any(|(puzzle, failure)| is_small(puzzle) && is_time_limit(failure));
+                if !loops {
+                    break;
+                }
             }
-            let small: Vec<usize> = (run.len()..count)
-                .filter(|&at| common.puzzles[at].cells() <= CELLS_OF_A_LOOP)
-                .collect();
-            let puzzles: Vec<Puzzle> = small.iter().map(|&at| common.puzzles[at].clone()).collect();
-            sample.time_limits_left = sample.time_limits_for_a_loop();
-            run.resize(count, false);
-            for (at, failure) in small.into_iter().zip(sample.run_until_impatient(&puzzles)?) {
-                run[at] = true;
-                failures[at] = failure;
-            }
-            sample.loops = failures.iter().flatten().any(|failure| {
-                failure.verdict == Verdict::TimeLimit && failure.puzzle.cells() <= CELLS_OF_A_LOOP
-            });
-            if !sample.loops {
-                sample.hurried = hurried(contestant, SHORT_LIMIT)?;
-                sample.time_limits_left = TIME_LIMITS_IF_SLOW;
-            }
+            looping = loops.then_some(trials);
         }
-        sample.run = Bits::of(run.into_iter());
-        sample.failures = failures;
+        let run = Bits::of(run.into_iter());
         log::debug!(
             "{} ran {} puzzles of the sample",
             contestant.name(),
-            sample.run.count()
+            run.count()
         );
-        Ok(sample)
+        Ok(Sample {
+            bounds: bounds.small(),
+            common,
+            failures,
+            run,
+            hurried,
+            looping,
+        })
     }
 
-    fn time_limits_for_a_loop(&self) -> usize {
-        if self
-            .contestant
-            .program()
-            .is_some_and(|program| program.is_native())
-        {
-            NATIVE_TIME_LIMITS
-        } else {
-            OTHER_TIME_LIMITS
-        }
+    pub(super) fn loops(&self) -> bool {
+        self.looping.is_some()
     }
 
-    /// For runs in which a time limit only means that the puzzle is of no use.
+    /// For single runs in which a time limit only means that the puzzle is of no use.
     pub(super) fn hurried(&self) -> &Contestant {
-        self.hurried.as_ref().unwrap_or(self.contestant)
+        self.hurried.contestant()
     }
 
-    /// Gives `goes_on` the failure and the CPU time of each puzzle in turn.
-    fn run_each(
-        &self,
+    /// The outcomes of the first of some further puzzles.
+    pub(super) fn run_more(
+        &mut self,
         puzzles: &[Puzzle],
-        mut goes_on: impl FnMut(Option<Failure>, Duration) -> bool + Send,
-    ) -> Result<()> {
-        let cases = Cases::Listed(puzzles.into());
-        let job = Job {
-            mode: RunMode::Unconfirmed,
-            keep_going: true,
-            ..Job::new(&cases, slice::from_ref(self.hurried()))
-        };
-        job.run(|batch| {
-            for case in batch.cases() {
-                if !goes_on(case.failure(), case.cpu_time()) {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(())
+        spent: &mut Spent,
+    ) -> Result<Vec<Option<Failure>>> {
+        let trials = self.looping.as_mut().unwrap_or(&mut self.hurried);
+        trials.outcomes(puzzles, spent)
     }
 
-    /// The outcomes of the first of these puzzles, up to that many time limits.
-    fn outcomes(&self, puzzles: &[Puzzle], mut time_limits: usize) -> Result<Vec<Option<Failure>>> {
-        let mut outcomes = Vec::new();
-        if time_limits > 0 {
-            self.run_each(puzzles, |failure, _| {
-                time_limits -= usize::from(is_time_limit(&failure));
-                outcomes.push(failure);
-                time_limits > 0
-            })?;
-        }
-        Ok(outcomes)
-    }
-
-    /// As `outcomes`, out of the time limits that the sample has left.
-    fn run_until_impatient(&mut self, puzzles: &[Puzzle]) -> Result<Vec<Option<Failure>>> {
-        let outcomes = self.outcomes(puzzles, self.time_limits_left)?;
-        self.time_limits_left -= outcomes
-            .iter()
-            .filter(|failure| is_time_limit(failure))
-            .count();
-        Ok(outcomes)
-    }
-
-    /// The outcomes of the first of some further puzzles, with a new allowance of time limits.
-    pub(super) fn run_more(&self, puzzles: &[Puzzle]) -> Result<Vec<Option<Failure>>> {
-        self.outcomes(
-            puzzles,
-            if self.loops {
-                self.time_limits_for_a_loop() / 2
-            } else {
-                TIME_LIMITS_IF_SLOW
-            },
-        )
-    }
-
-    /// A few failures share much by chance. So this walks from them by small changes, and keeps each step that fails too.
-    /// `found` is the start if the fixed puzzles have no failure.
-    pub(super) fn add_nearby_failures(&mut self, found: &Failure) -> Result<()> {
-        let mut known: Vec<Puzzle> = self
-            .failures
+    /// The puzzles that it has failed so far.
+    pub(super) fn failed(&self) -> impl Iterator<Item = &Puzzle> {
+        self.failures
             .iter()
             .flatten()
-            .map(|failure| failure.puzzle.clone())
-            .collect();
-        if known.is_empty() && self.bounds.admits(&found.puzzle) {
-            known.push(found.puzzle.clone());
-        }
+            .map(|failure| &failure.puzzle)
+    }
+
+    /// A few failures share much by chance. So this walks from the `known` ones by small changes, through puzzles that
+    /// `keep` allows, and adds each step that fails too.
+    pub(super) fn add_nearby_failures(
+        &mut self,
+        mut known: Vec<Puzzle>,
+        keep: impl Fn(&Puzzle) -> bool,
+    ) -> Result<()> {
+        known.retain(|puzzle| self.bounds.admits(puzzle));
         if known.is_empty() || known.len() >= FEW_FAILURES {
             return Ok(());
         }
@@ -304,7 +236,8 @@ impl<'a> Sample<'a> {
             .take(WALKS.max(known.len()))
             .cloned()
             .collect();
-        let mut seen: HashSet<Puzzle> = known.into_iter().collect();
+        let mut seen: HashSet<Puzzle> = self.failed().cloned().chain(known).collect();
+        let mut spent = Spent::default();
         let mut rng = CaseRng::new(0, 0);
         let cost: usize = walks
             .iter()
@@ -318,13 +251,15 @@ impl<'a> Sample<'a> {
                     (0..TRIES_PER_STEP * DRAWS_PER_TRY).filter_map(|_| vary(puzzle, &mut rng));
                 tries.extend(
                     varied
-                        .filter(|other| self.bounds.admits(other) && seen.insert(other.clone()))
+                        .filter(|other| {
+                            self.bounds.admits(other) && keep(other) && seen.insert(other.clone())
+                        })
                         .take(TRIES_PER_STEP),
                 );
                 owners.resize(tries.len(), walk);
             }
             let mut steps = vec![None; walks.len()];
-            for (walk, failure) in owners.into_iter().zip(self.run_until_impatient(&tries)?) {
+            for (walk, failure) in owners.into_iter().zip(self.run_more(&tries, &mut spent)?) {
                 steps[walk] = steps[walk].take().or(failure);
             }
             for (puzzle, step) in walks.iter_mut().zip(steps) {

@@ -11,7 +11,7 @@ use crate::campaign::Failure;
 use crate::puzzles::properties::{beside, side_toward};
 
 /// No search of a board this small takes long, so a program that runs out of time on one is in a loop.
-pub(super) const CELLS_OF_A_LOOP: usize = 64;
+pub(in crate::check) const CELLS_OF_A_LOOP: usize = 64;
 
 /// The names are promised.
 #[derive(
