@@ -15,7 +15,7 @@ use pipefuzz_mutants::{Input, Mutant};
 use rayon::prelude::*;
 
 use super::coverage::Coverage;
-use super::goals::{Candidate, Score, UNIT};
+use super::goals::{Candidate, Score, UNIT, is_readable};
 use super::mirror::{IMAGES, mirrored};
 use crate::puzzles::variation::vary;
 
@@ -83,6 +83,8 @@ pub(super) struct Annealing<'a> {
     /// Those that the given tests leave.
     pub(super) mutants: Vec<MutantGoal>,
     pub(super) rivals: &'a [Candidate],
+    /// No readable test grows to be one of more than this many that are not.
+    pub(super) most_unreadable: usize,
     pub(super) is_allowed: &'a dyn Fn(&Puzzle) -> bool,
     pub(super) rng: CaseRng,
 }
@@ -171,19 +173,24 @@ impl Annealing<'_> {
 
     fn take_turn(&mut self, turn: &mut Turn, others: &[Test], changes: usize, most_loss: usize) {
         let is_allowed = self.is_allowed;
-        let is_new = |puzzle: &Puzzle, turn: &Turn| {
+        let unreadable = others
+            .iter()
+            .filter(|test| !is_readable(&test.images.puzzle));
+        let may_grow = unreadable.count() < self.most_unreadable;
+        let may_try = |puzzle: &Puzzle, turn: &Turn| {
+            let fits = may_grow || is_readable(puzzle) || !is_readable(&turn.test.images.puzzle);
             let mut tests = others.iter().chain([&turn.test]);
-            tests.all(|test| test.images.puzzle != *puzzle) && is_allowed(puzzle)
+            fits && tests.all(|test| test.images.puzzle != *puzzle) && is_allowed(puzzle)
         };
         for rival in self.best_rivals() {
-            if is_new(&rival, turn) {
+            if may_try(&rival, turn) {
                 self.try_instead(turn, rival, most_loss, u64::from(u32::MAX));
             }
         }
         let mut spent = 0;
         while spent < changes * COST_OF_A_CHANGE {
             match vary(&turn.test.images.puzzle, &mut self.rng) {
-                Some(puzzle) if is_new(&puzzle, turn) => {
+                Some(puzzle) if may_try(&puzzle, turn) => {
                     spent += COST_OF_A_CHANGE + puzzle.cells() / CELLS_PER_COST;
                     self.try_instead(turn, puzzle, most_loss, LIKELY_WIN);
                 }

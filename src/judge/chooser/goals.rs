@@ -14,6 +14,12 @@ const SIZE_COST: u64 = 4;
 /// The gain for a weight of 1, before the cost of size.
 pub(super) const UNIT: u64 = SCALE * 1024;
 const MOST_IN_A_SMALL_SET: usize = 20;
+const MOST_READABLE_CELLS: usize = 64;
+
+/// Whether a person can follow the puzzle at a glance.
+pub(super) fn is_readable(puzzle: &Puzzle) -> bool {
+    puzzle.cells() <= MOST_READABLE_CELLS
+}
 
 /// The pairs of terms catch the commonest real bugs, so they weigh most in a small set. A large one has room for more.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::anneal::{Annealing, Images, MutantGoal};
 use super::coverage::Coverage;
-use super::goals::{Candidate, Score, SetSize, Target};
+use super::goals::{Candidate, Score, SetSize, Target, is_readable};
 use super::mirror::IMAGES;
 use super::mutants::WrongMutants;
 use super::pool;
@@ -142,11 +142,18 @@ impl Search {
         let greedy = score.clone().best_first(&pool, count);
         drop(pool);
 
+        // Half of a large set stays readable. A small one has no tests to spare for that.
+        let unreadable = given.iter().filter(|puzzle| !is_readable(puzzle)).count();
+        let most_unreadable = match size {
+            SetSize::Small => count,
+            SetSize::Large => ((given.len() + count) / 2).saturating_sub(unreadable),
+        };
         let annealing = Annealing {
             coverage: &self.coverage,
             score: score.clone(),
             mutants: self.mutant_goals(given, size, depth),
             rivals: &self.shortlist,
+            most_unreadable,
             is_allowed: &is_new,
             rng: CaseRng::new(self.seed, given.len() as u64),
         };
