@@ -23,6 +23,8 @@ const MOST_CAUSES: usize = 5;
 const PERCENT_MISPRINTED: usize = 90;
 /// With no trigger for them all, a symptom is a cause of its own if it has this share of the failures.
 const PERCENT_FOR_A_CAUSE: usize = 10;
+/// Symptoms also split the failures if their own triggers are this many times as precise as those for all.
+const SHARPER_BY_SYMPTOM: f64 = 2.0;
 /// The failures that no cause has are looked into if there are this many, and at least one in the next so many.
 const FEWEST_LEFT_OVER: usize = 2;
 const LEFT_OVER_SHARE: usize = 400;
@@ -215,10 +217,14 @@ impl<'a> Explainer<'a> {
     /// The largest first. A later part has only the failures that the triggers of the earlier ones leave.
     fn parts(&self) -> Vec<Part> {
         let failed = self.failing(|_| true);
-        // One bug often has several symptoms, so those split the failures only where no triggers do.
+        // One bug often has several symptoms, so those split the failures only where triggers alone say far less.
         let mut found = self.by_trigger(&failed, &self.sample.run);
-        if found.is_empty() {
-            found = self.by_symptom(&failed);
+        let precision = self.precision(&found, &failed);
+        if SHARPER_BY_SYMPTOM * precision <= 1.0 {
+            let split = self.by_symptom(&failed);
+            if self.precision(&split, &failed) >= SHARPER_BY_SYMPTOM * precision {
+                found = split;
+            }
         }
         found.sort_by_key(|part| Reverse(part.failed.count()));
         let mut parts: Vec<Part> = Vec::new();
@@ -232,6 +238,16 @@ impl<'a> Explainer<'a> {
             }
         }
         parts
+    }
+
+    /// The share of the puzzles with one of the parts' triggers that fail. It is 0 if a part has no trigger.
+    fn precision(&self, parts: &[Part], failed: &Bits) -> f64 {
+        if parts.iter().any(|part| part.trigger.is_none()) {
+            return 0.0;
+        }
+        let run = &self.sample.run;
+        let suspects = run.without(&left_by(parts.iter().flat_map(|part| &part.trigger), run));
+        suspects.and(failed).count() as f64 / suspects.count().max(1) as f64
     }
 
     fn by_symptom(&self, failed: &Bits) -> Vec<Part> {

@@ -284,6 +284,38 @@ fn a_rare_third_bug_gets_a_trigger_too() {
 }
 
 #[test]
+fn four_bugs_are_four_causes() {
+    let explanation = answering(|puzzle| {
+        let view = View::new(puzzle);
+        let answer = puzzle.answer().to_string();
+        if holds("answer-is-1", &view) {
+            String::new()
+        } else if holds("gap-on-left-edge", &view) {
+            "0 0 -".into()
+        } else if holds("gap-beside-z", &view) {
+            format!("{answer} done")
+        } else {
+            answer.replace('+', "-")
+        }
+    });
+    let mut triggers: Vec<_> = explanation
+        .causes
+        .iter()
+        .map(|cause| &cause.when[0])
+        .collect();
+    triggers.sort();
+    assert_eq!(
+        triggers,
+        [
+            "answer-is-1",
+            "answer-is-plus",
+            "gap-beside-z",
+            "gap-on-left-edge"
+        ]
+    );
+}
+
+#[test]
 fn a_bug_in_one_kind_of_block_has_that_block_as_its_trigger() {
     let explanation = answering(|puzzle| {
         if holds("has-2", &View::new(puzzle)) {
