@@ -100,26 +100,36 @@ impl Checker {
     ) -> Result<Option<Finding>> {
         let (small, is_proved) = Search::new(&quick, self.seed, self.bounds)?
             .smallest_failure(first.clone(), deadlines)?;
+        let mut on_strict = OnStrict::Same;
+        if small.puzzle.profile() != Profile::Strict {
+            on_strict = self.search_strict(&quick, None, deadlines.end)?;
+        }
         drop(quick);
-        let confirm = || -> Result<Option<Failure>> {
-            if is_confirmed && small.puzzle == first.puzzle {
+        let strict_loop = match &mut on_strict {
+            OnStrict::Fails(found) if found.verdict == Verdict::TimeLimit => Some(&mut **found),
+            _ => None,
+        };
+        // A time limit counts only when it is met twice, and the strict puzzle must meet it anyway.
+        let second = strict_loop.as_deref().unwrap_or(&small);
+        let confirm = |failure: &Failure| {
+            if is_confirmed && failure.puzzle == first.puzzle {
                 return Ok(Some(first.clone()));
             }
-            twice_at_full_limit(contestant, &small)
+            at_full_limit(contestant, failure)
         };
-        let look_further = || -> Result<(Findings, OnStrict)> {
-            Ok((
-                Findings::of(contestant, self.bounds, &small)?,
-                self.on_strict(contestant, &small, None, deadlines.end)?,
-            ))
-        };
+        let confirm_both = || side_by_side(|| confirm(&small), || confirm(second));
+        let find_causes = || Findings::of(contestant, self.bounds, &small);
         // What times out on a small board will surely be confirmed, so the other cores need not wait for that.
         let is_small = small.puzzle.cells() <= CELLS_OF_A_LOOP;
-        let (confirmed, further) = side_by_side(confirm, || is_small.then(look_further));
-        let Some(failure) = confirmed? else {
+        let ((failure, second), findings) =
+            side_by_side(confirm_both, || is_small.then(find_causes));
+        let (Some(failure), Some(second)) = (failure?, second?) else {
             return Ok(None);
         };
-        let (findings, on_strict) = further.unwrap_or_else(look_further)?;
+        if let Some(found) = strict_loop {
+            *found = second;
+        }
+        let findings = findings.unwrap_or_else(find_causes)?;
         let explanation = findings.explain(failure.clone())?;
         let known = strict_example(&explanation);
         let on_strict = |shown: &Failure| {
@@ -135,14 +145,8 @@ impl Checker {
     }
 }
 
-/// A time limit counts only when it is met twice. The two waits overlap, which CPU time does not notice.
-fn twice_at_full_limit(contestant: &Contestant, failure: &Failure) -> Result<Option<Failure>> {
-    let run = || at_full_limit(contestant, failure);
-    let (first, second) = side_by_side(run, run);
-    Ok(first?.and(second?))
-}
-
-/// A thread of rayon's would be lost to all other work while it waits for a time limit.
+/// A thread of rayon's would be lost to all other work while it waits for a time limit. CPU time does not notice
+/// that two waits overlap.
 fn side_by_side<A: Send, B>(
     waiting: impl FnOnce() -> A + Send,
     other: impl FnOnce() -> B,

@@ -43,7 +43,7 @@ impl Checker {
         self.search_strict(contestant, known, end)
     }
 
-    fn search_strict(
+    pub(super) fn search_strict(
         &self,
         contestant: &Contestant,
         known: Option<Failure>,

@@ -1,6 +1,8 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use pipefuzz_generator::{Block, Grid, Profile, validate};
-use pipefuzz_runner::exec::Way;
 use pipefuzz_runner::exec::fake::printing;
+use pipefuzz_runner::exec::{End, Way};
 use pipefuzz_runner::program::Program;
 
 use super::*;
@@ -104,6 +106,30 @@ fn a_failure_that_comes_by_chance_is_counted_and_never_proved() {
         !finding.is_proved
             && finding.reruns.count == 150
             && (7..=8).contains(&finding.reruns.passes)
+    );
+}
+
+#[test]
+fn a_suspected_loop_counts_only_if_two_spawns_meet_the_time_limit() {
+    let verdict = |time_limits: usize| {
+        let spawns = AtomicUsize::new(0);
+        let program = Program::fake(move |input: &str, way| {
+            let puzzle = validate(Grid::read(input.as_bytes()).unwrap()).unwrap();
+            let mut run = printing(puzzle.answer());
+            if puzzle.answer().block == Block::Cross
+                && (way != Way::Spawned || spawns.fetch_add(1, Ordering::Relaxed) < time_limits)
+            {
+                run.end = End::CpuTime;
+            }
+            Some(run)
+        });
+        let checker = Checker::new(1, Bounds::of(Profile::Statement), Duration::ZERO);
+        let result = checker.check(&Contestant::from_program(program));
+        result.unwrap().verdict().unwrap()
+    };
+    assert_eq!(
+        [0, 1, usize::MAX].map(verdict),
+        [Verdict::Ok, Verdict::Ok, Verdict::TimeLimit]
     );
 }
 

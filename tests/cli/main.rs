@@ -19,6 +19,7 @@ mod hosts;
 mod inputs;
 mod layouts;
 mod limits;
+mod loops;
 mod mutants;
 mod other_machines;
 mod packages;
