@@ -3,21 +3,20 @@
 //! Each wait for a time limit takes seconds. So a loop is found and shrunk under a short limit, and only the result
 //! meets the real one.
 
-use std::ops::ControlFlow;
 use std::panic::resume_unwind;
-use std::{slice, thread};
+use std::thread;
 
 use anyhow::Result;
 use pipefuzz_common::outcome::Verdict;
 use pipefuzz_generator::Profile;
-use pipefuzz_runner::program::{Program, RunMode};
+use pipefuzz_runner::program::Program;
 
 use super::cause::{CELLS_OF_A_LOOP, Explanation, Findings};
 use super::hurry::{at_full_limit, for_seeking_loops};
+use super::loops::suspected_loop;
 use super::search::{Deadlines, Search};
-use super::{Checker, Finding, OnStrict, Reruns};
-use crate::campaign::{Cases, Contestant, Failure, Job};
-use crate::puzzles::required::required_within;
+use super::{Checker, Covered, Finding, OnStrict, Reruns};
+use crate::campaign::{Contestant, Failure};
 
 /// The smallest failure that was found.
 struct Smallest {
@@ -26,40 +25,27 @@ struct Smallest {
 }
 
 impl Checker {
-    /// What is found if a program soon loops on the small required puzzles.
+    /// What is found if a program soon loops on a small puzzle, and what it passed on the way.
     pub(super) fn early_loop(
         &self,
         contestant: &Contestant,
         deadlines: Deadlines,
-    ) -> Result<Option<Finding>> {
+    ) -> Result<Option<(Finding, Covered)>> {
         if !contestant.program().is_some_and(Program::has_host) {
             return Ok(None);
         }
         let Some(quick) = for_seeking_loops(contestant)? else {
             return Ok(None);
         };
-        let mut small = required_within(self.bounds).to_vec();
-        small.retain(|puzzle| puzzle.cells() <= CELLS_OF_A_LOOP);
-        let cases = Cases::Listed(small.into());
-        let job = Job {
-            mode: RunMode::Unconfirmed,
-            ..Job::new(&cases, slice::from_ref(&quick))
+        let Some((suspect, passed)) = suspected_loop(&quick, self.bounds)? else {
+            return Ok(None);
         };
-        let mut suspect = None;
-        job.run_each(|number, failure| {
-            let Some(failure) = failure else {
-                return ControlFlow::Continue(());
-            };
-            // A program that has passed nothing yet may only be slow to start.
-            suspect = (number > 0 && failure.verdict == Verdict::TimeLimit).then_some(failure);
-            ControlFlow::Break(())
-        })?;
-        match suspect {
-            Some(suspect) => {
-                self.investigate_time_limit(contestant, quick, suspect, false, deadlines)
-            }
-            None => Ok(None),
+        let mut found =
+            self.investigate_time_limit(contestant, quick, suspect, false, deadlines)?;
+        if let Some((_, covered)) = &mut found {
+            covered.required += passed;
         }
+        Ok(found)
     }
 
     /// `first` is confirmed.
@@ -72,7 +58,7 @@ impl Checker {
     ) -> Result<Finding> {
         if first.verdict == Verdict::TimeLimit
             && let Some(quick) = for_seeking_loops(contestant)?
-            && let Some(finding) =
+            && let Some((finding, _)) =
                 self.investigate_time_limit(contestant, quick, first.clone(), true, deadlines)?
         {
             return Ok(finding);
@@ -97,9 +83,10 @@ impl Checker {
         first: Failure,
         is_confirmed: bool,
         deadlines: Deadlines,
-    ) -> Result<Option<Finding>> {
-        let (small, is_proved) = Search::new(&quick, self.seed, self.bounds)?
-            .smallest_failure(first.clone(), deadlines)?;
+    ) -> Result<Option<(Finding, Covered)>> {
+        let mut search = Search::new(&quick, self.seed, self.bounds)?;
+        let (small, is_proved) = search.smallest_failure(first.clone(), deadlines)?;
+        let covered = search.covered();
         let mut on_strict = OnStrict::Same;
         if small.puzzle.profile() != Profile::Strict {
             on_strict = self.search_strict(&quick, None, deadlines.end)?;
@@ -141,7 +128,8 @@ impl Checker {
             self.on_strict(contestant, shown, known, deadlines.end)
         };
         let smallest = Smallest { failure, is_proved };
-        finding(contestant, smallest, explanation, on_strict).map(Some)
+        let finding = finding(contestant, smallest, explanation, on_strict)?;
+        Ok(Some((finding, covered)))
     }
 }
 

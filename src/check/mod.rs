@@ -5,6 +5,7 @@ mod floor;
 mod groups;
 mod hurry;
 mod investigation;
+mod loops;
 mod rerun;
 mod result;
 mod sanitize;
@@ -161,6 +162,7 @@ impl Checker {
                 let report = sanitize::sanitizer_report(
                     program,
                     required::required_within(self.bounds.small()),
+                    !result.is_ok(),
                 )?;
                 if let Some(mut warning) = report {
                     warning.message += if result.is_ok() {
@@ -199,10 +201,12 @@ impl Checker {
             end,
         };
         let mut finding = None;
-        if known.is_none() {
-            finding = self.early_loop(contestant, deadlines)?;
-        }
-        if finding.is_none() {
+        if known.is_none()
+            && let Some((found, covered)) = self.early_loop(contestant, deadlines)?
+        {
+            finding = Some(found);
+            result.covered = covered;
+        } else {
             let first = match known {
                 Some(known) if self.bounds.admits(&known.puzzle) => Some(known),
                 outside => search.first_failure(deadlines.search)?.or(outside),
@@ -210,8 +214,8 @@ impl Checker {
             if let Some(first) = first {
                 finding = Some(self.investigate(contestant, &mut search, first, deadlines)?);
             }
+            result.covered = search.covered();
         }
-        result.covered = search.covered();
         result.overrun = Some((self.budget, began.elapsed()))
             .filter(|&(budget, took)| took > budget + OVERRUN_WORTH_SAYING);
         let Some(finding) = finding else {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::slice;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use pipefuzz_common::outcome::SetupFault;
@@ -14,13 +15,20 @@ use crate::campaign::{Cases, Contestant, Failure, Job};
 
 /// Writing a report takes as long as a hundred runs, so few are waited for that tell nothing.
 const MOST_VAIN_REPORTS: usize = 3;
+/// A wrong program may loop, and is not waited for longer. This is still ample for writing a report.
+const LOOP_TIME: Duration = Duration::from_secs(1);
 
 /// What the sanitizers find on the first of these puzzles that gives them anything.
 pub(super) fn sanitizer_report(
     program: &Program,
     puzzles: Arc<[Puzzle]>,
+    is_wrong: bool,
 ) -> Result<Option<Warning>> {
-    let Some(sanitized) = program.sanitized()?.map(Contestant::from_program) else {
+    let mut sanitized = program.sanitized()?;
+    if is_wrong && let Some(patient) = sanitized {
+        sanitized = patient.stopping_loops(LOOP_TIME, 2 * LOOP_TIME)?;
+    }
+    let Some(sanitized) = sanitized.map(Contestant::from_program) else {
         return Ok(None);
     };
     let mut warning = None;

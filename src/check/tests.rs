@@ -125,7 +125,9 @@ fn a_suspected_loop_counts_only_if_two_spawns_meet_the_time_limit() {
         });
         let checker = Checker::new(1, Bounds::of(Profile::Statement), Duration::ZERO);
         let result = checker.check(&Contestant::from_program(program));
-        result.unwrap().verdict().unwrap()
+        let result = result.unwrap();
+        assert!(result.cases() > 1);
+        result.verdict().unwrap()
     };
     assert_eq!(
         [0, 1, usize::MAX].map(verdict),

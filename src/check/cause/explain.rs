@@ -460,7 +460,7 @@ impl<'a> Explainer<'a> {
                 line = crash::line(&example.evidence, &program.name, &program.other_files());
             }
             if symptom == Symptom::Crash && line.is_none() {
-                line = sanitizer_report(program, [example.puzzle.clone()].into())?
+                line = sanitizer_report(program, [example.puzzle.clone()].into(), true)?
                     .and_then(|warning| Some((warning.line?, warning.file)));
             }
         }
