@@ -10,7 +10,7 @@ use pipefuzz_generator::{Layout, Puzzle};
 use super::sample::{FailedPuzzles, Sample};
 use super::share::usual_outcomes;
 use super::symptom::MISPRINTS;
-use super::trigger::{Bits, Table, Trigger, left_by};
+use super::trigger::{Bits, MOST_PERCENT_MET, Table, Trigger, left_by};
 use super::{Cause, Mistake, Symptom, crash, nearest};
 use crate::campaign::{Contestant, Failure, shrink_keeping};
 use crate::check::floor::ALL_UP_TO_CELLS;
@@ -23,7 +23,7 @@ const MOST_CAUSES: usize = 5;
 const PERCENT_MISPRINTED: usize = 90;
 /// With no trigger for them all, a symptom is a cause of its own if it has this share of the failures.
 const PERCENT_FOR_A_CAUSE: usize = 10;
-/// Symptoms also split the failures if their own triggers are this many times as precise as those for all.
+/// The triggers of single symptoms take the place of wide ones if they are this many times as precise.
 const SHARPER_BY_SYMPTOM: f64 = 2.0;
 /// The failures that no cause has are looked into if there are this many, and at least one in the next so many.
 const FEWEST_LEFT_OVER: usize = 2;
@@ -217,12 +217,15 @@ impl<'a> Explainer<'a> {
     /// The largest first. A later part has only the failures that the triggers of the earlier ones leave.
     fn parts(&self) -> Vec<Part> {
         let failed = self.failing(|_| true);
-        // One bug often has several symptoms, so those split the failures only where triggers alone say far less.
+        // One bug often has several symptoms, so those split the failures only where triggers alone say little.
         let mut found = self.by_trigger(&failed, &self.sample.run);
-        let precision = self.precision(&found, &failed);
-        if SHARPER_BY_SYMPTOM * precision <= 1.0 {
+        let is_wide =
+            100 * self.suspects(&found).count() > MOST_PERCENT_MET * self.sample.run.count();
+        if found.is_empty() || is_wide {
             let split = self.by_symptom(&failed);
-            if self.precision(&split, &failed) >= SHARPER_BY_SYMPTOM * precision {
+            if self.precision(&split, &failed)
+                >= SHARPER_BY_SYMPTOM * self.precision(&found, &failed)
+            {
                 found = split;
             }
         }
@@ -240,13 +243,18 @@ impl<'a> Explainer<'a> {
         parts
     }
 
-    /// The share of the puzzles with one of the parts' triggers that fail. It is 0 if a part has no trigger.
+    /// The puzzles of the sample that have one of the parts' triggers.
+    fn suspects(&self, parts: &[Part]) -> Bits {
+        let run = &self.sample.run;
+        run.without(&left_by(parts.iter().flat_map(|part| &part.trigger), run))
+    }
+
+    /// The share of the suspects that fail. It is 0 if a part has no trigger.
     fn precision(&self, parts: &[Part], failed: &Bits) -> f64 {
         if parts.iter().any(|part| part.trigger.is_none()) {
             return 0.0;
         }
-        let run = &self.sample.run;
-        let suspects = run.without(&left_by(parts.iter().flat_map(|part| &part.trigger), run));
+        let suspects = self.suspects(parts);
         suspects.and(failed).count() as f64 / suspects.count().max(1) as f64
     }
 

@@ -284,6 +284,23 @@ fn a_rare_third_bug_gets_a_trigger_too() {
 }
 
 #[test]
+fn one_bug_with_two_symptoms_is_one_cause() {
+    let explanation = answering(|puzzle| {
+        let view = View::new(puzzle);
+        let is_bitten = holds("gap-beside-m", &view);
+        if is_bitten && holds("answer-is-1", &view) {
+            String::new()
+        } else if is_bitten && holds("answer-is-3", &view) {
+            "0 0 -".into()
+        } else {
+            puzzle.answer().to_string()
+        }
+    });
+    assert_eq!(explanation.causes.len(), 1);
+    assert_eq!(explanation.causes[0].when[0], "gap-beside-m");
+}
+
+#[test]
 fn four_bugs_are_four_causes() {
     let explanation = answering(|puzzle| {
         let view = View::new(puzzle);

@@ -13,7 +13,7 @@ const FEWEST_FRESH_FAILURES: usize = 5;
 /// One in this many of the failures that they are learnt from may be left out.
 const STRAY_SHARE: usize = 250;
 /// A trigger that more puzzles have says little, and is taken only if no other fits.
-const MOST_PERCENT_MET: usize = 40;
+pub(super) const MOST_PERCENT_MET: usize = 40;
 /// Triggers that together hold for more than this say nothing.
 const MOST_PERCENT_MET_IN_ALL: usize = 80;
 /// A second term must leave no more than this share of the puzzles that the first one lets through.
