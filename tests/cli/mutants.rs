@@ -177,7 +177,7 @@ fn export_includes_the_tests_for_survivors_and_refuses_a_wrong_program() {
     workspace
         .run(&format!(
             "{} --out tests",
-            export.replace("4", "9") + "/right/neighbors.c"
+            export.replace("4", "11") + "/right/neighbors.c"
         ))
         .exits(0)
         .says("; 0 survive");

@@ -42,14 +42,12 @@ impl Coverage {
     pub(super) fn targets(&self, size: SetSize) -> Vec<Target> {
         let mut targets = self.pairs.targets();
         for situation in &self.possible {
-            let (weight, wanted) = situation.worth();
-            let is_out_of_reach = size == SetSize::Small && situation.needs_large_set();
+            let (weight, wanted) = match size {
+                SetSize::Small => situation.worth_in_small_set(),
+                SetSize::Large => situation.worth(),
+            };
             targets.push(Target {
-                weight: if is_out_of_reach {
-                    0
-                } else {
-                    weight * size.weights().situation
-                },
+                weight: weight * size.weights().situation,
                 wanted,
             });
         }

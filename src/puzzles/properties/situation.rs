@@ -126,18 +126,22 @@ pub(crate) enum Situation {
 }
 
 impl Situation {
-    /// Whether it stands for one branch of a ladder. A few tests cannot reach all of those, and lose more by trying.
-    pub(crate) fn needs_large_set(self) -> bool {
-        matches!(
-            self,
+    /// What it is worth in a set of a few tests, and in how many of them.
+    pub(crate) fn worth_in_small_set(self) -> (u64, u32) {
+        match self {
+            // These stand for single branches of a ladder. A few tests cannot reach all, and lose more by trying.
             Situation::Passes(..)
-                | Situation::LongSpread(_)
-                | Situation::LoneEnd { .. }
-                | Situation::CityPipeInScan { .. }
-                | Situation::AlongLastLine { .. }
-                | Situation::AroundAnswer(_, _, None)
-                | Situation::SmallCrossing
-        )
+            | Situation::LongSpread(_)
+            | Situation::LoneEnd { .. }
+            | Situation::CityPipeInScan { .. }
+            | Situation::AlongLastLine { .. }
+            | Situation::AroundAnswer(_, _, None)
+            | Situation::SmallCrossing => (0, 1),
+            // Each of these takes a board of its own, for a mistake that few programs make.
+            Situation::CrossingNearBorder(_) => (60, 1),
+            Situation::ThinCity { .. } => (8, 1),
+            _ => self.worth(),
+        }
     }
 
     /// What it is worth beside the other situations, and in how many tests.
@@ -172,9 +176,12 @@ impl Situation {
             // In these a wrong block leaves no cell unvisited, which is all that many programs check.
             Situation::NeighborsOnEnds(4) | Situation::LastBesideCity { is_m: true } => (600, 1),
             Situation::NeighborsPassed { count: 4, .. } => (100, 1),
-            Situation::LastBesideCity { .. }
-            | Situation::BothEnds(_)
-            | Situation::CrossingNearBorder(_) => (60, 1),
+            Situation::LastBesideCity { .. } | Situation::BothEnds(_) => (60, 1),
+            Situation::CrossingNearBorder(_) => (250, 1),
+            Situation::ThinCity {
+                is_m: true,
+                side: Side::Up | Side::Left,
+            } => (400, 1),
             Situation::OtherWayIn {
                 is_straight_on: true,
                 ..
