@@ -113,7 +113,6 @@ impl<'a> Findings<'a> {
             }
         }
         let failed = explainer.failing(|_| true);
-        let run = &explainer.sample.run.clone();
         let triggers: Option<Vec<&Trigger>> =
             parts.iter().map(|part| part.trigger.as_ref()).collect();
         // Nothing that is said may contradict the counterexample.
@@ -137,11 +136,12 @@ impl<'a> Findings<'a> {
             causes.push(explainer.cause(found, None)?);
         }
         let fails_when = triggers.and_then(|triggers| {
-            let suspects = run.count() - left_by(triggers.iter().copied(), run).count();
+            let suspects = explainer.suspects(&parts).count();
             let mut words: Vec<String> = triggers.iter().map(|trigger| trigger.words()).collect();
             words.dedup();
             let is_exact = suspects > 0
-                && 100 * run.and(&failed).count() >= PERCENT_FOR_A_CONDITION * suspects;
+                && 100 * explainer.sample.run.and(&failed).count()
+                    >= PERCENT_FOR_A_CONDITION * suspects;
             is_exact.then(|| words.join(", or "))
         });
         Ok(Explanation {
@@ -365,13 +365,13 @@ impl<'a> Explainer<'a> {
         });
         let is_alike = |failure: &Failure| self.kind(failure).0 == usual.0;
         for warm in alike.into_iter().take(EXAMPLES_TRIED) {
+            let fits = |puzzle: &Puzzle| {
+                part.trigger.iter().all(|trigger| trigger.holds(puzzle))
+                    && others
+                        .iter()
+                        .all(|other| other.holds(&warm.puzzle) || !other.holds(puzzle))
+            };
             if warm.verdict == Verdict::TimeLimit {
-                let fits = |puzzle: &Puzzle| {
-                    part.trigger.iter().all(|trigger| trigger.holds(puzzle))
-                        && others
-                            .iter()
-                            .all(|other| other.holds(&warm.puzzle) || !other.holds(puzzle))
-                };
                 if is_alike(first)
                     && first.puzzle.cells() <= warm.puzzle.cells()
                     && fits(&first.puzzle)
@@ -390,16 +390,7 @@ impl<'a> Explainer<'a> {
             if spawned.puzzle.cells() <= ALL_UP_TO_CELLS {
                 return Ok(Some(spawned));
             }
-            let keep = |puzzle: &Puzzle| {
-                self.bounds.admits(puzzle)
-                    && part
-                        .trigger
-                        .as_ref()
-                        .is_none_or(|trigger| trigger.holds(puzzle))
-                    && others
-                        .iter()
-                        .all(|other| other.holds(&spawned.puzzle) || !other.holds(puzzle))
-            };
+            let keep = |puzzle: &Puzzle| self.bounds.admits(puzzle) && fits(puzzle);
             return shrink_keeping(&spawned, self.sample.hurried(), &keep, &is_alike, None)
                 .map(Some);
         }
